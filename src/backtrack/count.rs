@@ -1,0 +1,79 @@
+//! Counting with the bitmask backtracker, across threads.
+
+use rayon::prelude::*;
+
+use super::scalar::{self, Attacks};
+use super::vector;
+use crate::bits::{below, members};
+use crate::job::spread;
+use crate::simd::Backend;
+use crate::{Error, Monitor};
+
+/// The number of solutions of the board with these open squares.
+pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {
+    let n = open_rows.len();
+    let mirrored = n > 1 && open_rows.iter().all(|&row| row == below(n));
+    let (mut starts, mut rows) = (vec![Attacks::default()], open_rows);
+    if mirrored {
+        // Of a solution and its mirror image, take the one whose first queen off the middle is on the left.
+        let is_left = |first: usize, second: usize| (first, second) < (n - 1 - first, n - 1 - second);
+        let seconds = |first: usize| {
+            let attacks = Attacks::default().after(first);
+            members(attacks.free(below(n)))
+                .filter(move |&second| is_left(first, second))
+                .map(move |c| attacks.after(c))
+        };
+        (starts, rows) = ((0..n).flat_map(seconds).collect(), &rows[2..]);
+    }
+
+    // Enough tasks to balance the threads and keep the progress smooth.
+    let tasks = 256.max(32 * rayon::current_num_threads());
+    while starts.len() < 4 * tasks
+        && let [open, below @ ..] = rows
+    {
+        let children = |start: &Attacks| {
+            let start = *start;
+            members(start.free(*open)).map(move |column| start.after(column))
+        };
+        (starts, rows) = (starts.iter().flat_map(children).collect(), below);
+    }
+    let starts: Vec<_> = spread(starts.len()).map(|index| starts[index]).collect();
+    let count_from = |task: &[Attacks]| {
+        let found = if vector::applies(n, backend) {
+            vector::count(backend, rows, task, monitor)
+        } else {
+            task.iter().map(|&start| scalar::count(rows, start, monitor)).sum()
+        };
+        monitor.advance(task.len() as f64 / starts.len() as f64);
+        u128::from(found)
+    };
+    let total: u128 = if rows.len() <= 6 {
+        // Not worth waking another thread for.
+        count_from(&starts)
+    } else {
+        starts.par_chunks(starts.len().div_ceil(tasks).max(1)).with_max_len(1).map(count_from).sum()
+    };
+    monitor.check()?;
+    Ok(total << u32::from(mirrored))
+}
+
+/// A guess at the core time of [`count`], from the sizes of the tree along random paths.
+pub(crate) fn expected_seconds(open_rows: &[u64], backend: Backend) -> f64 {
+    const PROBES: usize = 500;
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut nodes = 0.0;
+    for _ in 0..PROBES {
+        let (mut attacks, mut width) = (Attacks::default(), 1.0);
+        for &open in open_rows {
+            let free = attacks.free(open);
+            let Some(column) = members(free).nth(random.usize(..free.count_ones().max(1) as usize)) else {
+                break;
+            };
+            width *= f64::from(free.count_ones());
+            nodes += width;
+            attacks = attacks.after(column);
+        }
+    }
+    let seconds_per_node = if vector::applies(open_rows.len(), backend) { 1e-9 } else { 1e-8 };
+    nodes / PROBES as f64 * seconds_per_node
+}

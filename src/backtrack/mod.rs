@@ -1,0 +1,16 @@
+//! Backtracking row by row: the two textbook methods, and the bitmask core in scalar and vector form.
+
+pub(crate) mod classic;
+mod count;
+mod list;
+pub(crate) mod permutation;
+mod scalar;
+mod symmetric;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub(crate) use count::{count, expected_seconds};
+pub(crate) use list::Listing;
+pub use scalar::Solutions;
+pub(crate) use symmetric::SymmetricSearch;

@@ -1,0 +1,93 @@
+//! The solutions that a rotation leaves unchanged, which turn a total into a count of classes.
+//!
+//! Above N = 1 no solution is its own reflection, so by Burnside's lemma
+//!
+//! ```text
+//! 8 * unique = total + half-turn solutions + 2 * quarter-turn solutions
+//! ```
+//!
+//! A half-turn solution is fixed by its upper half, and every quarter-turn solution is one of them.
+
+use crate::Monitor;
+use crate::bits::{below, members};
+
+/// The rows whose queens name a unit.
+const UNIT_ROWS: usize = 3;
+
+/// The search on a board of at most 32, cut into numbered units.
+#[derive(Clone, Copy)]
+pub(crate) struct SymmetricSearch {
+    pub n: usize,
+}
+
+/// The lines that some queens and their half-turn images hold.
+#[derive(Clone, Copy)]
+struct Taken {
+    columns: u64,
+    /// Bit `column + row`.
+    rising: u64,
+    /// Bit `column + n - 1 - row`.
+    falling: u64,
+}
+
+impl SymmetricSearch {
+    /// A unit's digits in base N, lowest first, are the columns in the rows just above the middle.
+    pub(crate) fn units(self) -> u64 {
+        (self.n as u64).pow(UNIT_ROWS.min(self.n / 2) as u32)
+    }
+
+    /// What a unit adds to the total in the formula above.
+    pub(crate) fn subtotal(self, unit: u64, monitor: &Monitor) -> Option<u128> {
+        let n = self.n;
+        if n <= 1 {
+            // The one solution is unchanged by all seven other symmetries.
+            return Some(7);
+        }
+        // A queen on a long diagonal would attack her image. On an odd board the middle one holds them.
+        let mut taken =
+            Taken { columns: (n as u64 % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) };
+        let (mut columns, mut digits) = ([n / 2; 32], unit as usize);
+        let first_searched = (n / 2).saturating_sub(UNIT_ROWS);
+        for row in (first_searched..n / 2).rev() {
+            // The first queen stays on the left, and each solution counts for its mirror image too.
+            let allowed = below(if row + 1 == n / 2 { n / 2 } else { n });
+            if (self.free(taken, row) & allowed) >> (digits % n) & 1 == 0 {
+                return Some(0);
+            }
+            taken = self.place(taken, row, digits % n, &mut columns);
+            digits /= n;
+        }
+        let found = self.search(taken, first_searched, &mut columns, monitor);
+        monitor.check().ok().map(|()| 2 * u128::from(found))
+    }
+
+    fn free(self, taken: Taken, row: usize) -> u64 {
+        below(self.n) & !(taken.columns | taken.rising >> row | taken.falling >> (self.n - 1 - row))
+    }
+
+    fn place(self, taken: Taken, row: usize, column: usize, columns: &mut [usize; 32]) -> Taken {
+        let (far_row, far_column) = (self.n - 1 - row, self.n - 1 - column);
+        (columns[row], columns[far_row]) = (column, far_column);
+        Taken {
+            columns: taken.columns | 1 << column | 1 << far_column,
+            rising: taken.rising | 1 << (column + row) | 1 << (far_column + far_row),
+            falling: taken.falling | 1 << (column + far_row) | 1 << (far_column + row),
+        }
+    }
+
+    /// Fills the first `rows` rows. A call adds at most 3, so the counter cannot wrap.
+    fn search(self, taken: Taken, rows: usize, columns: &mut [usize; 32], monitor: &Monitor) -> u64 {
+        let Some(row) = rows.checked_sub(1) else {
+            let quarter_turn = (0..self.n).all(|row| columns[columns[row]] == self.n - 1 - row);
+            return if quarter_turn { 3 } else { 1 };
+        };
+        if row > 8 && monitor.is_cancelled() {
+            return 0;
+        }
+        let mut found = 0;
+        for column in members(self.free(taken, row)) {
+            found += self.search(self.place(taken, row, column, columns), row, columns, monitor);
+        }
+        found
+    }
+}

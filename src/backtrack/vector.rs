@@ -1,0 +1,146 @@
+//! The bitmask backtracker on a vector of boards at a time, for up to 32 columns.
+//!
+//! Each row has a batch of partial boards. A sweep gives every board in it the lowest column that it
+//! has not tried, sends on the children that still have room in the next two rows, and keeps the
+//! parents with columns left. No branch depends on a single board, so solutions come out of order.
+//!
+//! ```text
+//! field  | 0       | 1    | 2     | 3       | 4 and 5, when listing             |
+//! holds  | columns | left | right | untried | the path: see `Path`              |
+//! ```
+
+use super::scalar::Attacks;
+use crate::Monitor;
+use crate::simd::{Backend, Batch, Simd, vectorised, with_simd};
+
+/// The boards that a row collects before they are searched.
+const BATCH: usize = 384;
+
+/// Whether the vector backtracker takes boards of this size on this backend.
+pub(super) fn applies(n: usize, backend: Backend) -> bool {
+    n <= 32 && !matches!(backend, Backend::Portable(_))
+}
+
+/// A solution, as the index of its start and then five bits for each row. Paths sort as solutions do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Path(u64);
+
+impl Path {
+    pub(super) const MOST_ROWS: usize = 10;
+    pub(super) const MOST_STARTS: usize = 1 << 12;
+    /// The rows in the low field. The high field has the other four, and the start above them.
+    const LOW_ROWS: usize = 6;
+
+    pub(super) fn start(self) -> usize {
+        (self.0 >> (5 * Self::MOST_ROWS)) as usize
+    }
+
+    /// The column in the row that has `rows_below` rows below it.
+    pub(super) fn column(self, rows_below: usize) -> u32 {
+        (self.0 >> (5 * rows_below)) as u32 % 32
+    }
+}
+
+/// The ways to fill `rows` from each start, or too few if `monitor` is cancelled. A sweep adds at most
+/// a batch, so the counter cannot wrap in any run that ends.
+pub(super) fn count(backend: Backend, rows: &[u64], starts: &[Attacks], monitor: &Monitor) -> u64 {
+    let mut found = 0;
+    let mut tally = |solved: &Batch<4>| found += solved.len() as u64;
+    with_simd!(backend, simd => search(simd, rows, starts, monitor, &mut tally));
+    found
+}
+
+/// The ways to fill `rows` from each start, in order. Both must be within the limits of [`Path`].
+pub(super) fn list(backend: Backend, rows: &[u64], starts: &[Attacks]) -> Vec<Path> {
+    assert!(rows.len() <= Path::MOST_ROWS && starts.len() <= Path::MOST_STARTS);
+    let mut paths = Vec::new();
+    let mut collect = |solved: &Batch<6>| {
+        let [.., low, high] = solved.fields();
+        paths.extend(
+            low.iter()
+                .zip(high)
+                .map(|(&low, &high)| Path(u64::from(high) << (5 * Path::LOW_ROWS) | u64::from(low))),
+        );
+    };
+    with_simd!(backend, simd => search(simd, rows, starts, &Monitor::new(), &mut collect));
+    paths.sort_unstable();
+    paths
+}
+
+fn search<S: Simd, const FIELDS: usize>(
+    simd: S,
+    rows: &[u64],
+    starts: &[Attacks],
+    monitor: &Monitor,
+    solved: &mut dyn FnMut(&Batch<FIELDS>),
+) {
+    let mut batches: Vec<Batch<FIELDS>> = (0..=rows.len()).map(|_| Batch::default()).collect();
+    let untried = |start: &Attacks| rows.first().map_or(1, |&open| start.free(open));
+    let live: Vec<_> = starts.iter().enumerate().filter(|(_, start)| untried(start) != 0).collect();
+    let mut fields = batches[0].overwrite(live.len());
+    for (lane, (index, start)) in live.into_iter().enumerate() {
+        let path = (index as u64) << (5 * (Path::MOST_ROWS - Path::LOW_ROWS));
+        let board = [start.columns, start.left, start.right, untried(start), 0, path];
+        fields.iter_mut().zip(board).for_each(|(field, value)| field[lane] = value as u32);
+    }
+    drain(simd, rows, &mut batches, monitor, solved);
+}
+
+/// Searches all the boards in the first batch, which stand before the first of `rows`.
+fn drain<S: Simd, const FIELDS: usize>(
+    simd: S,
+    rows: &[u64],
+    batches: &mut [Batch<FIELDS>],
+    monitor: &Monitor,
+    solved: &mut dyn FnMut(&Batch<FIELDS>),
+) {
+    let (boards, below) = batches.split_first_mut().expect("there is a batch for each row, and one more");
+    if rows.is_empty() {
+        solved(boards);
+        return boards.clear();
+    }
+    while !boards.is_empty() && !monitor.is_cancelled() {
+        vectorised!(simd, {
+            while !boards.is_empty() && below[0].len() < BATCH {
+                sweep(simd, rows, boards, &mut below[0]);
+            }
+        });
+        drain(simd, &rows[1..], below, monitor, solved);
+    }
+}
+
+#[inline(always)]
+fn sweep<S: Simd, const FIELDS: usize>(
+    simd: S,
+    rows: &[u64],
+    boards: &mut Batch<FIELDS>,
+    children: &mut Batch<FIELDS>,
+) {
+    let open = [1, 2].map(|ahead| rows.get(ahead).map_or(0, |&open| open as u32));
+    // Rows past the last one ask for no room.
+    let excused = [1, 2].map(|ahead| if ahead < rows.len() { 0 } else { !0 });
+    let (path_field, path_shift) = ((rows.len() - 1) / Path::LOW_ROWS, (rows.len() - 1) % Path::LOW_ROWS * 5);
+
+    let mut parents = boards.sweep();
+    let mut children = children.append(parents.len());
+    while let Some((mut parent, live)) = parents.next(simd) {
+        let queen = simd.lowest_bit32(parent[3]);
+        let columns = simd.or(parent[0], queen);
+        let left = simd.shift_left32(simd.or(parent[1], queen), 1);
+        let right = simd.shift_right32(simd.or(parent[2], queen), 1);
+        let free = simd.and_not(simd.splat32(open[0]), simd.or(columns, simd.or(left, right)));
+        let diagonals_after = simd.or(simd.shift_left32(left, 1), simd.shift_right32(right, 1));
+        let free_after = simd.and_not(simd.splat32(open[1]), simd.or(columns, diagonals_after));
+        let has_room = (simd.nonzero32(free) | excused[0]) & (simd.nonzero32(free_after) | excused[1]);
+
+        let mut child = parent;
+        child[..4].copy_from_slice(&[columns, left, right, free]);
+        for (field, path) in child[4..].iter_mut().enumerate() {
+            let digit = simd.shift_left32(simd.bit_index32(queen), path_shift as u32);
+            *path = simd.or(*path, simd.and(digit, simd.splat32(if field == path_field { !0 } else { 0 })));
+        }
+        children.push(simd, child, live & has_room);
+        parent[3] = simd.xor(parent[3], queen);
+        parents.keep(simd, parent, live & simd.nonzero32(parent[3]));
+    }
+}

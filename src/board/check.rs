@@ -1,0 +1,70 @@
+//! Whether a placement is a solution, and if not, why.
+
+use super::Square;
+use crate::bits::BitSet;
+
+/// Why some queens are not a solution.
+///
+/// ```
+/// let fault = nq_fast::verify(&[0, 1, 2, 3]).unwrap_err();
+/// assert_eq!(fault.to_string(), "the queens on r1c1 and r2c2 share a diagonal");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The queens on these squares attack each other.
+    #[error("the queens on {0} and {1} share a {line}", line = shared_line(*.0, *.1))]
+    Clash(Square, Square),
+    /// A queen stands past the last column.
+    #[error("the queen on {0} is off the board")]
+    OffBoard(Square),
+    /// A queen stands on a blocked square.
+    #[error("the queen on {0} stands on a blocked square")]
+    Blocked(Square),
+    /// A given queen is not among the queens.
+    #[error("the given queen on {0} is missing")]
+    MissingQueen(Square),
+    /// There are more or fewer rows than the board has.
+    #[error("the board has size {found}, not {expected}")]
+    #[non_exhaustive]
+    WrongSize {
+        /// The size of the board.
+        expected: usize,
+        /// The number of rows given.
+        found: usize,
+    },
+}
+
+fn shared_line(a: Square, b: Square) -> &'static str {
+    match (a.row == b.row, a.column == b.column) {
+        (true, _) => "row",
+        (_, true) => "column",
+        _ => "diagonal",
+    }
+}
+
+/// Checks, in linear time, that queens in these columns solve the empty board of their size.
+///
+/// ```
+/// use nq_fast::{Fault, Square, verify};
+///
+/// assert_eq!(verify(&[1, 3, 0, 2]), Ok(()));
+/// assert_eq!(verify(&[1, 3, 0, 1]), Err(Fault::Clash(Square::new(0, 1), Square::new(3, 1))));
+/// ```
+pub fn verify(columns: &[u32]) -> Result<(), Fault> {
+    let n = columns.len();
+    let queens = || columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
+    // The columns, then the rising diagonals, then the falling ones.
+    let mut taken = BitSet::new(5 * n);
+    for queen in queens() {
+        let Square { row, column } = queen;
+        if column >= n {
+            return Err(Fault::OffBoard(queen));
+        }
+        if !(taken.insert(column) & taken.insert(n + row + column) & taken.insert(4 * n + row - column)) {
+            let attacker = queens().find(|earlier| earlier.attacks(queen)).expect("one took the line");
+            return Err(Fault::Clash(attacker, queen));
+        }
+    }
+    Ok(())
+}

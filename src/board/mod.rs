@@ -1,0 +1,188 @@
+//! The problem: a board, its given queens and blocked squares, and what solves it.
+
+mod check;
+mod solution;
+mod square;
+mod symmetry;
+
+pub use check::{Fault, verify};
+pub use solution::Solution;
+pub use square::Square;
+pub(crate) use symmetry::{canonical, is_canonical};
+
+use crate::bits::{attacked, below, members};
+use crate::{Error, Monitor, Solutions};
+
+/// The largest board whose rows fit a mask.
+pub(crate) const LARGEST_BOARD: usize = 64;
+
+/// A board of up to 64 by 64 squares, perhaps with given queens and blocked squares.
+///
+/// A blocked square holds no queen, but does not shield one queen from another. Text parses as a
+/// board file: a drawing, a FEN placement or a CSPLib parameter file.
+///
+/// ```
+/// let board: nq_fast::Board = "
+///     . x . .
+///     . . . .
+///     . . . .
+///     . . . .".parse()?;
+/// assert_eq!(board.solve().unwrap().columns(), [2, 0, 3, 1]);
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    /// For each row, a set of columns.
+    given: Vec<u64>,
+    blocked: Vec<u64>,
+}
+
+impl Board {
+    /// An empty board. Sizes past 64 are refused.
+    ///
+    /// ```
+    /// assert!(nq_fast::Board::new(64).is_ok() && nq_fast::Board::new(65).is_err());
+    /// ```
+    pub fn new(size: usize) -> Result<Self, Error> {
+        Error::check_size(size, LARGEST_BOARD, "a board to search")?;
+        Ok(Self { given: vec![0; size], blocked: vec![0; size] })
+    }
+
+    /// The number of rows, of columns, and of queens in a solution.
+    ///
+    /// ```
+    /// assert_eq!(nq_fast::Board::new(8)?.size(), 8);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn size(&self) -> usize {
+        self.given.len()
+    }
+
+    /// Requires a queen on `square`. One that clashes is allowed, and leaves no solution.
+    ///
+    /// ```
+    /// let mut board = nq_fast::Board::new(8)?;
+    /// board.place(nq_fast::Square::new(0, 0))?;
+    /// assert_eq!(board.solutions().count(), 4);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn place(&mut self, square: Square) -> Result<(), Error> {
+        let column = self.column_of(square)?;
+        self.given[square.row] |= column;
+        Ok(())
+    }
+
+    /// Forbids a queen on `square`.
+    ///
+    /// ```
+    /// let mut board = nq_fast::Board::new(8)?;
+    /// board.block(nq_fast::Square::new(0, 0))?;
+    /// assert_eq!(board.solutions().count(), 88);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn block(&mut self, square: Square) -> Result<(), Error> {
+        let column = self.column_of(square)?;
+        self.blocked[square.row] |= column;
+        Ok(())
+    }
+
+    /// Every solution, lazily and in lexicographic order.
+    ///
+    /// ```
+    /// let all: Vec<_> = nq_fast::Board::new(4)?.solutions().map(|s| s.to_string()).collect();
+    /// assert_eq!(all, ["1 3 0 2", "2 0 3 1"]);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn solutions(&self) -> Solutions {
+        Solutions::new(self)
+    }
+
+    /// Some solution, or `None` once it is proved that there is none. It searches on the current
+    /// rayon pool, and which solution it finds may vary.
+    ///
+    /// ```
+    /// let mut board = nq_fast::Board::new(64)?;
+    /// board.place(nq_fast::Square::new(10, 20))?;
+    /// assert_eq!(board.solve().unwrap().columns()[10], 20);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn solve(&self) -> Option<Solution> {
+        self.solve_with(&Monitor::new()).expect("nothing else can cancel it")
+    }
+
+    /// Like [`solve`](Self::solve), but `monitor` can cancel it.
+    ///
+    /// ```
+    /// let monitor = nq_fast::Monitor::new();
+    /// assert_eq!(nq_fast::Board::new(3)?.solve_with(&monitor)?, None);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn solve_with(&self, monitor: &Monitor) -> Result<Option<Solution>, Error> {
+        crate::solve::search(&self.open_rows(), crate::Kernel::Auto.backend()?, monitor)
+    }
+
+    /// Checks that queens in these columns, one for each row, solve this board.
+    ///
+    /// ```
+    /// use nq_fast::{Board, Fault, Square};
+    ///
+    /// let mut board = Board::new(4)?;
+    /// board.block(Square::new(0, 1))?;
+    /// assert_eq!(board.verify(&[1, 3, 0, 2]), Err(Fault::Blocked(Square::new(0, 1))));
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn verify(&self, columns: &[u32]) -> Result<(), Fault> {
+        if columns.len() != self.size() {
+            return Err(Fault::WrongSize { expected: self.size(), found: columns.len() });
+        }
+        verify(columns)?;
+        let is_taken = |square: &Square| columns[square.row] as usize == square.column;
+        match (squares(&self.given).find(|square| !is_taken(square)), squares(&self.blocked).find(is_taken)) {
+            (Some(given), _) => Err(Fault::MissingQueen(given)),
+            (_, Some(blocked)) => Err(Fault::Blocked(blocked)),
+            _ => Ok(()),
+        }
+    }
+
+    fn column_of(&self, square: Square) -> Result<u64, Error> {
+        let size = self.size();
+        if square.row.max(square.column) < size {
+            Ok(1 << square.column)
+        } else {
+            Err(Error::OffBoard { square, size })
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.given.iter().chain(&self.blocked).all(|&row| row == 0)
+    }
+
+    /// A fault among the given queens themselves.
+    pub(crate) fn conflict(&self) -> Option<Fault> {
+        squares(&self.given).find_map(|queen| {
+            if self.blocked[queen.row] >> queen.column & 1 == 1 {
+                return Some(Fault::Blocked(queen));
+            }
+            let mut earlier = squares(&self.given).take_while(|&other| other < queen);
+            earlier.find(|other| other.attacks(queen)).map(|other| Fault::Clash(other, queen))
+        })
+    }
+
+    /// For each row, the columns where its queen may stand. This is all that the engines see.
+    pub(crate) fn open_rows(&self) -> Vec<u64> {
+        let mut open: Vec<_> = self.blocked.iter().map(|blocked| below(self.size()) & !blocked).collect();
+        for queen in squares(&self.given) {
+            let column = 1 << queen.column;
+            for (row, open) in open.iter_mut().enumerate() {
+                *open &= if row == queen.row { column } else { !attacked(column, row.abs_diff(queen.row)) };
+            }
+        }
+        open
+    }
+}
+
+fn squares(rows: &[u64]) -> impl Iterator<Item = Square> {
+    rows.iter()
+        .enumerate()
+        .flat_map(|(row, &columns)| members(columns).map(move |column| Square::new(row, column)))
+}

@@ -1,0 +1,315 @@
+//! The commands and flags. Their doc comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::job::Shard;
+use crate::notation::{Format, SquareName, Style};
+use crate::{Algorithm, Kernel};
+
+pub(super) const EXIT_CODES: &str = "\
+0  done
+1  the answer is no: no solution, a faulty one, or work missing from a merge
+2  bad usage, bad input or an I/O error
+3  a result failed a check
+128 plus the signal's number when interrupted";
+
+/// Counts, lists, solves and checks N-Queens boards
+#[derive(Parser)]
+#[command(name = "nq-fast", version, propagate_version = false, max_term_width = 100)]
+#[command(after_help = "Examples:
+  nq-fast count 16
+  nq-fast list 8 --format compact
+  nq-fast solve 8 --queen b4 --format board
+  ./my-solver | nq-fast verify --complete")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Count the solutions
+    #[command(after_help = "Examples:
+  nq-fast count 16
+  nq-fast count 8..14 --unique
+  nq-fast count 8 --queen b4 --queen d5
+  nq-fast count 24 --estimate
+  nq-fast count 24 --checkpoint q24.nq
+  nq-fast count 26 --shard 3/100 --checkpoint q26/3.nq")]
+    Count(CountArgs),
+    /// Print every solution, in lexicographic order
+    #[command(after_help = "Examples:
+  nq-fast list 4
+  nq-fast list 8 --format compact --base 1
+  nq-fast list 8 --unique --format svg > eight.svg
+  nq-fast list 30 --limit 1 --format board")]
+    List(ListArgs),
+    /// Print one solution
+    #[command(after_help = "Examples:
+  nq-fast solve 1000000
+  nq-fast solve 30 --random --seed 7 --format board
+  nq-fast solve --board puzzle.txt")]
+    Solve(SolveArgs),
+    /// Check solutions from a file or stdin
+    #[command(after_help = "Examples:
+  echo 1 3 0 2 | nq-fast verify
+  ./my-solver | nq-fast verify --size 8 --complete
+  nq-fast verify answer.txt --board puzzle.txt")]
+    Verify(VerifyArgs),
+    /// Time a count at several thread counts
+    #[command(after_help = "Examples:
+  nq-fast bench
+  nq-fast bench 21 --threads 8,16,32 --runs 3 --json")]
+    Bench(BenchArgs),
+    /// Add up the shards of one count
+    #[command(after_help = "Examples:
+  nq-fast merge q26
+  nq-fast merge q26 --recheck 100")]
+    Merge(MergeArgs),
+    /// Show how far a checkpoint or a set of shards has come
+    #[command(after_help = "Examples:
+  nq-fast status q24.nq
+  nq-fast status q26 --json")]
+    Status(Files),
+    /// Print completions for a shell
+    #[command(after_help = "Examples:
+  nq-fast completions bash > ~/.local/share/bash-completion/completions/nq-fast")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Examples:
+  nq-fast man | man -l -")]
+    Man,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub(super) struct Common {
+    /// Threads to use, from 1 to 4096; `bench` takes a list [default: the CPUs this process may use]
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "T",
+        value_delimiter = ',',
+        allow_negative_numbers = true
+    )]
+    #[arg(value_parser = |text: &str| in_range(text, 1, 4096))]
+    pub threads: Vec<u64>,
+    /// The instruction set
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
+    pub kernel: Kernel,
+    /// When to show progress on stderr
+    #[arg(long, global = true, value_enum, ignore_case = true, value_name = "WHEN", default_value_t)]
+    pub progress: Progress,
+}
+
+impl Common {
+    pub(super) fn threads(&self) -> usize {
+        self.threads.first().map_or_else(num_cpus::get, |&threads| threads as usize)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(super) enum Progress {
+    /// A bar after a second, if stderr is a terminal
+    #[default]
+    Auto,
+    /// A bar on a terminal, and plain lines elsewhere
+    Always,
+    /// Nothing
+    Never,
+}
+
+#[derive(Args)]
+pub(super) struct Constraints {
+    /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be repeated
+    #[arg(long, value_name = "SQUARE")]
+    pub queen: Vec<SquareName>,
+    /// A square where no queen may stand; may be repeated
+    #[arg(long, value_name = "SQUARE")]
+    pub block: Vec<SquareName>,
+    /// A board file, which gives N: a drawing, FEN or a CSPLib parameter file; - is stdin
+    #[arg(long, value_name = "FILE")]
+    pub board: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct CountArgs {
+    /// The size, up to 32 (64 on a constrained board), or a range A..B [default: read from stdin]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// The method
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    pub algorithm: Algorithm,
+    /// Count one solution for each class of rotations and reflections
+    #[arg(short, long)]
+    pub unique: bool,
+    /// Print a JSON object for each size
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub constraints: Constraints,
+    /// Predict the time and memory instead of counting
+    #[arg(long, conflicts_with = "checkpoint")]
+    pub estimate: bool,
+    /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
+    pub memory: Option<u64>,
+    /// Save progress to FILE, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Seconds between saves
+    #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]
+    pub checkpoint_interval: f64,
+    /// Do only part I of K, counted from 1; `merge` adds the parts up
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Args)]
+pub(super) struct Notation {
+    /// The format of the solutions [default: grid for `list`, compact for `solve`, detected by `verify`]
+    #[arg(short, long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
+    /// The number of the first column in compact and jsonl [default: 0, or detected by `verify`]
+    #[arg(long, value_name = "0|1", value_parser = |text: &str| in_range(text, 0, 1).map(|base| base as u32))]
+    pub base: Option<u32>,
+}
+
+impl Notation {
+    pub(super) fn style(&self, default: Format) -> Style {
+        Style { format: self.format.unwrap_or(default), base: self.base.unwrap_or(0) }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct ListArgs {
+    /// The size, up to 64 [default: read from stdin]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// The method; `permutation` lists in its own order, and `split` cannot list
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    pub algorithm: Algorithm,
+    /// List only the least solution of each class of rotations and reflections
+    #[arg(short, long)]
+    pub unique: bool,
+    /// Stop after K solutions
+    #[arg(short, long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    pub limit: Option<u64>,
+    #[command(flatten)]
+    pub notation: Notation,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+#[derive(Args)]
+pub(super) struct SolveArgs {
+    /// The size, up to 1000000000 (64 on a constrained board) [default: read from stdin]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// Find an irregular solution, for N up to 100000000; solutions are not equally likely
+    #[arg(long)]
+    pub random: bool,
+    /// Make --random repeatable
+    #[arg(long, value_name = "S", requires = "random", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub notation: Notation,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+#[derive(Args)]
+pub(super) struct VerifyArgs {
+    /// The solutions, in any text format [default: stdin]
+    pub file: Option<PathBuf>,
+    /// Also require that no solution is missing
+    #[arg(long)]
+    pub complete: bool,
+    /// Require that every board has this size
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// Treat the rotations and reflections of a solution as the same solution
+    #[arg(short, long)]
+    pub unique: bool,
+    /// Print a JSON object for each fault, and one for the summary
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub notation: Notation,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArgs {
+    /// The size, up to 27, the last with a published count to check against
+    #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
+    pub size: String,
+    /// The method
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    pub algorithm: Algorithm,
+    /// Runs at each thread count [default: 5, or as many as fit in 25 s]
+    #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| in_range(text, 1, 10_000))]
+    pub runs: Option<u64>,
+    /// Print a JSON object for each thread count, with every run
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Files {
+    /// Checkpoint or shard files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct MergeArgs {
+    #[command(flatten)]
+    pub files: Files,
+    /// First recompute K randomly chosen pieces, on another kernel if there is one
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    pub recheck: Option<u64>,
+}
+
+pub(super) fn in_range(text: &str, least: u64, most: u64) -> Result<u64, String> {
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+}
+
+fn interval(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.01..=30.0).contains(seconds))
+        .ok_or("expected seconds from 0.01 to 30")
+}
+
+/// Bytes, with K, M, G or T as powers of 1024.
+fn memory_size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "B" | "IB")));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| number * 1024f64.powi(power as i32));
+    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as u64).ok_or("expected a size such as 512M or 8G")
+}

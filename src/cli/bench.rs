@@ -1,0 +1,139 @@
+//! `bench`
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::args::{BenchArgs, Common};
+use super::output::{self, duration, note, plural};
+use super::supervise::{Supervisor, thread_pool};
+use super::{Failure, input, machine};
+use crate::{Algorithm, Board, Counter, Monitor, published};
+
+/// Without `--runs`: the most runs, and the seconds that they should fit in.
+const DEFAULT_RUNS: u64 = 5;
+const DEFAULT_SECONDS: f64 = 25.0;
+/// A run shorter than this mostly measures set-up.
+const TRUSTED_SECONDS: f64 = 0.2;
+
+/// The runs at one thread count.
+struct Series {
+    threads: usize,
+    runs: Vec<f64>,
+}
+
+impl Series {
+    /// The least, the median and the greatest.
+    fn summary(&self) -> [f64; 3] {
+        let mut runs = self.runs.clone();
+        runs.sort_by(f64::total_cmp);
+        [runs[0], f64::midpoint(runs[(runs.len() - 1) / 2], runs[runs.len() / 2]), runs[runs.len() - 1]]
+    }
+}
+
+fn thread_counts(common: &Common, algorithm: Algorithm) -> Vec<usize> {
+    let logical = num_cpus::get();
+    let mut counts: Vec<_> = match &common.threads[..] {
+        [] if matches!(algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
+        [] => (0..=logical.ilog2())
+            .map(|power| 1 << power)
+            .chain([num_cpus::get_physical().min(logical), logical])
+            .collect(),
+        given => given.iter().map(|&threads| threads as usize).collect(),
+    };
+    counts.sort_unstable();
+    counts.dedup();
+    counts
+}
+
+pub(super) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
+    let n = input::size(&args.size, published::LARGEST, "with a published count to check against")?;
+    let (monitor, start) = (Monitor::new(), Instant::now());
+    let counter =
+        Counter::new(Board::new(n)?).algorithm(args.algorithm).kernel(common.kernel).monitor(&monitor);
+    let counter = counter.memory_limit(machine::memory_allowed().unwrap_or(u64::MAX));
+    let algorithm = counter.engine()?.algorithm();
+    // `Counter::run` fails on a count that differs from the published one.
+    let time = |threads: usize, label: &str| {
+        monitor.set(0.0);
+        let supervisor =
+            Supervisor::new(format!("{label}, {}", plural(threads, "thread")), common.progress, &monitor);
+        supervisor.run(&thread_pool(threads)?, || {
+            let clock = Instant::now();
+            counter.run().map(|count| (count, clock.elapsed().as_secs_f64()))
+        })
+    };
+
+    let mut series: Vec<_> = thread_counts(common, algorithm)
+        .into_iter()
+        .map(|threads| Series { threads, runs: Vec::new() })
+        .collect();
+    let (count, _) = time(series[series.len() - 1].threads, "warm-up")?;
+    // Round by round, so that a slow spell of the machine touches every thread count alike.
+    for round in 1..=args.runs.unwrap_or(DEFAULT_RUNS) {
+        let clock = Instant::now();
+        for series in &mut series {
+            series.runs.push(time(series.threads, &format!("run {round}"))?.1);
+        }
+        if args.runs.is_none() && (start.elapsed() + clock.elapsed()).as_secs_f64() > DEFAULT_SECONDS {
+            break;
+        }
+    }
+
+    report(args, n, count, (algorithm, common.kernel.backend()?.kernel()), &series)?;
+    if n < published::LARGEST && series.iter().any(|series| series.summary()[1] < TRUSTED_SECONDS) {
+        note(format!(
+            "hint: runs under {TRUSTED_SECONDS} s are too short to trust; try a larger size, such as `nq-fast bench {}`",
+            n + 1
+        ));
+    }
+    Ok(())
+}
+
+fn report(
+    args: &BenchArgs,
+    n: usize,
+    count: u128,
+    (algorithm, kernel): (Algorithm, crate::Kernel),
+    series: &[Series],
+) -> Result<(), Failure> {
+    let (cpu, physical, logical) = (machine::cpu_name(), num_cpus::get_physical(), num_cpus::get());
+    if !args.json {
+        output::line(format_args!(
+            "{cpu}: {physical} physical and {logical} logical cores\n\
+             N = {n}, {algorithm} on the {kernel} kernel, {} each, every count equal to the published {count}\n\n\
+             threads       median   spread  speed-up  efficiency  solutions/s",
+            plural(series[0].runs.len(), "run"),
+        ))?;
+    }
+    for this in series {
+        let ([least, median, greatest], threads) = (this.summary(), this.threads);
+        let speedup = series[0].summary()[1] / median;
+        let (efficiency, rate) = (speedup * series[0].threads as f64 / threads as f64, count as f64 / median);
+        output::line(if args.json {
+            let object = json!({
+                "n": n,
+                "count": count.to_string(),
+                "algorithm": algorithm.to_string(),
+                "kernel": kernel.to_string(),
+                "cpu": cpu,
+                "physical_cores": physical,
+                "logical_cores": logical,
+                "threads": threads,
+                "runs": this.runs,
+                "median_seconds": median,
+                "speedup": speedup,
+                "efficiency": efficiency,
+                "solutions_per_second": rate,
+            });
+            output::versioned(object).to_string()
+        } else {
+            let (median, spread, efficiency) =
+                (duration(median), 100.0 * (greatest - least) / median, 100.0 * efficiency);
+            format!(
+                "{threads:>7} {median:>12} {spread:>7.1}% {speedup:>9.2} {efficiency:>10.0}% {rate:>12.2e}"
+            )
+        })?;
+    }
+    Ok(())
+}

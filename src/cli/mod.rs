@@ -1,0 +1,89 @@
+//! The command line: one file per command. This is the only code that prints or exits.
+
+mod args;
+mod bench;
+mod count;
+mod estimate;
+mod failure;
+mod input;
+mod list;
+mod machine;
+mod merge;
+mod output;
+mod resume;
+mod solve;
+mod supervise;
+mod verify;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use failure::Failure;
+use output::note;
+
+/// Runs the command in this process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        Err(usage) => {
+            let printed = usage.print();
+            if usage.use_stderr() { Err(Failure::silent(2)) } else { printed.map_err(Failure::from_output) }
+        }
+    };
+    let Err(Failure { code, message }) = outcome else { return ExitCode::SUCCESS };
+    if let Some(message) = message {
+        note(if code == 1 { message } else { format!("error: {message}") });
+    }
+    ExitCode::from(code)
+}
+
+fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
+    common.kernel.backend()?;
+    if common.threads.len() > 1 && !matches!(command, Command::Bench(_)) {
+        return Err(Failure::usage("only `bench` takes a list of thread counts"));
+    }
+    supervise::exit_on_signals();
+    match command {
+        Command::Count(args) => count::run(&args, &common),
+        Command::List(args) => list::run(&args, &common),
+        Command::Solve(args) => solve::run(&args, &common),
+        Command::Verify(args) => verify::run(&args, &common),
+        Command::Bench(args) => bench::run(&args, &common),
+        Command::Merge(args) => merge::merge(&args, &common),
+        Command::Status(args) => merge::status(&args),
+        Command::Completions { shell } => {
+            // The generator panics if a write fails, so it gets one that cannot.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nq-fast", &mut script);
+            output::write(|out| out.write_all(&script))
+        }
+        Command::Man => output::write(write_manual),
+    }
+}
+
+/// One page, with a section for each command.
+fn write_manual(out: &mut output::Stdout) -> std::io::Result<()> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    let page = clap_mangen::Man::new(cli.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    page.render_description_section(out)?;
+    page.render_options_section(out)?;
+    for command in cli.get_subcommands_mut() {
+        let (name, examples) =
+            (command.get_name().to_owned(), command.get_after_help().map(ToString::to_string));
+        let (page, mut text) =
+            (clap_mangen::Man::new(command.clone().bin_name(format!("nq-fast {name}"))), Vec::new());
+        page.render_synopsis_section(&mut text)?;
+        page.render_description_section(&mut text)?;
+        page.render_options_section(&mut text)?;
+        writeln!(out, ".SH {}", name.to_uppercase())?;
+        out.write_all(String::from_utf8_lossy(&text).replace(".SH ", ".SS ").as_bytes())?;
+        writeln!(out, ".PP\n.nf\n{}\n.fi", examples.unwrap_or_default().replace('-', "\\-"))?;
+    }
+    writeln!(out, ".SH EXIT STATUS\n.nf\n{}\n.fi", args::EXIT_CODES)
+}

@@ -1,0 +1,100 @@
+//! Watching and cancelling work from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crate::Error;
+
+/// A handle on running work, to read its progress or cancel it. Clones share one state.
+///
+/// ```
+/// use nq_fast::{Board, Counter, Error, Monitor};
+///
+/// let monitor = Monitor::new();
+/// let counter = Counter::new(Board::new(22)?).monitor(&monitor);
+/// let count = std::thread::spawn(move || counter.run());
+/// while monitor.fraction() == 0.0 {
+///     std::thread::sleep(std::time::Duration::from_millis(10));
+/// }
+/// monitor.cancel();
+/// assert_eq!(count.join().unwrap(), Err(Error::Cancelled));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: CacheLine<AtomicBool>,
+    /// The bits of an `f64`.
+    fraction: AtomicU64,
+}
+
+/// Every thread polls the flag, so no write may share its line.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct CacheLine<T>(T);
+
+impl Monitor {
+    /// A handle that shows no progress and is not cancelled.
+    ///
+    /// ```
+    /// assert_eq!(nq_fast::Monitor::new().fraction(), 0.0);
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How much of the latest count is done, from 0 to 1, weighted by expected time.
+    ///
+    /// ```
+    /// use nq_fast::{Board, Counter, Monitor};
+    ///
+    /// let monitor = Monitor::new();
+    /// Counter::new(Board::new(12)?).monitor(&monitor).run()?;
+    /// assert_eq!(monitor.fraction(), 1.0);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn fraction(&self) -> f64 {
+        f64::from_bits(self.0.fraction.load(Relaxed)).min(1.0)
+    }
+
+    /// Makes all work under this monitor, now or later, end soon with [`Error::Cancelled`].
+    ///
+    /// ```
+    /// use nq_fast::{Board, Counter, Error, Monitor};
+    ///
+    /// let monitor = Monitor::new();
+    /// monitor.cancel();
+    /// assert_eq!(Counter::new(Board::new(20)?).monitor(&monitor).run(), Err(Error::Cancelled));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cancel(&self) {
+        self.0.cancelled.0.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.0.load(Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn set(&self, fraction: f64) {
+        self.0.fraction.store(fraction.to_bits(), Relaxed);
+    }
+
+    /// Sets the progress of a search in lexicographic order from a solution that it has reached.
+    pub(crate) fn reach(&self, columns: &[u32]) {
+        let n = columns.len() as f64;
+        let fraction = columns.iter().take(4).rfold(0.0, |later, &column| (f64::from(column) + later) / n);
+        self.set(fraction.max(self.fraction()));
+    }
+
+    pub(crate) fn advance(&self, share: f64) {
+        let add = |bits| Some((f64::from_bits(bits) + share).to_bits());
+        self.0.fraction.fetch_update(Relaxed, Relaxed, add).expect("`add` always gives a value");
+    }
+}

@@ -1,0 +1,50 @@
+//! FEN placements: rows from the top, split by `/`, with runs of empty squares as numbers.
+
+use super::drawing::{Cell, is_separator};
+
+/// The placement field of a line that looks like FEN, without the fields after it.
+pub(super) fn placement(line: &str) -> Option<&str> {
+    let field = line.trim_start_matches(is_separator).split(is_separator).next()?;
+    let rows = || field.split('/');
+    let plausible = |row: &str| !row.is_empty() && row.chars().filter(char::is_ascii_alphabetic).count() <= 8;
+    // A date has slashes too, but it has three parts, and no three-row board has a number above 3.
+    let is_date = rows().count() == 3 && rows().any(|row| row.parse::<u32>().is_ok_and(|number| number > 3));
+    let has_count = field.contains(|c: char| c.is_ascii_digit());
+    (rows().count() > 1 && rows().all(plausible) && has_count && !is_date).then_some(field)
+}
+
+/// The rows of a placement, none of which may be longer than `widest`.
+pub(super) fn rows(placement: &str, widest: usize) -> Result<Vec<Vec<Cell>>, String> {
+    let row = |(index, text): (usize, &str)| {
+        let (mut cells, mut rest) = (Vec::new(), text);
+        while let Some(c) = rest.chars().next() {
+            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+            let (cell, count) = match digits {
+                0 => (
+                    Cell::from_char(c)
+                        .ok_or(format!("unknown character {c:?} in row {} of the FEN", index + 1))?,
+                    1,
+                ),
+                _ => (Cell::Free, rest[..digits].parse().unwrap_or(usize::MAX)),
+            };
+            if count > widest - cells.len() || index >= widest {
+                return Err(format!(
+                    "row {} of the FEN is past the limit of {widest} by {widest}",
+                    index + 1
+                ));
+            }
+            cells.resize(cells.len() + count, cell);
+            rest = &rest[digits.max(c.len_utf8())..];
+        }
+        Ok(cells)
+    };
+    placement.split('/').enumerate().map(row).collect()
+}
+
+pub(super) fn write(columns: &[u32], out: &mut Vec<u8>) {
+    let run = |len: usize| if len == 0 { String::new() } else { len.to_string() };
+    let row =
+        |&column: &u32| format!("{}Q{}", run(column as usize), run(columns.len() - 1 - column as usize));
+    out.extend_from_slice(columns.iter().map(row).collect::<Vec<_>>().join("/").as_bytes());
+    out.push(b'\n');
+}

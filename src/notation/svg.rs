@@ -1,0 +1,62 @@
+//! Solutions as one picture. The queens are paths, so it needs no chess font.
+
+use std::io::{self, Write};
+
+/// The side of a square, in the picture's units.
+const SQUARE: usize = 40;
+/// The most pixels across that the picture asks for. It scales to any size.
+const WIDEST: usize = 1600;
+
+const DEFINITIONS: &str = r##"<pattern id="squares" width="80" height="80" patternUnits="userSpaceOnUse">
+<rect width="80" height="80" fill="#eedcbb"/><path d="M40 0h40v40H40zM0 40h40v40H0z" fill="#b0845c"/>
+</pattern>
+<g id="queen" fill="#1e1e24">
+<path d="M11 28 6.5 12.5l7 8.5L13 9.5l5 10.5L20 8l2 12 5-10.5-.5 11.5 7-8.5L29 28z"/>
+<path d="M11 29h18v2H11zM10.5 32h19l1.5 3.5H9z"/>
+<circle cx="6.5" cy="11.5" r="2"/><circle cx="13" cy="8.5" r="2"/><circle cx="20" cy="7" r="2"/>
+<circle cx="27" cy="8.5" r="2"/><circle cx="33.5" cy="11.5" r="2"/>
+</g>"##;
+
+/// One chessboard, or a sheet of numbered ones. There must be at least one, and all of one size.
+pub(crate) fn write(solutions: &[Vec<u32>], out: &mut impl Write) -> io::Result<()> {
+    let side = solutions[0].len() * SQUARE;
+    let (margin, is_sheet) = (SQUARE.max(side / 8) / 2, solutions.len() > 1);
+    let caption = if is_sheet { 2 * margin } else { 0 };
+    let across = (solutions.len() as f64).sqrt().ceil() as usize;
+    let (step_x, step_y) = (side + 2 * margin, side + 2 * margin + caption);
+    let (width, height) = (across * step_x, solutions.len().div_ceil(across) * step_y);
+    let shown = width.min(WIDEST);
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width} {height}" width="{shown}" height="{}">"#,
+        (height as u64 * shown as u64).div_ceil(width as u64)
+    )?;
+    writeln!(out, "<title>{} queens</title>\n<defs>\n{DEFINITIONS}\n</defs>", solutions[0].len())?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
+    for (index, columns) in solutions.iter().enumerate() {
+        let (x, y) = (index % across * step_x + margin, index / across * step_y + margin + caption);
+        writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
+        if is_sheet {
+            let (size, rise) = (3 * margin / 2, margin / 2);
+            writeln!(
+                out,
+                r#"<text y="-{rise}" font-family="sans-serif" font-size="{size}">{}</text>"#,
+                index + 1
+            )?;
+        }
+        writeln!(
+            out,
+            r##"<rect width="{side}" height="{side}" fill="url(#squares)" stroke="#5c4026" stroke-width="2"/>"##
+        )?;
+        for (row, &column) in columns.iter().enumerate() {
+            writeln!(
+                out,
+                r##"<use xlink:href="#queen" x="{}" y="{}"/>"##,
+                column as usize * SQUARE,
+                row * SQUARE
+            )?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    writeln!(out, "</svg>")
+}

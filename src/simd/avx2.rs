@@ -1,0 +1,109 @@
+//! AVX2 with BMI2: Intel from Haswell, AMD from Excavator.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::vector::packings;
+use super::{Group, Simd};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub(crate) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+/// For each set of 32-bit lanes, their indices, and then -1.
+static PACKINGS: [[i8; 8]; 256] = packings(1);
+/// The same indices for each set of 64-bit lanes.
+static WIDE_PACKINGS: [[i8; 8]; 16] = packings(2);
+
+impl Simd for Avx2 {
+    type Vector = __m256i;
+    /// A byte shuffle cannot cross the middle, so these index the same half and the other half.
+    type Shuffle = [__m256i; 2];
+    type Packing = __m256i;
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[inline(never)]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists, so `detect` found each of these features.
+        unsafe { enabled(work) }
+    }
+
+    operations! {
+        fn splat32(value: u32) -> __m256i { _mm256_set1_epi32(value as i32) }
+        fn and(a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
+        fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn shift_left32(a: __m256i, bits: u32) -> __m256i { _mm256_sllv_epi32(a, _mm256_set1_epi32(bits as i32)) }
+        fn shift_right32(a: __m256i, bits: u32) -> __m256i { _mm256_srlv_epi32(a, _mm256_set1_epi32(bits as i32)) }
+        fn and_not(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
+        fn lowest_bit32(a: __m256i) -> __m256i { _mm256_and_si256(a, _mm256_sub_epi32(_mm256_setzero_si256(), a)) }
+        fn bit_index32(a: __m256i) -> __m256i {
+            // A power of two converts exactly, to a float with that exponent.
+            let exponent = _mm256_srli_epi32::<23>(cast(_mm256_cvtepi32_ps(a)));
+            _mm256_and_si256(_mm256_sub_epi32(exponent, _mm256_set1_epi32(127)), _mm256_set1_epi32(31))
+        }
+        fn nonzero32(a: __m256i) -> u32 {
+            let zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
+            _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as u32 ^ 0xff
+        }
+        fn prepare_packing(lanes: u32) -> __m256i {
+            _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(cast(PACKINGS[lanes as usize % 256])))
+        }
+        fn pack32(a: __m256i, packing: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(a, packing) }
+        fn nonzero_bytes(a: __m256i) -> u64 {
+            (!_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_setzero_si256())) as u32).into()
+        }
+        fn clear_unless32(a: __m256i, bits: u32, test: __m256i, mask: u32) -> __m256i {
+            let common = _mm256_and_si256(test, _mm256_set1_epi32(mask as i32));
+            let disjoint = _mm256_cmpeq_epi32(common, _mm256_setzero_si256());
+            _mm256_andnot_si256(_mm256_and_si256(disjoint, _mm256_set1_epi32(bits as i32)), a)
+        }
+        fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+        fn count_ones(a: __m256i) -> __m256i {
+            let ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let nibble = _mm256_set1_epi8(15);
+            let (low, high) = (_mm256_and_si256(a, nibble), _mm256_and_si256(_mm256_srli_epi16::<4>(a), nibble));
+            _mm256_add_epi8(_mm256_shuffle_epi8(ones_in, low), _mm256_shuffle_epi8(ones_in, high))
+        }
+        fn saturating_add(a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
+        fn any_high_bit(a: __m256i) -> bool { _mm256_movemask_epi8(a) != 0 }
+        fn prepare_shuffle(indices: __m256i) -> Self::Shuffle {
+            let own_half = _mm256_set_m128i(_mm_set1_epi8(16), _mm_setzero_si128());
+            let same = _mm256_cmpeq_epi8(_mm256_and_si256(indices, _mm256_set1_epi8(16)), own_half);
+            let other = _mm256_xor_si256(same, _mm256_set1_epi8(-1));
+            [_mm256_or_si256(indices, other), _mm256_or_si256(indices, same)]
+        }
+        fn shuffle(a: __m256i, shuffle: &Self::Shuffle) -> __m256i {
+            let swapped = _mm256_permute4x64_epi64::<0b01_00_11_10>(a);
+            _mm256_or_si256(_mm256_shuffle_epi8(a, shuffle[0]), _mm256_shuffle_epi8(swapped, shuffle[1]))
+        }
+        fn interleave(a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+        fn join(part: impl Fn(usize) -> [u8; 16]) -> __m256i { _mm256_set_m128i(cast(part(1)), cast(part(0))) }
+        fn compress_group(group: &Group, keep: u8, to: &mut [u64; 8]) -> () {
+            let halves: [__m256i; 2] = cast(*group);
+            let second_at = (keep & 15).count_ones() as usize;
+            for (half, keep, at) in [(halves[0], keep & 15, 0), (halves[1], keep >> 4, second_at)] {
+                let order = _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(cast(WIDE_PACKINGS[keep as usize])));
+                let packed = _mm256_permutevar8x32_epi32(half, order);
+                let lanes: [u64; 4] = cast(_mm256_andnot_si256(_mm256_srai_epi32::<31>(order), packed));
+                to[at..at + 4].copy_from_slice(&lanes);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! NEON, on 64-bit Arm.
+
+use std::arch::aarch64::*;
+
+use bytemuck::cast;
+
+use super::Simd;
+use super::vector::packings;
+
+/// For each set of 32-bit lanes, the indices of their bytes.
+static PACKINGS: [[i8; 16]; 16] = packings(4);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Neon(());
+
+impl Neon {
+    pub(crate) fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+}
+
+impl Simd for Neon {
+    type Vector = uint8x16_t;
+    type Shuffle = uint8x16_t;
+    type Packing = uint8x16_t;
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "neon")]
+        #[inline(never)]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists, so `detect` found the feature.
+        unsafe { enabled(work) }
+    }
+
+    operations! {
+        fn splat32(value: u32) -> uint8x16_t { cast(vdupq_n_u32(value)) }
+        fn and(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vandq_u8(a, b) }
+        fn or(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vorrq_u8(a, b) }
+        fn xor(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { veorq_u8(a, b) }
+        fn shift_left32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(bits as i32))) }
+        fn shift_right32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(-(bits as i32)))) }
+        fn and_not(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vbicq_u8(a, b) }
+        fn lowest_bit32(a: uint8x16_t) -> uint8x16_t { vandq_u8(a, cast(vnegq_s32(cast(a)))) }
+        fn bit_index32(a: uint8x16_t) -> uint8x16_t { cast(veorq_u32(vclzq_u32(cast(a)), vdupq_n_u32(31))) }
+        fn nonzero32(a: uint8x16_t) -> u32 { vaddvq_u32(vandq_u32(vtstq_u32(cast(a), cast(a)), cast([1u32, 2, 4, 8]))) }
+        fn pack32(a: uint8x16_t, packing: uint8x16_t) -> uint8x16_t { vqtbl1q_u8(a, packing) }
+        fn nonzero_bytes(a: uint8x16_t) -> u64 {
+            let bits = vandq_u8(vtstq_u8(a, a), cast([[1u8, 2, 4, 8, 16, 32, 64, 128]; 2]));
+            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+        }
+        fn clear_unless32(a: uint8x16_t, bits: u32, test: uint8x16_t, mask: u32) -> uint8x16_t {
+            vandq_u8(a, cast(vorrq_u32(vtstq_u32(cast(test), vdupq_n_u32(mask)), vdupq_n_u32(!bits))))
+        }
+        fn count_ones(a: uint8x16_t) -> uint8x16_t { vcntq_u8(a) }
+        fn saturating_add(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vqaddq_u8(a, b) }
+        fn any_high_bit(a: uint8x16_t) -> bool { vmaxvq_u8(a) >= 128 }
+        fn shuffle(a: uint8x16_t, shuffle: &uint8x16_t) -> uint8x16_t { vqtbl1q_u8(a, *shuffle) }
+        fn interleave(a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] { [vzip1q_u8(a, b), vzip2q_u8(a, b)] }
+    }
+
+    #[inline(always)]
+    fn prepare_shuffle(self, indices: uint8x16_t) -> uint8x16_t {
+        indices
+    }
+
+    #[inline(always)]
+    fn prepare_packing(self, lanes: u32) -> uint8x16_t {
+        cast(PACKINGS[lanes as usize % 16])
+    }
+
+    #[inline(always)]
+    fn join(self, part: impl Fn(usize) -> [u8; 16]) -> uint8x16_t {
+        cast(part(0))
+    }
+}

@@ -1,0 +1,147 @@
+//! Plain Rust on 16-byte arrays, for any CPU. The compiler vectorises what it can.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::vector::packings;
+use super::{NOTHING, Simd};
+
+static PACKINGS: [[i8; 4]; 16] = packings(1);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Bytes([u8; 16]);
+
+#[inline(always)]
+fn bytewise(a: Bytes, b: Bytes, operation: impl Fn(u8, u8) -> u8) -> Bytes {
+    Bytes(from_fn(|i| operation(a.0[i], b.0[i])))
+}
+
+#[inline(always)]
+fn lanewise(a: Bytes, operation: impl Fn(u32) -> u32) -> Bytes {
+    let lanes: [u32; 4] = cast(a);
+    cast::<[u32; 4], _>(from_fn(|i| operation(lanes[i])))
+}
+
+impl Simd for Portable {
+    type Vector = Bytes;
+    type Shuffle = Bytes;
+    type Packing = [i8; 4];
+
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn splat32(self, value: u32) -> Bytes {
+        cast([value; 4])
+    }
+
+    #[inline(always)]
+    fn and(self, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(a, b, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn shift_left32(self, a: Bytes, bits: u32) -> Bytes {
+        lanewise(a, |lane| lane << bits)
+    }
+
+    #[inline(always)]
+    fn shift_right32(self, a: Bytes, bits: u32) -> Bytes {
+        lanewise(a, |lane| lane >> bits)
+    }
+
+    #[inline(always)]
+    fn and_not(self, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(a, b, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn lowest_bit32(self, a: Bytes) -> Bytes {
+        lanewise(a, |lane| lane & lane.wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn bit_index32(self, a: Bytes) -> Bytes {
+        lanewise(a, u32::trailing_zeros)
+    }
+
+    #[inline(always)]
+    fn nonzero32(self, a: Bytes) -> u32 {
+        cast::<_, [u32; 4]>(a).iter().rfold(0, |set, &lane| set << 1 | u32::from(lane != 0))
+    }
+
+    #[inline(always)]
+    fn prepare_packing(self, lanes: u32) -> [i8; 4] {
+        PACKINGS[lanes as usize % 16]
+    }
+
+    #[inline(always)]
+    fn pack32(self, a: Bytes, packing: [i8; 4]) -> Bytes {
+        let lanes: [u32; 4] = cast(a);
+        cast::<[u32; 4], _>(from_fn(|i| lanes[packing[i] as usize % 4]))
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self, a: Bytes) -> u64 {
+        a.0.iter().rfold(0, |set, &byte| set << 1 | u64::from(byte != 0))
+    }
+
+    #[inline(always)]
+    fn clear_unless32(self, a: Bytes, bits: u32, test: Bytes, mask: u32) -> Bytes {
+        self.and(a, lanewise(test, |lane| if lane & mask == 0 { !bits } else { !0 }))
+    }
+
+    #[inline(always)]
+    fn count_ones(self, a: Bytes) -> Bytes {
+        Bytes(from_fn(|i| a.0[i].count_ones() as u8))
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(a, b, u8::saturating_add)
+    }
+
+    #[inline(always)]
+    fn any_high_bit(self, a: Bytes) -> bool {
+        a.0.iter().fold(0, |all, byte| all | byte) >= 128
+    }
+
+    #[inline(always)]
+    fn prepare_shuffle(self, indices: Bytes) -> Bytes {
+        indices
+    }
+
+    #[inline(always)]
+    fn shuffle(self, a: Bytes, indices: &Bytes) -> Bytes {
+        let picked = Bytes(from_fn(|i| a.0[usize::from(indices.0[i] % 16)]));
+        bytewise(picked, *indices, |byte, index| if index >= NOTHING { 0 } else { byte })
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
+        let from = |first: usize| Bytes(from_fn(|i| if i % 2 == 0 { a.0 } else { b.0 }[first + i / 2]));
+        [from(0), from(8)]
+    }
+
+    #[inline(always)]
+    fn join(self, part: impl Fn(usize) -> [u8; 16]) -> Bytes {
+        Bytes(part(0))
+    }
+}

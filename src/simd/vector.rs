@@ -1,0 +1,126 @@
+//! The vector operations that the kernels are written in.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Eight 64-bit lanes: the unit in which the colour split stores and filters placements.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Group(pub [u64; 8]);
+
+/// A shuffle index that selects zero.
+pub(crate) const NOTHING: u8 = 0x80;
+
+/// An instruction set. Holding a value of the type proves that this CPU has it.
+///
+/// A vector is `BYTES` bytes, which the operations with `32` in their name read as `u32` lanes.
+/// Operations only compile to single instructions inside [`Simd::run`], so whatever calls them
+/// must be `#[inline(always)]` all the way up to it.
+pub(crate) trait Simd: Copy + Send + Sync + 'static {
+    type Vector: Pod + Send;
+    /// A byte permutation, in the form that this instruction set applies fastest.
+    type Shuffle: Copy + Send;
+    /// A permutation of `u32` lanes that moves some of them to the front.
+    type Packing: Copy;
+    /// A multiple of 16, and at most 64.
+    const BYTES: usize = size_of::<Self::Vector>();
+
+    /// Calls `work` with the instruction set enabled.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn splat32(self, value: u32) -> Self::Vector;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn shift_left32(self, a: Self::Vector, bits: u32) -> Self::Vector;
+    fn shift_right32(self, a: Self::Vector, bits: u32) -> Self::Vector;
+    /// The bits of `a` that `b` lacks.
+    fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The lowest set bit of each lane, or zero.
+    fn lowest_bit32(self, a: Self::Vector) -> Self::Vector;
+    /// The position of each lane's bit, for lanes with exactly one.
+    fn bit_index32(self, a: Self::Vector) -> Self::Vector;
+    /// The set of the lanes that are not zero.
+    fn nonzero32(self, a: Self::Vector) -> u32;
+    /// Prepares to move the set `lanes` to the front, in order. The other lanes may end up anything.
+    fn prepare_packing(self, lanes: u32) -> Self::Packing;
+    fn pack32(self, a: Self::Vector, packing: Self::Packing) -> Self::Vector;
+    /// `a` with `bits` cleared in the lanes where `test` and `mask` have no bit in common.
+    fn clear_unless32(self, a: Self::Vector, bits: u32, test: Self::Vector, mask: u32) -> Self::Vector;
+
+    /// The number of set bits in each byte.
+    fn count_ones(self, a: Self::Vector) -> Self::Vector;
+    /// Adds bytes, stopping at 255.
+    fn saturating_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The set of the bytes that are not zero.
+    fn nonzero_bytes(self, a: Self::Vector) -> u64;
+    /// Whether any byte is 128 or more.
+    fn any_high_bit(self, a: Self::Vector) -> bool;
+
+    /// Prepares the shuffle whose byte `i` is byte `indices[i]` of its input, or zero for [`NOTHING`].
+    fn prepare_shuffle(self, indices: Self::Vector) -> Self::Shuffle;
+    fn shuffle(self, a: Self::Vector, shuffle: &Self::Shuffle) -> Self::Vector;
+    /// Within each 16-byte part, alternates bytes of `a` and `b`: from the low halves, then the high.
+    fn interleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// The vector whose 16-byte part `i` is `part(i)`.
+    fn join(self, part: impl Fn(usize) -> [u8; 16]) -> Self::Vector;
+
+    /// Writes the lanes of `group` that `keep` names to the front of `to`. The rest of `to` is left
+    /// alone or set to zero.
+    #[inline(always)]
+    fn compress_group(self, group: &Group, keep: u8, to: &mut [u64; 8]) {
+        let mut kept = 0;
+        for (i, lane) in group.0.iter().enumerate() {
+            let wanted = u64::from(keep >> i & 1);
+            to[kept % 8] = lane & wanted.wrapping_neg();
+            kept += wanted as usize;
+        }
+    }
+
+    /// The set of the lanes of `group` that have all of `bits`.
+    #[inline(always)]
+    fn lanes_with(self, group: &Group, bits: u64) -> u8 {
+        group.0.iter().rfold(0, |set, lane| set << 1 | u8::from(lane & bits == bits))
+    }
+
+    /// Hints that `address` is about to be used. It need not be valid.
+    #[inline(always)]
+    fn prefetch(self, _address: *const Self::Vector) {}
+
+    #[inline(always)]
+    fn zero(self) -> Self::Vector {
+        Zeroable::zeroed()
+    }
+
+    /// The first `BYTES` bytes of `bytes`.
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> Self::Vector {
+        bytemuck::pod_read_unaligned(&bytes[..Self::BYTES])
+    }
+}
+
+/// For each set of lanes, the indices that move them to the front, and then -1. A lane is `width`
+/// indices wide.
+pub(super) const fn packings<const LEN: usize, const SETS: usize>(width: usize) -> [[i8; LEN]; SETS] {
+    let (mut table, mut entry) = ([[-1; LEN]; SETS], 0);
+    while entry < SETS * LEN {
+        let (set, index) = (entry / LEN, entry % LEN);
+        let lane = index / width;
+        if set >> lane & 1 == 1 {
+            let earlier = (set % (1 << lane)).count_ones() as usize;
+            table[set][earlier * width + index % width] = index as i8;
+        }
+        entry += 1;
+    }
+    table
+}
+
+/// Evaluates `$work` in a function of its own that has the instruction set of `$simd` enabled.
+macro_rules! vectorised {
+    ($simd:expr, $work:expr) => {
+        $simd.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorised;

@@ -1,0 +1,125 @@
+//! The four sub-boards, and the signatures that say which diagonals a placement holds.
+
+use std::iter::successors;
+
+use crate::bits::{below, members, reversed};
+
+/// Some of the even lines (rows or columns) or some of the odd ones: bit `i` is line `2i` or `2i + 1`.
+pub(crate) type LineSet = u16;
+
+/// The number of lines of this parity on a board of size `n`.
+pub(crate) fn lines(n: usize, parity: usize) -> usize {
+    (n + 1 - parity) / 2
+}
+
+/// Whether a set of `len` lines is its own mirror image.
+pub(crate) fn is_palindrome(set: LineSet, len: usize) -> bool {
+    reversed(set.into(), len) == u64::from(set)
+}
+
+/// The sets of `size` out of `len` lines, in increasing order.
+pub(crate) fn sets_of(size: usize, len: usize) -> impl Iterator<Item = LineSet> {
+    // Carry the lowest run of ones up by a place, and move the rest of that run back to the bottom.
+    let next = |&set: &u64| {
+        let carried = set + (set & set.wrapping_neg());
+        (set != 0).then(|| carried | (set ^ carried) >> (2 + set.trailing_zeros()))
+    };
+    successors(Some(below(size)), next).take_while(move |&set| set <= below(len)).map(|set| set as LineSet)
+}
+
+/// Some queens on one sub-board.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Placement {
+    pub columns: LineSet,
+    /// Bits 0 to 31 are the rising diagonals of the sub-board's colour, and 32 to 63 the falling.
+    pub signature: u64,
+}
+
+/// The squares with one row parity and one column parity. Rows and columns are its own, from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct SubBoard {
+    n: usize,
+    row_parity: usize,
+    column_parity: usize,
+    /// For each row, the columns where a queen may stand.
+    open: [LineSet; 16],
+}
+
+impl SubBoard {
+    /// `open_rows` has, for each row of the whole board, the columns where a queen may stand.
+    pub(crate) fn new(open_rows: &[u64], row_parity: usize, column_parity: usize) -> Self {
+        let mut open = [0; 16];
+        for (set, &row) in open.iter_mut().zip(open_rows.iter().skip(row_parity).step_by(2)) {
+            *set = members(row).filter(|c| c % 2 == column_parity).map(|c| 1 << (c / 2)).sum();
+        }
+        Self { n: open_rows.len(), row_parity, column_parity, open }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        lines(self.n, self.column_parity)
+    }
+
+    /// The two signature bits of the row's column 0. Those of column `c` are `c` higher.
+    #[inline(always)]
+    pub(crate) fn diagonals(&self, row: usize) -> [usize; 2] {
+        let (r, c) = (2 * row + self.row_parity, self.column_parity);
+        [(r + c) / 2, 32 + (c + self.n - 1 - r) / 2]
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_queen(&self, placement: Placement, row: usize, column: usize) -> Placement {
+        let [rising, falling] = self.diagonals(row);
+        Placement {
+            columns: placement.columns | 1 << column,
+            signature: placement.signature | (1 << rising | 1 << falling) << column,
+        }
+    }
+
+    /// The columns of `row` where a queen can join `placement`.
+    #[inline(always)]
+    pub(crate) fn free(&self, placement: Placement, row: usize) -> LineSet {
+        let [rising, falling] = self.diagonals(row);
+        let attacked = (placement.signature >> rising | placement.signature >> falling) as LineSet;
+        self.open[row % 16] & !(placement.columns | attacked)
+    }
+
+    /// Whether each of `rows` has a square where a queen may stand.
+    pub(crate) fn has_room(&self, rows: LineSet) -> bool {
+        members(rows).all(|row| self.open[row] != 0)
+    }
+
+    /// The members of `rows`, from the middle of the board outwards.
+    pub(crate) fn central_first(&self, rows: LineSet) -> Vec<usize> {
+        let mut rows: Vec<usize> = members(rows).collect();
+        rows.sort_by_key(|row| (4 * row + 2 * self.row_parity + 1).abs_diff(self.n));
+        rows
+    }
+
+    /// Visits every way to add to `start` one queen in each of `rows`.
+    pub(crate) fn extend(&self, start: Placement, rows: LineSet, visit: &mut impl FnMut(Placement)) {
+        let Some(row) = members(rows).next() else { return visit(start) };
+        for column in members(self.free(start, row)) {
+            self.extend(self.with_queen(start, row, column), rows & (rows - 1), visit);
+        }
+    }
+}
+
+/// One sub-board with the exact rows and columns that its queens use.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub board: &'a SubBoard,
+    pub rows: LineSet,
+    pub columns: LineSet,
+}
+
+/// One table entry by plain enumeration: the placements on both sub-boards of a colour.
+pub(crate) fn count_placements([first, second]: [Part; 2]) -> u64 {
+    // One step per placement, so the counter cannot wrap in any run that ends.
+    let mut count = 0;
+    let start = Placement { columns: !first.columns, signature: 0 };
+    first.board.extend(start, first.rows, &mut |placed| {
+        let start = Placement { columns: !second.columns, ..placed };
+        second.board.extend(start, second.rows, &mut |_| count += 1);
+    });
+    count
+}

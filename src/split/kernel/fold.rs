@@ -1,0 +1,160 @@
+//! From a byte per group to a byte per cell.
+
+use std::ops::Range;
+
+use super::Table;
+use super::lanes::Lanes;
+use super::leaf::WIDEST;
+use crate::simd::{NOTHING, Simd, vectorised};
+
+/// Enough doublings for a cell that fills the widest vector.
+const MOST_SLIDES: usize = 6;
+
+/// The shuffles that sum one vector's groups by cell.
+///
+/// Adding slide `s` to a vector adds to each byte the one `2^s` places on, if that is of the same
+/// cell. After all the slides, a cell's first byte has its sum. Each pick then moves those bytes to
+/// their places in one *window* of the table: a vector's worth of neighbouring cells.
+struct Fold<S: Simd> {
+    slides: [S::Shuffle; MOST_SLIDES],
+    /// How many of the slides move anything.
+    depth: usize,
+    first_window: usize,
+    /// Where its picks are, one for each window from the first.
+    picks: Range<usize>,
+}
+
+/// The folds of all the vectors of some lanes.
+pub(super) struct Folds<S: Simd> {
+    folds: Vec<Fold<S>>,
+    picks: Vec<S::Shuffle>,
+    sources: Vec<u8>,
+}
+
+impl<S: Simd> Folds<S> {
+    pub(super) fn new() -> Self {
+        Self { folds: Vec::new(), picks: Vec::new(), sources: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn prepare(&mut self, simd: S, lanes: &Lanes) {
+        self.folds.clear();
+        self.picks.clear();
+        for first in (0..lanes.len()).step_by(S::BYTES) {
+            let live = S::BYTES.min(lanes.len() - first);
+            let cells = lanes.cells_from(first);
+
+            let mut slides = [simd.prepare_shuffle(simd.load(&[NOTHING; 64])); MOST_SLIDES];
+            let mut depth = 0;
+            while 1 << depth < live {
+                let distance = 1 << depth;
+                let (here, there) = (&cells[..S::BYTES], &cells[distance..][..S::BYTES]);
+                let (mut sources, mut all) = ([NOTHING; 64], NOTHING);
+                for i in 0..S::BYTES {
+                    let source = i as u8 + distance as u8;
+                    sources[i] = if (here[i] == there[i]) & (source < live as u8) { source } else { NOTHING };
+                    all &= sources[i];
+                }
+                if all == NOTHING {
+                    break;
+                }
+                slides[depth] = simd.prepare_shuffle(simd.load(&sources));
+                depth += 1;
+            }
+
+            let [first_window, last_window] = [0, live - 1].map(|i| usize::from(cells[i]) / S::BYTES);
+            self.sources.clear();
+            self.sources.resize((last_window + 1 - first_window) * S::BYTES, NOTHING);
+            for (group, &cell) in cells[..live].iter().enumerate().rev() {
+                self.sources[usize::from(cell) - first_window * S::BYTES] = group as u8;
+            }
+            let first_pick = self.picks.len();
+            for window in self.sources.chunks_exact(S::BYTES) {
+                self.picks.push(simd.prepare_shuffle(simd.load(window)));
+            }
+            self.folds.push(Fold { slides, depth, first_window, picks: first_pick..self.picks.len() });
+        }
+    }
+
+    /// Where in `table` the last window that `vector` adds to begins.
+    pub(super) fn last_window(&self, vector: usize, table: &Table<S>) -> *const S::Vector {
+        table.window_address(self.folds[vector].first_window + self.folds[vector].picks.len() - 1)
+    }
+
+    /// Adds the matches of one vector to `table`.
+    #[inline(always)]
+    pub(super) fn add(&self, simd: S, vector: usize, matches: Matches<S>, table: &mut Table<S>) {
+        let fold = &self.folds[vector];
+        let picks = &self.picks[fold.picks.clone()];
+        let windows = table.windows_mut(fold.first_window, picks.len());
+        let addition = Addition { simd, fold, picks, matches, windows };
+        // A copy of the loop for each common shape keeps the shuffles in registers.
+        let needs_carry = match fold.depth {
+            0 => addition.run::<0>(),
+            1 => addition.run::<1>(),
+            2 => addition.run::<2>(),
+            3 => addition.run::<3>(),
+            4 => addition.run::<4>(),
+            _ => addition.run::<MOST_SLIDES>(),
+        };
+        if needs_carry {
+            let rows = matches.table_rows.iter().map(|&row| row.into());
+            table.carry(simd, fold.first_window..fold.first_window + picks.len(), rows);
+        }
+    }
+}
+
+/// What a pass found for one of its vectors.
+#[derive(Clone, Copy)]
+pub(super) struct Matches<'a, S: Simd> {
+    /// By run, then by vector of the pass.
+    pub by_group: &'a [[S::Vector; WIDEST]],
+    pub vector_of_pass: usize,
+    /// By run.
+    pub table_rows: &'a [u16],
+    /// A window whose same rows will be added to next.
+    pub upcoming: *const S::Vector,
+}
+
+struct Addition<'a, S: Simd> {
+    simd: S,
+    fold: &'a Fold<S>,
+    picks: &'a [S::Shuffle],
+    matches: Matches<'a, S>,
+    /// One for each pick, end to end.
+    windows: &'a mut [S::Vector],
+}
+
+impl<S: Simd> Addition<'_, S> {
+    /// Whether some entry reached 128.
+    #[inline(always)]
+    fn run<const SLIDES: usize>(mut self) -> bool {
+        match *self.picks {
+            [only] => vectorised!(self.simd, self.with::<SLIDES>(&[only])),
+            [first, second] => vectorised!(self.simd, self.with::<SLIDES>(&[first, second])),
+            ref picks => vectorised!(self.simd, self.with::<SLIDES>(picks)),
+        }
+    }
+
+    #[inline(always)]
+    fn with<const SLIDES: usize>(&mut self, picks: &[S::Shuffle]) -> bool {
+        let (simd, matches, windows) = (self.simd, self.matches, &mut *self.windows);
+        let slides: [S::Shuffle; SLIDES] = std::array::from_fn(|i| self.fold.slides[i]);
+        let (rows, mut written) = (windows.len() / picks.len(), simd.zero());
+        for (by_group, &row) in matches.by_group.iter().zip(matches.table_rows) {
+            let (mut sums, row) = (by_group[matches.vector_of_pass % WIDEST], usize::from(row));
+            for slide in &slides {
+                sums = simd.saturating_add(sums, simd.shuffle(sums, slide));
+            }
+            simd.prefetch(matches.upcoming.wrapping_add(row));
+            assert!(row < rows);
+            for (window, pick) in picks.iter().enumerate() {
+                // SAFETY: `window < picks.len()` and `row < rows`, and `windows` is their product long.
+                let entries = unsafe { windows.get_unchecked_mut(window * rows + row) };
+                *entries = simd.saturating_add(*entries, simd.shuffle(sums, pick));
+                written = simd.or(written, *entries);
+            }
+        }
+        simd.any_high_bit(written)
+    }
+}

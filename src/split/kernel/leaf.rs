@@ -1,0 +1,268 @@
+//! Places the last four queens for all lanes at once, by ANDing planes.
+
+use super::fold::{Folds, Matches};
+use super::lanes::Lanes;
+use super::planes::{Planes, bit_planes, square};
+use super::tails::{Catalogue, OpenRuns, PAIRS, Program, Run, SLOT_SCALE, TAIL, Tests};
+use super::{Colour, Target};
+use crate::bits::members;
+use crate::simd::{Simd, vectorised};
+use crate::split::geometry::{LineSet, Placement};
+
+/// The vectors that one pass over a program serves. More would push its tables out of the L1 cache.
+pub(super) const WIDEST: usize = 2;
+
+/// A row that is not on the board. Its column 0 suits every live lane.
+const SPARE_ROW: usize = 16;
+
+/// The planes of one vector's free squares, by row and column.
+type Squares<S> = [[<S as Simd>::Vector; 16]; SPARE_ROW + 1];
+
+/// One partner's last rows, and for each run the orders in which they do not clash.
+#[derive(Default)]
+struct Tail {
+    rows: [usize; TAIL],
+    peaceful: Vec<u32>,
+}
+
+pub(super) struct Leaf<S: Simd> {
+    simd: S,
+    /// The one in use comes first.
+    catalogues: Vec<Catalogue>,
+    /// One for each target.
+    tails: Vec<Tail>,
+    rows_in_use: u32,
+    open_runs: OpenRuns<S>,
+    program: Program,
+    planes: Box<Planes<S>>,
+    squares: Vec<Squares<S>>,
+    folds: Folds<S>,
+    /// For rows 0 and 1 of a tail, then rows 2 and 3: the lanes that spare a queen in each.
+    pairs: Box<[[S::Vector; WIDEST]; 2 * PAIRS]>,
+    /// For each run of the program and vector of the pass, the matches of each group.
+    matches: Vec<[S::Vector; WIDEST]>,
+    /// The table row of each of those runs.
+    table_rows: Vec<u16>,
+}
+
+impl<S: Simd> Leaf<S> {
+    pub(super) fn new(simd: S) -> Self {
+        Self {
+            simd,
+            catalogues: Vec::new(),
+            tails: Vec::new(),
+            rows_in_use: 0,
+            open_runs: OpenRuns::new(),
+            program: Program::default(),
+            planes: Box::new([simd.zero(); 64]),
+            squares: Vec::new(),
+            folds: Folds::new(),
+            pairs: Box::new([[simd.zero(); WIDEST]; 2 * PAIRS]),
+            table_rows: Vec::new(),
+            matches: Vec::new(),
+        }
+    }
+
+    /// Sets up for targets with these last rows.
+    pub(super) fn prepare(&mut self, colour: &Colour, tails: &[LineSet]) {
+        let (width, queens) = (colour.boards[1].width(), tails[0].count_ones() as usize);
+        let known = self.catalogues.iter().position(|c| (c.width, c.queens) == (width, queens));
+        let index = known.unwrap_or_else(|| {
+            self.catalogues.push(Catalogue::new(width, queens));
+            self.catalogues.len() - 1
+        });
+        self.catalogues.swap(0, index);
+        let catalogue = &self.catalogues[0];
+        if self.matches.len() < catalogue.tests.len() {
+            self.matches.resize(catalogue.tests.len(), [self.simd.zero(); WIDEST]);
+            self.table_rows.resize(catalogue.tests.len(), 0);
+        }
+
+        self.tails.resize_with(tails.len(), Tail::default);
+        for (tail, &rows) in self.tails.iter_mut().zip(tails) {
+            tail.rows = std::array::from_fn(|i| members(rows).nth(i).unwrap_or(SPARE_ROW));
+            vectorised!(self.simd, catalogue.peaceful_orders(rows, &mut tail.peaceful));
+        }
+        self.rows_in_use = self.tails.iter().flat_map(|tail| tail.rows).fold(0, |rows, row| rows | 1 << row);
+    }
+
+    /// Adds to each target's table the placements that begin with `prefix` and spare a lane.
+    pub(super) fn count(
+        &mut self,
+        lanes: &Lanes,
+        colour: &Colour,
+        prefix: Placement,
+        targets: &mut [Target<S>],
+    ) {
+        let (simd, vectors) = (self.simd, lanes.vectors::<S>());
+        let mut free = [1; SPARE_ROW + 1];
+        for row in members(self.rows_in_use as LineSet) {
+            free[row] = colour.boards[1].free(prefix, row);
+        }
+        vectorised!(simd, self.find_squares(lanes, colour, &free));
+        vectorised!(simd, self.folds.prepare(simd, lanes));
+        vectorised!(simd, self.open_runs.find(simd, &self.catalogues[0], colour, prefix));
+
+        for i in 0..targets.len() {
+            let tail = &self.tails[i];
+            let (rows, free) = (tail.rows, tail.rows.map(|row| free[row]));
+            vectorised!(simd, self.open_runs.write(simd, &tail.peaceful, free, &mut self.program));
+            if self.program.lengths == 0 {
+                continue;
+            }
+            let next_target = (i + 1) % targets.len();
+            for first in (0..vectors).step_by(WIDEST) {
+                let runs = match vectors - first {
+                    1 => vectorised!(simd, self.pass::<1>(first, rows, free)),
+                    _ => vectorised!(simd, self.pass::<WIDEST>(first, rows, free)),
+                };
+                for vector in first..vectors.min(first + WIDEST) {
+                    let (target, next) =
+                        if vector + 1 < vectors { (i, vector + 1) } else { (next_target, 0) };
+                    let matches = Matches {
+                        by_group: &self.matches[..runs],
+                        vector_of_pass: vector - first,
+                        table_rows: &self.table_rows[..runs],
+                        upcoming: self.folds.last_window(next, targets[target].table),
+                    };
+                    self.folds.add(simd, vector, matches, targets[i].table);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_squares(&mut self, lanes: &Lanes, colour: &Colour, free: &[LineSet]) {
+        let (simd, vectors) = (self.simd, lanes.vectors::<S>());
+        if self.squares.len() < vectors {
+            self.squares.resize(vectors, [[simd.zero(); 16]; SPARE_ROW + 1]);
+        }
+        for (vector, squares) in self.squares[..vectors].iter_mut().enumerate() {
+            bit_planes(simd, lanes.vector::<S>(vector), &mut self.planes);
+            for row in members(self.rows_in_use as LineSet) {
+                let diagonals = colour.boards[1].diagonals(row);
+                for column in members(free[row]) {
+                    squares[row][column] = square(simd, &self.planes, diagonals, column);
+                }
+            }
+            if self.rows_in_use >> SPARE_ROW != 0 {
+                // A live lane holds at most 16 of these 32 diagonals.
+                squares[SPARE_ROW][0] = simd.zero();
+                for &plane in &self.planes[..32] {
+                    squares[SPARE_ROW][0] = simd.or(squares[SPARE_ROW][0], plane);
+                }
+            }
+        }
+    }
+
+    /// Runs the program on `WIDTH` vectors from `first`, into `matches`. Returns the number of runs.
+    #[inline(always)]
+    fn pass<const WIDTH: usize>(
+        &mut self,
+        first: usize,
+        rows: [usize; TAIL],
+        free: [LineSet; TAIL],
+    ) -> usize {
+        let simd = self.simd;
+        let squares: &[Squares<S>; WIDTH] = self.squares[first..].first_chunk().expect("the vectors exist");
+        let pairs = &mut *self.pairs;
+        for (half, pairs) in pairs.chunks_exact_mut(PAIRS).enumerate() {
+            let (upper, lower) = (2 * half, 2 * half + 1);
+            fill_pairs(simd, squares, [rows[upper], rows[lower]], [free[upper], free[lower]], pairs);
+        }
+
+        let (tests, program) = (&self.catalogues[0].tests[..], &self.program);
+        let mut out = (&mut self.matches[..], &mut self.table_rows[..]);
+        let room = out.0.len();
+        for length in members(program.lengths) {
+            let runs = program.of_length(length);
+            // The short lengths are spelled out so that their loops unroll.
+            out = match length {
+                1 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 1, out),
+                2 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 2, out),
+                3 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 3, out),
+                4 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 4, out),
+                5 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 5, out),
+                6 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 6, out),
+                7 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 7, out),
+                8 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 8, out),
+                _ => count_matches::<S, WIDTH>(simd, pairs, tests, runs, length, out),
+            };
+        }
+        room - out.0.len()
+    }
+}
+
+/// Fills the slot of each pair of free squares in two rows.
+#[inline(always)]
+fn fill_pairs<S: Simd, const WIDTH: usize>(
+    simd: S,
+    squares: &[Squares<S>; WIDTH],
+    [upper, lower]: [usize; 2],
+    free: [LineSet; 2],
+    pairs: &mut [[S::Vector; WIDEST]],
+) {
+    // Three columns at a time, repeating the last if they run out, keeps the loops predictable.
+    let mut rest = free[1];
+    while rest != 0 {
+        let mut batch = [(0, [simd.zero(); WIDTH]); 3];
+        let mut column = 0;
+        for entry in &mut batch {
+            column = members(rest).next().unwrap_or(column) % 16;
+            rest &= rest.wrapping_sub(1);
+            entry.0 = column;
+            for (spared, squares) in entry.1.iter_mut().zip(squares) {
+                *spared = squares[lower][column];
+            }
+        }
+        for first in members(free[0]) {
+            for (vector, squares) in squares.iter().enumerate() {
+                let spared = squares[upper][first % 16];
+                for (second, also_spared) in &batch {
+                    pairs[16 * (first % 16) + second][vector] = simd.and(spared, also_spared[vector]);
+                }
+            }
+        }
+    }
+}
+
+/// The inner loop. For each run of `length` placements and each group, counts the pairs of a lane
+/// and a placement that spare each other: at most 8 * 24, so a byte holds it. Returns the rest of `out`.
+#[inline(always)]
+fn count_matches<'a, S: Simd, const WIDTH: usize>(
+    simd: S,
+    pairs: &[[S::Vector; WIDEST]; 2 * PAIRS],
+    tests: &[Tests],
+    runs: &[Run],
+    length: usize,
+    out: (&'a mut [[S::Vector; WIDEST]], &'a mut [u16]),
+) -> (&'a mut [[S::Vector; WIDEST]], &'a mut [u16]) {
+    let ((matches, rest), (rows, later_rows)) =
+        (out.0.split_at_mut(runs.len()), out.1.split_at_mut(runs.len()));
+    for ((run, out), row) in runs.iter().zip(matches).zip(rows) {
+        *row = run.table_row;
+        let (tests, mut orders) = (&tests[usize::from(run.id)], run.orders);
+        let mut sums = [simd.zero(); WIDTH];
+        for _ in 0..length {
+            debug_assert!(orders != 0 && orders < 1 << 24);
+            // SAFETY: `orders` has `length` bits, all below 24. `Catalogue::new` makes each test a
+            // slot of the pair tables times `SLOT_SCALE`, which divides the size of a slot.
+            let [upper, lower] = unsafe {
+                let slot = |scaled: u16| {
+                    &*pairs
+                        .as_ptr()
+                        .byte_add(usize::from(scaled) * (WIDEST * S::BYTES / usize::from(SLOT_SCALE)))
+                };
+                let [upper, lower] = *tests.get_unchecked(orders.trailing_zeros() as usize);
+                [slot(upper), slot(lower)]
+            };
+            orders &= orders.wrapping_sub(1);
+            for vector in 0..WIDTH {
+                let spared = simd.and(upper[vector], lower[vector]);
+                sums[vector] = simd.saturating_add(sums[vector], simd.count_ones(spared));
+            }
+        }
+        out[..WIDTH].copy_from_slice(&sums);
+    }
+    (rest, later_rows)
+}

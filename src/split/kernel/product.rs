@@ -1,0 +1,128 @@
+//! The weighted dot product of the two colours' tables.
+//!
+//! Bounds: a known entry is below 2^15, so a product is below 2^30 and the at most 12,870 products
+//! of a cell add up to less than 2^44. Everything past that is a `u128`, which 6 * 32! fits.
+
+use std::ops::Range;
+
+use bytemuck::bytes_of;
+
+use super::table::{Table, UNKNOWN};
+use crate::simd::{Simd, vectorised};
+
+/// The second table must have had its blocks transposed. `exact(cell, row)` gives the product of
+/// two entries, for where one overflowed.
+pub(in crate::split) fn dot<S: Simd>(
+    simd: S,
+    tables: [&Table<S>; 2],
+    [cells, rows]: &[Range<usize>; 2],
+    weight: &impl Fn(usize, bool) -> u32,
+    exact: &dyn Fn(usize, usize) -> u128,
+) -> u128 {
+    let mut total = 0;
+    for first_cell in (0..cells.end).step_by(S::BYTES) {
+        for (tied, rows) in [(false, 0..rows.start), (true, rows.clone())] {
+            if rows.is_empty() {
+                continue;
+            }
+            let weight = |cell: usize| u128::from(weight(cell, tied));
+            let mut unknown = |cell: usize, row: usize| total += weight(cell) * exact(cell, row);
+            let sums = vectorised!(simd, sum_by_cell(tables, first_cell, rows, &mut unknown));
+            for (i, &sum) in sums[..S::BYTES].iter().enumerate() {
+                total += weight(first_cell + i) * u128::from(sum);
+            }
+        }
+    }
+    total
+}
+
+/// For each cell of one window, the products over `rows`, less those that it reports as `unknown`.
+#[inline(always)]
+fn sum_by_cell<S: Simd>(
+    tables: [&Table<S>; 2],
+    first_cell: usize,
+    rows: Range<usize>,
+    unknown: &mut dyn FnMut(usize, usize),
+) -> [u64; 64] {
+    // Products of `low` bytes alone are below 2^14, so 32 bits hold their sums.
+    let (mut narrow, mut wide) = ([0u32; 64], [0u64; 64]);
+    for first_row in (rows.start / S::BYTES * S::BYTES..rows.end).step_by(S::BYTES) {
+        let (low_a, high_a) = tables[0].block(first_cell / S::BYTES, first_row);
+        let (low_b, high_b) = tables[1].block(first_row / S::BYTES, first_cell);
+        let within = rows.start.saturating_sub(first_row)..S::BYTES.min(rows.end - first_row);
+        if high_a.is_none() && high_b.is_none() {
+            for (a, b) in low_a[within.clone()].iter().zip(&low_b[within]) {
+                for ((sum, &a), &b) in narrow.iter_mut().zip(bytes_of(a)).zip(bytes_of(b)) {
+                    *sum += u32::from(u16::from(a) * u16::from(b));
+                }
+            }
+            continue;
+        }
+        let zero: S::Vector = bytemuck::Zeroable::zeroed();
+        for row in within {
+            let low = [bytes_of(&low_a[row]), bytes_of(&low_b[row])];
+            let high = [high_a, high_b].map(|high| bytes_of(high.map_or(&zero, |high| &high[row])));
+            let is_unknown = |i: usize| high[0][i].max(high[1][i]) == UNKNOWN;
+            let entry = |side: usize, i: usize| u32::from(low[side][i]) + 128 * u32::from(high[side][i]);
+            let mut any_unknown = false;
+            for (i, sum) in wide[..S::BYTES].iter_mut().enumerate() {
+                *sum += u64::from(if is_unknown(i) { 0 } else { entry(0, i) * entry(1, i) });
+                any_unknown |= is_unknown(i);
+            }
+            if any_unknown {
+                (0..S::BYTES)
+                    .filter(|&i| is_unknown(i))
+                    .for_each(|i| unknown(first_cell + i, first_row + row));
+            }
+        }
+    }
+    std::array::from_fn(|i| wide[i] + u64::from(narrow[i]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{Backend, with_simd};
+
+    const CELL: usize = 70;
+    const ROW: usize = 3;
+
+    /// Multiplies an entry that `fill` makes by one of 300. A recount says a million.
+    fn product<S: Simd>(simd: S, fill: impl Fn(&mut Table<S>)) -> u128 {
+        let [mut first, mut second] = [Table::default(), Table::default()];
+        first.reset(100, 10);
+        second.reset(10, 100);
+        fill(&mut first);
+        (0..300).for_each(|_| second.increment(simd, ROW, CELL));
+        second.transpose_blocks(simd);
+        let recount =
+            |cell, row| if (cell, row) == (CELL, ROW) { 1_000_000 } else { panic!("{cell} {row} is known") };
+        dot(simd, [&first, &second], &[100..100, 10..10], &|_, _| 1, &recount)
+    }
+
+    fn check_escapes<S: Simd>(simd: S) {
+        let counted_to =
+            |value| product(simd, |table| (0..value).for_each(|_| table.increment(simd, CELL, ROW)));
+        assert_eq!(counted_to(127), 127 * 300);
+        assert_eq!(counted_to(255 * 128 - 1), (255 * 128 - 1) * 300);
+        assert_eq!(counted_to(255 * 128), 1_000_000);
+        assert_eq!(counted_to(70_000), 1_000_000);
+
+        let raised_at_once_to = |low: u8| {
+            product(simd, |table| {
+                let window = CELL / S::BYTES;
+                bytemuck::bytes_of_mut(&mut table.windows_mut(window, 1)[ROW])[CELL % S::BYTES] = low;
+                table.carry(simd, window..window + 1, [ROW].into_iter());
+            })
+        };
+        assert_eq!(raised_at_once_to(254), 254 * 300);
+        assert_eq!(raised_at_once_to(255), 1_000_000);
+    }
+
+    #[test]
+    fn an_entry_is_exact_up_to_its_limit_and_recounted_from_there() {
+        for backend in Backend::under_test() {
+            with_simd!(backend, simd => check_escapes(simd));
+        }
+    }
+}
