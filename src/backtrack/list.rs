@@ -3,6 +3,9 @@
 //! One walker fills the upper rows. Each round takes its next *prefixes* and has the threads
 //! complete them, so the solutions of a round come out as chunks that are already in order.
 
+use std::array::from_fn;
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 
 use super::scalar::{Attacks, Walker};
@@ -11,20 +14,50 @@ use crate::bits::below;
 use crate::board::is_canonical;
 use crate::simd::Backend;
 
-/// Consecutive solutions, end to end.
+/// The lower rows of a solution, and which of its chunk's prefixes they complete.
+struct Completion {
+    prefix: u16,
+    /// Bottom-aligned, on a board with fewer rows.
+    columns: [u8; Path::MOST_ROWS],
+}
+
+/// Consecutive solutions.
 pub(crate) struct Chunk {
     n: usize,
-    len: usize,
-    columns: Vec<u32>,
+    /// End to end.
+    prefixes: Vec<u32>,
+    completions: Vec<Completion>,
 }
 
 impl Chunk {
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.completions.len()
     }
 
-    pub(crate) fn solutions(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.len).map(|i| &self.columns[i * self.n..][..self.n])
+    /// Calls `visit` with the columns of each solution, until it breaks.
+    #[inline]
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> ControlFlow<()> {
+        let depth = self.n.saturating_sub(Path::MOST_ROWS);
+        let mut columns = vec![0; depth + Path::MOST_ROWS];
+        for same_prefix in self.completions.chunk_by(|a, b| a.prefix == b.prefix) {
+            columns[..depth]
+                .copy_from_slice(&self.prefixes[usize::from(same_prefix[0].prefix) * depth..][..depth]);
+            for completion in same_prefix {
+                columns[depth..].iter_mut().zip(completion.columns).for_each(|(to, from)| *to = from.into());
+                visit(&columns[columns.len() - self.n..])?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn keep_canonical(&mut self) {
+        let (mut keep, mut scratch) = (Vec::new(), Vec::new());
+        let _ = self.for_each(|columns| {
+            keep.push(is_canonical(columns, &mut scratch));
+            ControlFlow::Continue(())
+        });
+        let mut keep = keep.into_iter();
+        self.completions.retain(|_| keep.next() == Some(true));
     }
 }
 
@@ -73,7 +106,7 @@ impl Listing {
             return None;
         }
         let (depth, threads) = (columns.len() / starts.len(), rayon::current_num_threads());
-        let per_chunk = starts.len().div_ceil(8 * threads).clamp(8, Path::MOST_STARTS);
+        let per_chunk = starts.len().div_ceil(6 * threads).clamp(8, Path::MOST_STARTS);
         let complete = |(i, starts)| self.completer.complete(&columns[i * per_chunk * depth..], starts);
         let chunks: Vec<_> = starts.par_chunks(per_chunk).enumerate().with_max_len(1).map(complete).collect();
 
@@ -90,31 +123,26 @@ impl Completer {
     /// `prefixes` begins with the columns of each of `starts`.
     fn complete(&self, prefixes: &[u32], starts: &[Attacks]) -> Chunk {
         let (n, rows) = (self.n, &self.lower_rows[..]);
-        let (depth, mut scratch) = (n - rows.len(), Vec::new());
-        let mut chunk = Chunk { n, len: 0, columns: Vec::new() };
-        let mut add = |start: usize, lower: &[u32]| {
-            chunk.columns.extend_from_slice(&prefixes[start * depth..][..depth]);
-            chunk.columns.extend_from_slice(lower);
-            if self.unique && !is_canonical(&chunk.columns[chunk.len * n..], &mut scratch) {
-                chunk.columns.truncate(chunk.len * n);
-            } else {
-                chunk.len += 1;
-            }
-        };
+        let mut completions = Vec::new();
         if vector::applies(n, self.backend) {
-            for path in vector::list(self.backend, rows, starts) {
-                let lower: [u32; Path::MOST_ROWS] =
-                    std::array::from_fn(|i| path.column(Path::MOST_ROWS - 1 - i));
-                add(path.start(), &lower[Path::MOST_ROWS - rows.len()..]);
-            }
+            completions.extend(vector::list(self.backend, rows, starts).into_iter().map(|path| Completion {
+                prefix: path.start() as u16,
+                columns: from_fn(|i| path.column(Path::MOST_ROWS - 1 - i) as u8),
+            }));
         } else {
-            let mut walker = Walker::new(rows);
-            for (start, &attacks) in starts.iter().enumerate() {
+            let (mut walker, gap) = (Walker::new(rows), Path::MOST_ROWS - rows.len());
+            for (&attacks, prefix) in starts.iter().zip(0..) {
                 walker.restart(attacks);
                 while let Some((lower, _)) = walker.advance() {
-                    add(start, lower);
+                    let columns = from_fn(|i| i.checked_sub(gap).map_or(0, |row| lower[row] as u8));
+                    completions.push(Completion { prefix, columns });
                 }
             }
+        }
+        let mut chunk =
+            Chunk { n, prefixes: prefixes[..starts.len() * (n - rows.len())].to_vec(), completions };
+        if self.unique {
+            chunk.keep_canonical();
         }
         chunk
     }

@@ -87,7 +87,7 @@ impl Lister<'_> {
 
     fn listing(&self) -> Listing {
         let n = self.open_rows.len();
-        let bytes = self.style.format.bytes_per_solution(n) + 4 * n;
+        let bytes = self.style.format.bytes_per_solution(n) + 12;
         Listing::new(
             &self.open_rows,
             self.args.unique,
@@ -115,7 +115,7 @@ impl Lister<'_> {
                 let mut listing = self.listing();
                 let rounds =
                     std::iter::from_fn(|| listing.next_round().filter(|_| !self.monitor.is_cancelled()));
-                rounds.flatten().try_for_each(|chunk| chunk.solutions().try_for_each(&mut emit))
+                rounds.flatten().try_for_each(|chunk| chunk.for_each(&mut emit))
             }
         };
         result
@@ -135,37 +135,44 @@ impl Lister<'_> {
     /// The threads find and format each round while the one before it is being written.
     fn write_in_rounds(&self) -> Result<(), Failure> {
         let mut listing = self.listing();
-        let mut texts = Some(Vec::new());
-        while let Some(ready) = texts.take() {
+        // Two sets of buffers take turns. Fresh ones would cost more in page faults than the formatting.
+        let (mut ready, mut next, mut has_more) = (Vec::<Vec<u8>>::new(), Vec::new(), true);
+        while has_more {
             self.monitor.check()?;
-            let write =
-                || output::write(|out| ready.iter().try_for_each(|text: &Vec<u8>| out.write_all(text)));
+            let write = || output::write(|out| ready.iter().try_for_each(|text| out.write_all(text)));
             let written;
-            (written, texts) = rayon::join(write, || self.format_round(&mut listing));
+            (written, has_more) = rayon::join(write, || self.format_round(&mut listing, &mut next));
             written?;
+            std::mem::swap(&mut ready, &mut next);
         }
         Ok(())
     }
 
-    fn format_round(&self, listing: &mut Listing) -> Option<Vec<Vec<u8>>> {
-        if self.listed.load(Relaxed) >= self.limit() {
-            return None;
-        }
-        let chunks = listing.next_round()?;
-        let numbered: Vec<_> =
-            chunks.iter().map(|chunk| (chunk, self.listed.fetch_add(chunk.len() as u64, Relaxed))).collect();
-        if let Some(columns) = chunks.iter().rev().find_map(|chunk| chunk.solutions().next()) {
-            self.monitor.reach(columns);
-        }
-        let each = self.style.format.bytes_per_solution(self.open_rows.len());
-        let texts = numbered.into_par_iter().with_max_len(1).map(|(chunk, before)| {
-            let mut text = Vec::with_capacity(chunk.len() * each);
-            for (columns, number) in chunk.solutions().zip(before + 1..=self.limit()) {
+    /// Replaces `texts` with the next solutions. False if there are no more.
+    fn format_round(&self, listing: &mut Listing, texts: &mut Vec<Vec<u8>>) -> bool {
+        let is_wanted = self.listed.load(Relaxed) < self.limit();
+        let Some(chunks) = is_wanted.then(|| listing.next_round()).flatten() else { return false };
+        let earlier: Vec<_> =
+            chunks.iter().map(|chunk| self.listed.fetch_add(chunk.len() as u64, Relaxed)).collect();
+        texts.resize_with(chunks.len(), Vec::new);
+        (texts, chunks, earlier).into_par_iter().with_max_len(1).for_each(|(buffer, chunk, earlier)| {
+            // Taken out, since neighbouring buffers keep their lengths in one cache line.
+            let (mut text, mut number) = (std::mem::take(buffer), earlier);
+            text.clear();
+            let _ = chunk.for_each(|columns| {
+                if number == earlier {
+                    self.monitor.reach(columns);
+                }
+                number += 1;
+                if number > self.limit() {
+                    return ControlFlow::Break(());
+                }
                 self.style.write(number, columns, &mut text);
-            }
-            text
+                ControlFlow::Continue(())
+            });
+            *buffer = text;
         });
-        Some(texts.collect())
+        true
     }
 
     fn draw(&self) -> Result<(), Failure> {

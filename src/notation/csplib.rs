@@ -62,7 +62,9 @@ fn pairs(values: &[Token], line: usize) -> Result<Vec<(usize, usize, usize)>, Er
     let inner = match values {
         [open, inner @ .., close] if open.0 == "[" && close.0 == "]" => inner,
         _ => {
-            return Err(Error::Syntax(format!("line {line}: expected a complete list such as [[1,2],[3,4]]")));
+            return Err(Error::Syntax(format!(
+                "line {line}: expected a complete list such as [[1,2],[3,4]]"
+            )));
         }
     };
     let pair = |tokens: &[Token]| match tokens {

@@ -31,7 +31,11 @@ impl Format {
 
     /// About how long one solution is.
     pub(crate) fn bytes_per_solution(self, n: usize) -> usize {
-        16 + n * if matches!(self, Self::Grid | Self::Board) { 2 * n + 8 } else { 6 }
+        4 + n * match self {
+            Self::Grid | Self::Board => 2 * n + 8,
+            Self::Fen | Self::Svg => 6,
+            Self::Compact | Self::Jsonl => 3,
+        }
     }
 
     /// For the formats that list columns: what opens, separates and closes them.
@@ -47,12 +51,14 @@ pub(crate) struct Style {
     pub base: u32,
 }
 
-/// The digits of each number below 100, a gap for a separator, and in the last byte the length of both.
-static SMALL_NUMBERS: [[u8; 4]; 100] = {
-    let (mut table, mut i) = ([[0; 4]; 100], 0);
-    while i < 100 {
-        let (tens, ones) = (b'0' + i / 10, b'0' + i % 10);
-        table[i as usize] = if i < 10 { [ones, 0, 0, 2] } else { [tens, ones, 0, 3] };
+/// Each number up to 64 and a separator, with their length in the last byte. Spaces, then commas.
+static SHORT_NUMBERS: [[[u8; 4]; 65]; 2] = {
+    let (mut table, mut i) = ([[[0; 4]; 65]; 2], 0);
+    while i < 2 * 65 {
+        let (number, separator) = (i as u8 % 65, b" ,"[i / 65]);
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        table[i / 65][i % 65] =
+            if number < 10 { [ones, separator, 0, 2] } else { [tens, ones, separator, 3] };
         i += 1;
     }
     table
@@ -95,19 +101,18 @@ impl Style {
 
     /// The same as `stream`, without a branch for each number: listings spend their time here.
     fn write_short_list(self, columns: &[u32], out: &mut Vec<u8>) {
-        let (open, separator, close) = self.format.punctuation();
-        out.extend_from_slice(open);
-        let (start, mut len) = (out.len(), 0);
-        out.resize(start + 3 * columns.len() + 1, 0);
-        let line = &mut out[start..];
-        for column in columns {
-            let entry = SMALL_NUMBERS[(column + self.base) as usize];
-            line[len..len + 4].copy_from_slice(&entry);
-            len += usize::from(entry[3]);
-            line[len - 1] = separator;
+        let is_json = self.format == Format::Jsonl;
+        let numbers = &SHORT_NUMBERS[usize::from(is_json)][self.base as usize..][..64];
+        // The opening bracket is overwritten unless it is wanted.
+        let (mut line, mut len) = ([b'['; 256 + 4], u8::from(is_json));
+        for &column in columns {
+            let entry = numbers[column as usize % 64];
+            line[usize::from(len)..][..4].copy_from_slice(&entry);
+            len = len.wrapping_add(entry[3]);
         }
-        out.truncate(start + len - 1);
-        out.extend_from_slice(close);
+        let len = usize::from(len);
+        line[len - 1..][..2].copy_from_slice(if is_json { b"]\n" } else { b"\n\n" });
+        out.extend_from_slice(&line[..len + usize::from(is_json)]);
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct Placement {
 }
 
 /// The squares with one row parity and one column parity. Rows and columns are its own, from 0.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct SubBoard {
     n: usize,
     row_parity: usize,

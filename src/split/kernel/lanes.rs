@@ -121,6 +121,8 @@ struct Stems {
 /// Lists an anchor's placements, by extending stems that all its cells share.
 #[derive(Default)]
 pub(super) struct LaneSource {
+    /// The sub-board and anchor that the stems are for.
+    prepared: Option<(SubBoard, LineSet)>,
     stems: Stems,
     spare: Stems,
     /// The anchor's rows that the stems leave out.
@@ -132,7 +134,16 @@ impl LaneSource {
     /// Bounds the stems at 16!/10! placements, whatever the anchor.
     const STEM_ROWS: usize = 6;
 
-    pub(super) fn prepare<S: Simd>(&mut self, simd: S, board: &SubBoard, anchor: LineSet) {
+    pub(super) fn serves(&self, colour: &Colour) -> bool {
+        self.prepared == Some((*colour.boards[0], colour.anchor))
+    }
+
+    pub(super) fn prepare<S: Simd>(&mut self, simd: S, colour: &Colour) {
+        if self.serves(colour) {
+            return;
+        }
+        let (board, anchor) = (colour.boards[0], colour.anchor);
+        self.prepared = Some((*board, anchor));
         for stems in [&mut self.stems, &mut self.spare] {
             stems.by_columns.resize(1 << board.width(), 0..0);
             stems.lanes.clear();

@@ -3,7 +3,8 @@
 use super::fold::{Folds, Matches};
 use super::lanes::Lanes;
 use super::planes::{Planes, bit_planes, square};
-use super::tails::{Catalogue, OpenRuns, PAIRS, Program, Run, SLOT_SCALE, TAIL, Tests};
+use super::program::{OpenRuns, Program, Run};
+use super::tails::{Catalogue, PAIRS, SLOT_SCALE, TAIL, Tests};
 use super::{Colour, Target};
 use crate::bits::members;
 use crate::simd::{Simd, vectorised};

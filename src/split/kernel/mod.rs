@@ -14,7 +14,7 @@
 //! 1. `lanes` lists the anchor's placements, cell by cell.
 //! 2. `filter` places all but the last four partner queens, keeping the lanes that spare them.
 //! 3. `planes` turns the lanes left into one bit plane per diagonal.
-//! 4. `leaf` ANDs planes for each way to place the last four queens, which `tails` lists.
+//! 4. `leaf` ANDs planes for each way to place the last four queens, which `tails` and `program` list.
 //! 5. `fold` adds the popcounts of each cell to the `table`.
 //!
 //! A colour so crowded that few lanes survive goes from step 2 to `sparse` instead.
@@ -27,6 +27,7 @@ mod lanes;
 mod leaf;
 mod planes;
 mod product;
+mod program;
 mod sparse;
 mod table;
 mod tails;
@@ -75,7 +76,8 @@ pub(super) struct Target<'a, S: Simd> {
 pub(super) struct Filler<S: Simd> {
     simd: S,
     most_lanes: usize,
-    source: LaneSource,
+    /// The one last used comes first. The other is likely the other colour's, and may serve again.
+    sources: [LaneSource; 2],
     root: Lanes,
     /// One for each filtered row.
     filters: Vec<Filter<S>>,
@@ -87,11 +89,11 @@ pub(super) struct Filler<S: Simd> {
 impl<S: Simd> Filler<S> {
     pub(super) fn new(simd: S, most_lanes: usize) -> Self {
         let filters = (0..16 - TAIL).map(|_| Filter::new(simd)).collect();
-        let (source, root) = Default::default();
+        let (sources, root) = Default::default();
         Self {
             simd,
             most_lanes,
-            source,
+            sources,
             root,
             filters,
             survey: Survey::new(simd),
@@ -113,7 +115,8 @@ impl<S: Simd> Filler<S> {
         let mut filtered = colour.boards[1].central_first(shared);
         if filtered.len() < depth {
             // Too few rows in common: those with one more shared row go first, then the others.
-            let row = members(first.partner & !shared).next().expect("the partners differ");
+            let differing = targets.iter().fold(0, |rows, target| rows | target.partner) & !shared;
+            let row = colour.boards[1].central_first(differing)[0];
             targets.sort_by_key(|target| target.partner >> row & 1 == 0);
             let (with, without) =
                 targets.split_at_mut(targets.partition_point(|t| t.partner >> row & 1 == 1));
@@ -123,7 +126,10 @@ impl<S: Simd> Filler<S> {
         filtered.truncate(depth);
 
         let cells = colour.axes[0].len;
-        self.source.prepare(self.simd, colour.boards[0], colour.anchor);
+        if !self.sources[0].serves(colour) {
+            self.sources.swap(0, 1);
+        }
+        self.sources[0].prepare(self.simd, colour);
         let mut remaining = vec![targets.iter().map(|target| target.partner).collect::<Vec<_>>()];
         for (depth, row) in filtered.iter().enumerate() {
             remaining.push(remaining[depth].iter().map(|rows| rows ^ 1 << row).collect());
@@ -150,7 +156,7 @@ impl<S: Simd> Filler<S> {
         let (tile, mut next) = (cells.div_ceil(cells.div_ceil(TILE)), 0);
         while next < cells {
             let tile = next..cells.min(next + tile);
-            next = self.source.list(self.simd, colour, tile, self.most_lanes, &mut self.root);
+            next = self.sources[0].list(self.simd, colour, tile, self.most_lanes, &mut self.root);
             walk.descend(&self.root, Placement::default(), &mut self.filters)?;
         }
         if crowded {

@@ -3,17 +3,13 @@
 //! A *run* is a set of four columns. Its 24 orders give each of the four rows one column, and a
 //! 24-bit mask says which orders are placements. A run adds to a single row of the table.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
-use super::Colour;
 use crate::bits::members;
-use crate::simd::Simd;
-use crate::split::geometry::{LineSet, Placement, sets_of};
+use crate::split::geometry::{LineSet, sets_of};
 
 /// The queens that are placed by ANDing planes. The filter places the others.
 pub(super) const TAIL: usize = 4;
 
-const ALL_ORDERS: u32 = (1 << 24) - 1;
+pub(super) const ALL_ORDERS: u32 = (1 << 24) - 1;
 
 /// `ORDERS[o][i]` is which of a run's columns order `o` gives to row `i`.
 const ORDERS: [[usize; TAIL]; 24] = {
@@ -30,7 +26,7 @@ const ORDERS: [[usize; TAIL]; 24] = {
 };
 
 /// `GIVING[i][k]` is the mask of the orders that give row `i` the run's column `k`.
-const GIVING: [[u32; TAIL]; TAIL] = {
+pub(super) const GIVING: [[u32; TAIL]; TAIL] = {
     let (mut giving, mut entry) = ([[0; TAIL]; TAIL], 0);
     while entry < 24 * TAIL {
         let (order, row) = (entry / TAIL, entry % TAIL);
@@ -55,9 +51,10 @@ pub(super) type Tests = [[u16; 2]; 24];
 pub(super) struct Catalogue {
     pub width: usize,
     pub queens: usize,
-    sets: Vec<LineSet>,
+    pub sets: Vec<LineSet>,
     columns: [Vec<u32>; TAIL],
-    column_bits: Vec<[u32; 2]>,
+    /// Each run's columns as sets of one, two to a word.
+    pub column_bits: Vec<[u32; 2]>,
     pub tests: Vec<Tests>,
 }
 
@@ -95,116 +92,5 @@ impl Catalogue {
                 }
             }
         }
-    }
-}
-
-/// A run and its placements.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub(super) struct Run {
-    pub orders: u32,
-    /// Its index in the catalogue.
-    pub id: u16,
-    pub table_row: u16,
-}
-
-/// Runs by their number of placements, so that the loop over a run's placements is predictable.
-#[derive(Default)]
-pub(super) struct Program {
-    /// Those with `i` placements lie from `starts[i]` to `ends[i]`.
-    runs: Vec<Run>,
-    starts: [u32; 32],
-    ends: [u32; 32],
-    /// The numbers of placements, other than zero, that some run has.
-    pub lengths: u32,
-}
-
-impl Program {
-    #[inline(always)]
-    pub(super) fn of_length(&self, length: usize) -> &[Run] {
-        &self.runs[self.starts[length] as usize..self.ends[length] as usize]
-    }
-}
-
-/// The runs that can follow one prefix.
-pub(super) struct OpenRuns<S: Simd> {
-    runs: Vec<Run>,
-    len: usize,
-    /// Each run's columns as a `u32` lane: the first two as sets of one, side by side; then the others.
-    columns: [Vec<S::Vector>; 2],
-    orders: Vec<S::Vector>,
-}
-
-impl<S: Simd> OpenRuns<S> {
-    pub(super) fn new() -> Self {
-        Self { runs: Vec::new(), len: 0, columns: Default::default(), orders: Vec::new() }
-    }
-
-    /// Finds the runs that avoid the columns of `prefix` and, with them, make a row of the table.
-    #[inline(always)]
-    pub(super) fn find(&mut self, simd: S, catalogue: &Catalogue, colour: &Colour, prefix: Placement) {
-        let (axis, all) = (colour.axes[1], catalogue.sets.len());
-        if self.runs.len() < all {
-            self.runs.resize(all, Run::default());
-            for lanes in self.columns.iter_mut().chain([&mut self.orders]) {
-                lanes.resize(all.div_ceil(S::BYTES / 4), simd.zero());
-            }
-        }
-        let (runs, mut found) = (&mut self.runs[..], 0);
-        for (id, &set) in catalogue.sets.iter().enumerate() {
-            runs[found].id = id as u16;
-            found += usize::from(set & prefix.columns == 0);
-        }
-        let [low, high] = self.columns.each_mut().map(|lanes| cast_slice_mut::<_, u32>(lanes));
-        let mut len = 0;
-        for i in 0..found {
-            let id = runs[i].id;
-            let table_row = axis.position(catalogue.sets[usize::from(id)] | prefix.columns);
-            runs[len] = Run { orders: 0, id, table_row: table_row as u16 };
-            [low[len], high[len]] = catalogue.column_bits[usize::from(id)];
-            len += usize::from(table_row < axis.len);
-        }
-        self.len = len;
-    }
-
-    /// Writes out the open runs' placements on rows with these `free` columns.
-    #[inline(always)]
-    pub(super) fn write(&mut self, simd: S, peaceful: &[u32], free: [LineSet; TAIL], program: &mut Program) {
-        let vectors = self.len.div_ceil(S::BYTES / 4);
-        for (out, (&low, &high)) in
-            self.orders[..vectors].iter_mut().zip(self.columns[0].iter().zip(&self.columns[1]))
-        {
-            let mut orders = simd.splat32(ALL_ORDERS);
-            for (giving, free) in GIVING.iter().zip(free) {
-                for (k, columns) in [low, low, high, high].into_iter().enumerate() {
-                    orders = simd.clear_unless32(orders, giving[k], columns, u32::from(free) << (k % 2 * 16));
-                }
-            }
-            *out = orders;
-        }
-
-        if program.starts[1] as usize <= self.len {
-            // Odd, so that the lists do not all start in one cache set.
-            let capacity = (self.len + 9) | 1;
-            program.runs.resize(25 * capacity, Run::default());
-            program.starts = std::array::from_fn(|length| (length * capacity) as u32);
-        }
-        let (sorted, ends) = (&mut program.runs[..], &mut program.ends);
-        *ends = program.starts;
-        for (&run, orders) in self.runs[..self.len].iter().zip(cast_slice::<_, u32>(&self.orders)) {
-            let orders = orders & peaceful[usize::from(run.id)];
-            let end = &mut ends[orders.count_ones() as usize % 32];
-            let slot = &mut sorted[*end as usize];
-            *end += 1;
-            *slot = run;
-            slot.orders = orders;
-        }
-        let mut lengths = 0;
-        let [starts, ends] = [&program.starts, &program.ends].map(|bounds| cast_slice(bounds));
-        for at in (0..size_of_val(&program.ends)).step_by(S::BYTES) {
-            let differences = simd.xor(simd.load(&starts[at..]), simd.load(&ends[at..]));
-            lengths |= simd.nonzero32(differences) << (at / 4);
-        }
-        program.lengths = lengths & !1;
     }
 }
