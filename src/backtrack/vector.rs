@@ -1,7 +1,7 @@
 //! The bitmask backtracker on a vector of boards at a time, for up to 32 columns.
 //!
 //! Each row has a batch of partial boards. A sweep gives every board in it the lowest column that it
-//! has not tried, sends on the children that still have room in the next two rows, and keeps the
+//! has not tried, sends on the children that still have room in the next few rows, and keeps the
 //! parents with columns left. No branch depends on a single board, so solutions come out of order.
 //!
 //! ```text
@@ -9,12 +9,16 @@
 //! holds  | columns | left | right | untried | the path: see `Path`              |
 //! ```
 
+use std::array::from_fn;
+
 use super::scalar::Attacks;
 use crate::Monitor;
 use crate::simd::{Backend, Batch, Simd, vectorised, with_simd};
 
 /// The boards that a row collects before they are searched.
-const BATCH: usize = 384;
+const BATCH: usize = 512;
+/// The rows in which a child must have room. Each costs a few operations and saves whole subtrees.
+const LOOKAHEAD: usize = 4;
 
 /// Whether the vector backtracker takes boards of this size on this backend.
 pub(super) fn applies(n: usize, backend: Backend) -> bool {
@@ -116,9 +120,9 @@ fn sweep<S: Simd, const FIELDS: usize>(
     boards: &mut Batch<FIELDS>,
     children: &mut Batch<FIELDS>,
 ) {
-    let open = [1, 2].map(|ahead| rows.get(ahead).map_or(0, |&open| open as u32));
-    // Rows past the last one ask for no room.
-    let excused = [1, 2].map(|ahead| if ahead < rows.len() { 0 } else { !0 });
+    let open: [u32; LOOKAHEAD] = from_fn(|ahead| rows.get(ahead + 1).map_or(0, |&open| open as u32));
+    // A row past the last one is given a free square, so that it drops no board.
+    let excuses: [u32; LOOKAHEAD] = from_fn(|ahead| u32::from(ahead + 1 >= rows.len()));
     let (path_field, path_shift) = ((rows.len() - 1) / Path::LOW_ROWS, (rows.len() - 1) % Path::LOW_ROWS * 5);
 
     let mut parents = boards.sweep();
@@ -128,18 +132,21 @@ fn sweep<S: Simd, const FIELDS: usize>(
         let columns = simd.or(parent[0], queen);
         let left = simd.shift_left32(simd.or(parent[1], queen), 1);
         let right = simd.shift_right32(simd.or(parent[2], queen), 1);
-        let free = simd.and_not(simd.splat32(open[0]), simd.or(columns, simd.or(left, right)));
-        let diagonals_after = simd.or(simd.shift_left32(left, 1), simd.shift_right32(right, 1));
-        let free_after = simd.and_not(simd.splat32(open[1]), simd.or(columns, diagonals_after));
-        let has_room = (simd.nonzero32(free) | excused[0]) & (simd.nonzero32(free_after) | excused[1]);
+        let (mut free, mut least) = ([simd.zero(); LOOKAHEAD], simd.splat32(!0));
+        for ahead in 0..LOOKAHEAD {
+            let diagonals =
+                simd.or(simd.shift_left32(left, ahead as u32), simd.shift_right32(right, ahead as u32));
+            free[ahead] = simd.and_not(simd.splat32(open[ahead]), simd.or(columns, diagonals));
+            least = simd.min32(least, simd.or(free[ahead], simd.splat32(excuses[ahead])));
+        }
 
         let mut child = parent;
-        child[..4].copy_from_slice(&[columns, left, right, free]);
+        child[..4].copy_from_slice(&[columns, left, right, free[0]]);
         for (field, path) in child[4..].iter_mut().enumerate() {
             let digit = simd.shift_left32(simd.bit_index32(queen), path_shift as u32);
             *path = simd.or(*path, simd.and(digit, simd.splat32(if field == path_field { !0 } else { 0 })));
         }
-        children.push(simd, child, live & has_room);
+        children.push(simd, child, live & simd.nonzero32(least));
         parent[3] = simd.xor(parent[3], queen);
         parents.keep(simd, parent, live & simd.nonzero32(parent[3]));
     }

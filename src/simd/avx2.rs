@@ -50,6 +50,7 @@ impl Simd for Avx2 {
         fn shift_left32(a: __m256i, bits: u32) -> __m256i { _mm256_sllv_epi32(a, _mm256_set1_epi32(bits as i32)) }
         fn shift_right32(a: __m256i, bits: u32) -> __m256i { _mm256_srlv_epi32(a, _mm256_set1_epi32(bits as i32)) }
         fn and_not(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
+        fn min32(a: __m256i, b: __m256i) -> __m256i { _mm256_min_epu32(a, b) }
         fn lowest_bit32(a: __m256i) -> __m256i { _mm256_and_si256(a, _mm256_sub_epi32(_mm256_setzero_si256(), a)) }
         fn bit_index32(a: __m256i) -> __m256i {
             // A power of two converts exactly, to a float with that exponent.

@@ -57,6 +57,7 @@ impl Simd for Avx512 {
         fn shift_left32(a: __m512i, bits: u32) -> __m512i { _mm512_sllv_epi32(a, _mm512_set1_epi32(bits as i32)) }
         fn shift_right32(a: __m512i, bits: u32) -> __m512i { _mm512_srlv_epi32(a, _mm512_set1_epi32(bits as i32)) }
         fn and_not(a: __m512i, b: __m512i) -> __m512i { _mm512_andnot_si512(b, a) }
+        fn min32(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epu32(a, b) }
         fn lowest_bit32(a: __m512i) -> __m512i { _mm512_and_si512(a, _mm512_sub_epi32(_mm512_setzero_si512(), a)) }
         fn bit_index32(a: __m512i) -> __m512i {
             // A power of two converts exactly, to a float with that exponent.

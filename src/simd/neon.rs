@@ -43,6 +43,7 @@ impl Simd for Neon {
         fn shift_left32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(bits as i32))) }
         fn shift_right32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(-(bits as i32)))) }
         fn and_not(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vbicq_u8(a, b) }
+        fn min32(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vminq_u32(cast(a), cast(b))) }
         fn lowest_bit32(a: uint8x16_t) -> uint8x16_t { vandq_u8(a, cast(vnegq_s32(cast(a)))) }
         fn bit_index32(a: uint8x16_t) -> uint8x16_t { cast(veorq_u32(vclzq_u32(cast(a)), vdupq_n_u32(31))) }
         fn nonzero32(a: uint8x16_t) -> u32 { vaddvq_u32(vandq_u32(vtstq_u32(cast(a), cast(a)), cast([1u32, 2, 4, 8]))) }

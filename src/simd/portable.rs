@@ -73,6 +73,12 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn min32(self, a: Bytes, b: Bytes) -> Bytes {
+        let [a, b]: [[u32; 4]; 2] = cast([a, b]);
+        cast::<[u32; 4], _>(from_fn(|i| a[i].min(b[i])))
+    }
+
+    #[inline(always)]
     fn lowest_bit32(self, a: Bytes) -> Bytes {
         lanewise(a, |lane| lane & lane.wrapping_neg())
     }

@@ -35,6 +35,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn shift_right32(self, a: Self::Vector, bits: u32) -> Self::Vector;
     /// The bits of `a` that `b` lacks.
     fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The lowest set bit of each lane, or zero.
     fn lowest_bit32(self, a: Self::Vector) -> Self::Vector;
     /// The position of each lane's bit, for lanes with exactly one.
