@@ -74,3 +74,7 @@ pub fn count(size: usize) -> Result<u128, Error> {
 pub fn solutions(size: usize) -> Result<Solutions, Error> {
     Ok(Board::new(size)?.solutions())
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -4,11 +4,15 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
 use crate::notation::read_text;
 
 const LARGEST_FILE: u64 = 64 << 20;
+/// A process that was killed a moment ago holds its lock until its memory has been freed.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
@@ -62,10 +66,12 @@ impl Store {
         // Through any link, so that two names for one file share one lock.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
         let lock_path = hidden_sibling(&target, ".lock");
+        let start = Instant::now();
         loop {
             let lock =
                 File::options().create(true).append(true).read(true).open(&lock_path).map_err(failed)?;
             match lock.try_lock() {
+                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
                 Err(TryLockError::WouldBlock) => return Err(StoreError::InUse(path.into())),
                 Err(TryLockError::Error(error)) => return Err(failed(error)),
                 Ok(()) if is_still_at(&lock, &lock_path) => return Ok(Self { path: target, _lock: lock }),

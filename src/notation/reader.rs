@@ -179,11 +179,7 @@ impl<R: BufRead> Reader<R> {
             // A date, or a name such as `Q8`.
             Item::Fen(placement) if is_first && !placement.contains(['Q', 'q']) => Ok(()),
             Item::Squares(squares) if is_first && squares.len() == 1 => Ok(()),
-            Item::Unknown(text)
-                if is_first && text.split([' ', ',', ';']).count() <= 3 && !text.contains(['Q', 'q']) =>
-            {
-                Ok(())
-            }
+            Item::Unknown(text) if is_first && !could_be_a_solution(text) => Ok(()),
             Item::Unknown(text) => {
                 Err(ReadError::Unreadable(line, format!("{text} is neither a solution nor a heading")))
             }
@@ -256,6 +252,12 @@ impl<R: BufRead> Reader<R> {
             columns: Err(format!("the board is {width} wide, but has {} rows of that width", rows.len())),
         })
     }
+}
+
+/// Whether text that did not parse has a queen in it, or enough numbers for a board.
+fn could_be_a_solution(text: &str) -> bool {
+    let numbers = drawing::tokens(text).filter(|token| token.contains(|c: char| c.is_ascii_digit()));
+    text.contains(['Q', 'q']) || numbers.count() >= 3
 }
 
 fn counts_up(numbers: &[u32]) -> bool {

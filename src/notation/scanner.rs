@@ -1,6 +1,7 @@
 //! Cuts a stream into segments, each short enough to hold or else a plain list of numbers.
 //!
-//! A segment ends at a line end or a bracket, so nested JSON arrays fall apart into their rows.
+//! A segment ends at a line end or a bracket, so nested JSON arrays fall apart into their rows. The
+//! exception is an array printed with one element on each line, which stays whole.
 
 use std::io::BufRead;
 
@@ -21,20 +22,29 @@ pub(super) struct Scanner<R> {
     /// The line of the next byte, from 1.
     line: u64,
     after_carriage_return: bool,
+    /// Whether the last segment ended at an opening square bracket.
+    after_bracket: bool,
 }
 
 fn ends_segment(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r' | b'[' | b']' | b'(' | b')' | b'{' | b'}' | 0)
 }
 
+/// Whether a line is one element of an array of numbers.
+fn is_one_number(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    line.strip_suffix(b",").unwrap_or(line).iter().all(u8::is_ascii_digit)
+}
+
 impl<R: BufRead> Scanner<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, line: 1, after_carriage_return: false }
+        Self { source, line: 1, after_carriage_return: false, after_bracket: false }
     }
 
     /// The next segment and its line.
     pub(super) fn next(&mut self) -> Result<Option<(u64, Segment)>, ReadError> {
         let (line, mut text, mut numbers) = (self.line, Vec::new(), None::<Numbers>);
+        let mut spread_out = false;
         loop {
             let buffer = self.source.fill_buf()?;
             if buffer.is_empty() && text.is_empty() && numbers.is_none() {
@@ -42,8 +52,13 @@ impl<R: BufRead> Scanner<R> {
             }
             let end = buffer.iter().position(|&byte| ends_segment(byte));
             let (bytes, terminator) = (&buffer[..end.unwrap_or(buffer.len())], end.map(|end| buffer[end]));
-            let at_end = terminator.is_some() || buffer.is_empty();
+            let goes_on = self.after_bracket
+                && matches!(terminator, Some(b'\n' | b'\r'))
+                && (bytes.trim_ascii().is_empty() || (spread_out && is_one_number(bytes)));
+            spread_out |= goes_on;
+            let at_end = (terminator.is_some() && !goes_on) || buffer.is_empty();
             text.extend_from_slice(bytes);
+            text.extend(goes_on.then_some(b' '));
             if numbers.is_some() || text.len() > LONGEST_TEXT {
                 numbers
                     .get_or_insert_default()
@@ -52,6 +67,7 @@ impl<R: BufRead> Scanner<R> {
                 text.clear();
             }
 
+            let last_line = self.line;
             let (is_empty, consumed) = (bytes.is_empty(), bytes.len() + usize::from(terminator.is_some()));
             match terminator {
                 Some(0) => return Err(ReadError::Unreadable(line, "the input is not text".into())),
@@ -62,6 +78,13 @@ impl<R: BufRead> Scanner<R> {
             self.after_carriage_return = terminator == Some(b'\r');
             self.source.consume(consumed);
             if at_end {
+                self.after_bracket = terminator == Some(b'[');
+                // After a bracket alone on its line, other text belongs to the line that it is on.
+                let line = if spread_out && !text.trim_ascii_start().first().is_some_and(u8::is_ascii_digit) {
+                    last_line
+                } else {
+                    line
+                };
                 let Some(mut numbers) = numbers else {
                     return Ok(Some((line, Segment::Text(String::from_utf8_lossy(&text).into_owned()))));
                 };

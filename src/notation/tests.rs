@@ -1,1 +1,175 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
+use super::{Format, Hints, Reader, SquareName, Style, decode, read_text};
+use crate::{Board, Square, random_solution};
+
+fn read(bytes: &[u8], hints: Hints) -> Result<Vec<Result<Vec<u32>, String>>, String> {
+    let mut reader = Reader::new(decode(bytes).unwrap(), hints);
+    let entries = std::iter::from_fn(|| reader.next().transpose());
+    entries.map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string())).collect()
+}
+
+/// The text as editors and other systems save it.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let mut all = vec![
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ];
+    let texts = [
+        text.to_owned(),
+        marked,
+        text.replace('\n', "\r"),
+        text.replace('\n', "  \n\n"),
+        text.replace(' ', "\t"),
+        text.to_lowercase(),
+        text.to_uppercase().replace("\\N", "\\n"),
+        format!("My N-Queens puzzle, 12/25/2026\n=========\n\n{text}"),
+        format!("# Queens and/or blocks\n------------\n{}", text.trim_end()),
+    ];
+    all.extend(texts.map(String::into_bytes));
+    all
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_text_format_round_trips(n in prop_oneof![1..2usize, 4..14usize, 60..130usize], boards in 1..4u64, base in 0..2u32, seed: u32) {
+        let solutions: Vec<_> = (0..boards).map(|i| random_solution(n, u64::from(seed) + i).unwrap().unwrap().0).collect();
+        let expected = Ok(solutions.iter().cloned().map(Ok).collect());
+        for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen] {
+            let mut text = Vec::new();
+            solutions.iter().zip(1..).for_each(|(columns, number)| Style { format, base }.write(number, columns, &mut text));
+            prop_assert_eq!(&read(&text, Hints::default()), &expected, "{:?}", format);
+            prop_assert_eq!(&read(&text, Hints { format: Some(format), base: Some(base) }), &expected, "{:?}", format);
+        }
+    }
+}
+
+#[test]
+fn solutions_read_as_other_programs_print_them() {
+    let both_solutions_of_4 = [
+        "1 3 0 2\n2 0 3 1\n",
+        "2,4,1,3\n3,1,4,2\n",
+        "a;b;c;d\n1;3;0;2\n2;0;3;1\n",
+        "\"1\",\"3\",\"0\",\"2\"\n\"2\",\"0\",\"3\",\"1\"\n",
+        "(1, 3, 0, 2)\n(2, 0, 3, 1)\n",
+        "[[1,3,0,2],[2,0,3,1]]",
+        "[\n  [\n    1,\n    3,\n    0,\n    2\n  ],\n  [\n    2,\n    0,\n    3,\n    1\n  ]\n]\n",
+        "4\n1302\n2031\n",
+        "[\"2413\", \"3142\"]",
+        "N = 4\nSolution 1: [1, 3, 0, 2]\nSolution 2: 2 0 3 1\nTotal: 2\n2\n",
+        "Enter number of Queens:2 4 1 3 \n3 1 4 2 \nFound 2 solutions in 0.01 s (1 thread)\n",
+        "b4 d3 a2 c1\nr1c3, r2c1, r3c4, r4c2\n",
+        "1Q2/3Q/Q3/2Q1 w - - 0 1\n2Q1/Q3/3Q/1Q2 w - - 0 1\n",
+        "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
+        "[\".Q..\\n...Q\\nQ...\\n..Q.\", \"..Q.\\nQ...\\n...Q\\n.Q..\"]",
+        "- Q - -\n- - - Q\nQ - - -\n- - Q -\n----\n- - Q -\nQ - - -\n- - - Q\n- Q - -\n",
+        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
+        " - N Queens Problem Using Backtracking -\n\nEnter number of Queens:\n\nSolution 1:\n\n\t1\t2\t3\t4\n\n\
+         1\t-\tQ\t-\t-\n\n2\t-\t-\t-\tQ\n\n3\tQ\t-\t-\t-\n\n4\t-\t-\tQ\t-\n\nSolution 2:\n\n\t1\t2\t3\t4\n\n\
+         1\t-\t-\tQ\t-\n\n2\tQ\t-\t-\t-\n\n3\t-\t-\t-\tQ\n\n4\t-\tQ\t-\t-",
+    ];
+    for bytes in both_solutions_of_4.into_iter().flat_map(as_saved) {
+        let expected = vec![Ok(vec![1, 3, 0, 2]), Ok(vec![2, 0, 3, 1])];
+        assert_eq!(read(&bytes, Hints::default()), Ok(expected), "{:?}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn a_damaged_solution_is_never_passed_over() {
+    let damaged = [
+        ("1 3 0 2\n2 0 x 1\n", "line 2"),
+        ("1 3 -1 2\n2 0 3 1\n", "line 1"),
+        ("1,3,x,2\n2,0,3,1\n", "line 1"),
+        ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "line 2"),
+        ("1 3 0 2\n2 0 three 1\n", "line 2"),
+        ("1 3 0 2\n3 1 4 2\n", "column 4 in row 3 is off the board"),
+        ("1 3 0 2\n2", "off the board"),
+        ("1 3 0 2\n99999999999999999999 0\n", "off the board"),
+        (".Q..\n...Q\nQ...\n", "has 3 rows"),
+        (".Q..\n....\nQ...\n..Q.\n", "row 2 has no queen"),
+        (".Q..\nQ..Q\n....\n..Q.\n", "r2c1 and r2c4 share a row"),
+        (".Q..\n...Q\nQ.?.\n..Q.\n", "line 3"),
+        ("1Q2/3Q/Q2/2Q1\n", "row 3 has 3 squares"),
+        ("b4 d3 a2 c9\n", "c9 is off"),
+        ("1 3 0 2\n\0", "not text"),
+    ];
+    for (text, cause) in damaged {
+        let outcome = format!("{:?}", read(text.as_bytes(), Hints::default()));
+        assert!(outcome.contains("Err(") && outcome.contains(cause), "{text:?} gave {outcome}");
+    }
+}
+
+#[test]
+fn a_board_file_reads_the_same_however_it_was_saved() {
+    let (mut queen, mut blocked) = (Board::new(4).unwrap(), Board::new(4).unwrap());
+    queen.place(Square::new(0, 1)).unwrap();
+    blocked.block(Square::new(2, 3)).unwrap();
+    let mut both = queen.clone();
+    both.block(Square::new(2, 3)).unwrap();
+    let files = [
+        (".Q..\n....\n...x\n....\n", &both),
+        ("4\n- Q - -\n- - - -\n- - - *\n- - - -\n", &both),
+        ("_,Q,_,_\n_,_,_,_\n_,_,_,#\n_,_,_,_\n", &both),
+        ("----\n----\n---x\n----\n", &blocked),
+        ("+-------+\n|.|Q|.|.|\n|.|.|.|.|\n|.|.|.|.|\n|.|.|.|.|\n+-------+\n", &queen),
+        ("1Q2/4/4/4 w - - 0 1\n", &queen),
+        ("language ESSENCE' 1.0\nletting n = 4 $ size\nletting blocks = [[3,4],\n]\n", &blocked),
+        ("letting init be [[0, 1]]\nletting n be 4\n", &queen),
+    ];
+    for (text, expected) in files {
+        for bytes in as_saved(text) {
+            let text = read_text(&bytes[..], 1 << 20).unwrap();
+            assert_eq!(text.parse().as_ref(), Ok(expected), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_board_file_names_the_place() {
+    let files = [
+        ("....\n..?.\n....\n....\n", "line 2, character 3: unknown character '?'"),
+        (".K..\n....\n....\n....\n", "line 1, character 2"),
+        ("....\n....\n...\n....\n", "line 3: the row has 3 cells"),
+        ("...\n....\n....\n....\n", "line 1: the row has 3 cells"),
+        ("....\n....\n....\n", "not square"),
+        ("---\n---\n-Q-\n---\n", "not square"),
+        ("1K2/4/4/4\n", "unknown character 'K' in row 1"),
+        ("99999999999999999999/4\n", "past the limit"),
+        ("letting n = 4\nletting blocks = [[0,1]]\n", "line 2: [0,1] is off"),
+        ("letting n = 4\nletting init = [[0,1],\n[2,", "line 2"),
+        ("letting n = 65\n", "0 to 64"),
+        ("A title\n\n", "found no board"),
+    ];
+    for (text, cause) in files {
+        let error = text.parse::<Board>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{text:?} gave {error}");
+    }
+}
+
+#[test]
+fn squares_have_two_spellings() {
+    let on = |text: &str, n| {
+        text.parse::<SquareName>().and_then(|name| name.on(n)).map_err(|error| error.to_string())
+    };
+    for (text, n, row, column) in
+        [("r1c2", 8, 0, 1), ("R8C1", 8, 7, 0), ("B4", 8, 4, 1), ("r5", 20, 15, 17), ("aa1", 30, 29, 26)]
+    {
+        assert_eq!(on(text, n), Ok(Square::new(row, column)));
+    }
+    for (text, cause) in [
+        ("1,2", "ambiguous"),
+        ("r0c1", "off"),
+        ("i1", "off"),
+        ("a9", "off"),
+        ("é1", "not a square"),
+        ("", "not a square"),
+    ] {
+        assert!(on(text, 8).unwrap_err().contains(cause), "{text}");
+    }
+}

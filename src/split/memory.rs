@@ -67,10 +67,8 @@ impl Plan {
         };
         let lanes = |layer: &Layer| {
             let queens = layer.queens.max(self.n - layer.queens).div_ceil(2) as u64;
-            // Each queen after the second leaves under two thirds of the orders peaceful.
-            let per_cell = 8
-                + (1..=queens).map(|k| if k > 2 { k as f64 * 0.67 } else { k as f64 }).product::<f64>()
-                    as u64;
+            // Measured, and rounded up: a cell has about 80 lanes with six queens, and 800 with eight.
+            let per_cell = 8 + 3.5f64.powi(queens as i32) as u64 / 10;
             let cells = layer.extent().1.into_iter().max().unwrap_or(0).min(TILE) as u64;
             let stems: u64 = (0..queens.saturating_sub(1).min(6)).map(|placed| width - placed).product();
             // The filter's copies shrink quickly, and come to about three times the tile.

@@ -69,3 +69,24 @@ impl Plan {
         panic!("bundle {bundle} is past the end of the plan");
     }
 }
+
+#[cfg(test)]
+impl Plan {
+    /// The rows, columns and weights of a sample of bundles, as text.
+    pub(crate) fn describe(&self) -> String {
+        let mut text = String::new();
+        for bundle in (0..self.bundles()).step_by(self.bundles() as usize / 61 + 1) {
+            let (layer, index) = self.locate(bundle);
+            for (step, term) in layer.terms(index).iter().flat_map(|steps| steps.iter().enumerate()) {
+                let Some(term) = term else { continue };
+                let columns = layer
+                    .axes([term].into_iter())
+                    .map(|axis| [axis.set(axis.len / 2), axis.set(axis.len - 1)]);
+                let weights = [0, term.ties[0].start]
+                    .map(|cell| [false, true].map(|tie| layer.weight(term, cell, tie)));
+                text += &format!("{step} {} {:?} {columns:?} {weights:?};", term.rows.set, term.ties);
+            }
+        }
+        text
+    }
+}

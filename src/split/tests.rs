@@ -98,10 +98,12 @@ fn check_table<S: Simd>(
     let layer = plan.layers.iter().find(|l| l.number == layer).unwrap();
     let terms = layer.terms(0);
     let axes = layer.axes(terms.iter().flatten().flatten());
+    // Rows far apart leave the most room, and so make the largest entries.
     let mut pick = |size: usize, parity: usize| -> LineSet {
-        let outer = [0, lines(n, parity) - 1];
-        let inner = random.choose_multiple(1..outer[1], size - 2);
-        outer.iter().chain(&inner).map(|line| 1 << line).sum()
+        let len = lines(n, parity);
+        let mut outer_first: Vec<_> = (0..len).collect();
+        outer_first.sort_by_key(|&line| line.min(len - 1 - line));
+        random.choose_multiple(&outer_first[..size + 1], size).iter().map(|&line| 1 << line).sum()
     };
     let rows = Rows::new(0, pick(layer.number, 0), pick(layer.number - n % 2, 1));
     let partner = [rows, rows.complement(n)][side].partner();
@@ -130,7 +132,7 @@ fn check_table<S: Simd>(
 #[test]
 fn entries_of_large_boards_equal_plain_enumeration() {
     for backend in Backend::under_test() {
-        for (n, layer, cells) in [(22, 5, 462), (25, 6, 900), (28, 6, 400), (32, 6, 400)] {
+        for (n, layer, cells) in [(22, 6, 462), (25, 6, 900), (28, 6, 400), (32, 6, 400)] {
             let largest = (0..4)
                 .filter_map(|seed| with_simd!(backend, simd => check_table(simd, n, layer, 0, cells, seed)));
             let largest = largest.max();

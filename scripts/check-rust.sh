@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The checks that need nothing but Rust, and so run on every platform.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cargo fmt --check
+rustfmt --check --edition 2024 tests/fuzz/fuzz_targets/*.rs
+cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --all-targets --no-default-features -- -D warnings
+RUSTFLAGS='--cfg fuzzing' cargo clippy --locked --target-dir target/fuzzing -- -D warnings
+RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps
+cargo test

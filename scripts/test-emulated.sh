@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Checks results on CPUs that this x86-64 machine is not: one without AVX, a Haswell, and 64-bit Arm.
+#
+# Needs qemu-user, gcc-aarch64-linux-gnu, and Rust's aarch64 library: from rustup if it is installed
+# there or micromamba is missing, and otherwise from conda-forge.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+target=aarch64-unknown-linux-gnu
+native=target/release/nq-fast
+
+build_for_arm() (
+    if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$target ]]; then
+        if command -v micromamba > /dev/null; then
+            toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/nq-fast/rust-aarch64
+            [[ -d $toolchain/lib/rustlib/$target ]] ||
+                micromamba create --quiet --yes --prefix "$toolchain" --channel conda-forge rust=1.94.0 "rust-std-$target=1.94.0"
+            PATH=$toolchain/bin:$PATH
+        else
+            rustup target add "$target"
+        fi
+    fi
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
+        RUSTFLAGS='-D warnings' cargo build --quiet --locked --target "$target" --target-dir target/arm
+)
+
+# Usage: check KERNEL COMMAND...
+check() {
+    local kernel=$1 request
+    shift
+    "$@" count 4 --json | grep -q "\"kernel\":\"$kernel\""
+    for request in 'count 0..16' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
+        'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4'; do
+        read -ra words <<< "$request"
+        cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
+    done
+    if "$@" count 8 --kernel avx512 2> /dev/null || (($? != 2)); then
+        echo "an absent kernel must be a usage error" >&2
+        return 1
+    fi
+    echo "$kernel: ok under $1"
+}
+
+cargo build --quiet --locked --release
+build_for_arm
+check portable qemu-x86_64 -cpu qemu64 "$native"
+check avx2 qemu-x86_64 -cpu Haswell,check=off "$native"
+check neon qemu-aarch64 -L /usr/aarch64-linux-gnu "target/arm/$target/debug/nq-fast"

@@ -1,0 +1,206 @@
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use tempfile::tempdir;
+
+use crate::common::kernels;
+use crate::{command, run_in};
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+/// `text` with a checksum that fits it, as a faulty machine would have written.
+fn signed(text: &str) -> String {
+    let body = &text[..text.rfind("crc32").unwrap()];
+    format!("{body}crc32 {:08x}\n", crc32fast::hash(body.as_bytes()))
+}
+
+/// The start, end and subtotal of each span.
+fn spans(text: &str) -> Vec<[u64; 3]> {
+    let numbers = |line: &str| {
+        line.split(' ').map(|number| number.parse().unwrap()).collect::<Vec<_>>().try_into().unwrap()
+    };
+    text.lines().filter_map(|line| line.strip_prefix("done ")).map(numbers).collect()
+}
+
+/// `text` with the subtotal of its span number `index` raised by `sixths`.
+fn with_error(text: &str, index: usize, sixths: u64) -> String {
+    let [start, end, subtotal] = spans(text)[index];
+    signed(&text.replace(
+        &format!("done {start} {end} {subtotal}\n"),
+        &format!("done {start} {end} {}\n", subtotal + sixths),
+    ))
+}
+
+/// Starts a count that saves to `file`, and waits until it has.
+fn start(folder: &Path, arguments: &str) -> Child {
+    let before = fs::read(folder.join("file")).ok();
+    let mut command =
+        command(folder, &format!("count {arguments} --checkpoint file --checkpoint-interval 0.01"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    while fs::read(folder.join("file")).ok() == before && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+#[test]
+fn files_of_version_1_resume_to_the_exact_total() {
+    let samples = [
+        ("even", "16", "14772512\n"),
+        ("odd-unique", "13 --unique", "9233\n"),
+        ("constrained", "12 --block r3c5", "13052\n"),
+    ];
+    for (name, arguments, expected) in samples {
+        let (folder, sample) = (tempdir().unwrap(), read(format!("tests/data/version-1-{name}.nq")));
+        fs::write(folder.path().join("file"), &sample).unwrap();
+        run_in(folder.path(), "merge file").fails(1, "unfinished");
+        assert_eq!(run_in(folder.path(), &format!("count {arguments} --checkpoint file")).ok(), expected);
+        assert_eq!(run_in(folder.path(), "merge file --recheck 100000").ok(), expected);
+    }
+    assert_eq!(run_in(Path::new("tests/data"), "merge version-1-shards --recheck 100000").ok(), "14200\n");
+}
+
+#[test]
+fn saved_work_is_not_done_again() {
+    // A wrong subtotal can only reach the total if it is trusted.
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("file"), with_error(&read("tests/data/version-1-constrained.nq"), 0, 6000))
+        .unwrap();
+    assert_eq!(run_in(folder.path(), "count 12 --block r3c5 --checkpoint file").ok(), "14052\n");
+}
+
+#[test]
+fn a_count_survives_fifty_kills() {
+    let (folder, kernels, mut random) = (tempdir().unwrap(), kernels(), fastrand::Rng::with_seed(3));
+    let (file, mut saved, mut kills) = (folder.path().join("file"), Vec::new(), 0);
+    while kills < 50 {
+        let (threads, kernel) = (random.usize(1..5), kernels[random.usize(..kernels.len())]);
+        let mut child = start(folder.path(), &format!("18 --threads {threads} --kernel {kernel}"));
+        sleep(Duration::from_millis(random.u64(20..130)));
+        child.kill().unwrap();
+        let (output, now) = (child.wait_with_output().unwrap(), spans(&read(&file)));
+        assert!(
+            saved.iter().all(|old: &[u64; 3]| now.iter().any(|new| new[0] <= old[0] && old[1] <= new[1]))
+        );
+        saved = now;
+        if output.status.success() {
+            assert_eq!(output.stdout, b"666090624\n");
+            fs::remove_file(&file).unwrap();
+            saved.clear();
+        } else {
+            kills += 1;
+        }
+    }
+    assert_eq!(run_in(folder.path(), "count 18 --checkpoint file").ok(), "666090624\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_and_a_second_process_is_refused() {
+    let (folder, mut seconds) = (tempdir().unwrap(), 0.0);
+    for (signal, code) in [("TERM", 143), ("INT", 130)] {
+        let child = start(folder.path(), "25 --threads 1");
+        run_in(folder.path(), "count 25 --checkpoint file").fails(2, "another nq-fast process");
+        crate::shell(folder.path(), &format!("kill -{signal} {}", child.id())).ok();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stdout), (Some(code), vec![]));
+        let status = run_in(folder.path(), "status file --json").json();
+        assert!(status["finished"] == false && status["seconds"].as_f64().unwrap() > seconds);
+        seconds = status["seconds"].as_f64().unwrap();
+    }
+}
+
+#[test]
+fn a_lock_that_is_about_to_be_released_is_waited_for() {
+    let folder = tempdir().unwrap();
+    let lock = fs::File::create(folder.path().join(".file.lock")).unwrap();
+    lock.lock().unwrap();
+    let child = command(folder.path(), "count 8 --checkpoint file").stdout(Stdio::piped()).spawn().unwrap();
+    sleep(Duration::from_millis(100));
+    drop(lock);
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"92\n");
+}
+
+#[test]
+fn a_file_that_is_not_right_is_refused_and_left_alone() {
+    let (folder, good) = (tempdir().unwrap(), read("tests/data/version-1-even.nq"));
+    let cases = [
+        (good[..good.len() / 2].to_owned(), "16", "truncated"),
+        (good[..good.len() - 3].to_owned(), "16", "truncated"),
+        (String::new(), "16", "truncated"),
+        (good.replacen("done ", "done 1", 1), "16", "altered"),
+        (good.replace("checkpoint 1", "checkpoint 2"), "16", "newer"),
+        ("shopping list\n".into(), "16", "not an nq-fast checkpoint"),
+        (signed(&good.replace("units ", "units 1")), "16", "damaged"),
+        (signed(&good.replace("crc32", "done 0 1 0\ncrc32")), "16", "damaged"),
+        (signed(&good.replace("shard 1/1", "shard 1/9")), "16 --shard 1/9", "not in one piece"),
+        (good.clone(), "15", "N = 16, not N = 15"),
+        (good.clone(), "16 --shard 1/2", "shard 1/1, not 1/2"),
+        (good.clone(), "16 --unique", "without --unique"),
+        (good.clone(), "16 --block a1", "blocked squares"),
+    ];
+    for (text, arguments, cause) in cases {
+        fs::write(folder.path().join("file"), &text).unwrap();
+        run_in(folder.path(), &format!("count {arguments} --checkpoint file")).fails(2, cause);
+        assert_eq!(read(folder.path().join("file")), text);
+    }
+    run_in(folder.path(), "count 30 --checkpoint missing/file").fails(2, "cannot write");
+
+    fs::write(folder.path().join("file"), format!("\u{feff}{}", good.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(run_in(folder.path(), "count 16 --checkpoint file").ok(), "14772512\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_save_keeps_the_last_good_file() {
+    let (folder, good) = (tempdir().unwrap(), read("tests/data/version-1-even.nq"));
+    fs::write(folder.path().join("file"), &good).unwrap();
+    crate::shell(folder.path(), r#"trap '' XFSZ; ulimit -f 0; "$0" count 16 --checkpoint file"#)
+        .fails(2, "cannot write");
+    assert_eq!(read(folder.path().join("file")), good);
+}
+
+#[test]
+fn merge_needs_every_shard_once() {
+    for (arguments, count, expected) in
+        [("13", 7, "73712\n"), ("14 --unique", 2, "45752\n"), ("4", 40, "2\n")]
+    {
+        let folder = tempdir().unwrap();
+        let folder = folder.path();
+        fs::write(folder.join("job.log"), "not a shard").unwrap();
+        for index in 1..=count {
+            if index > 1 {
+                run_in(folder, "merge .").fails(1, &format!("missing shards (of {count}): {index}"));
+            }
+            assert_eq!(
+                run_in(folder, &format!("count {arguments} --shard {index}/{count} --checkpoint {index}.nq"))
+                    .ok(),
+                ""
+            );
+        }
+        let merged = run_in(folder, "merge . 1.nq --recheck 5");
+        assert!(merged.err.contains("counts once"), "{merged:?}");
+        assert_eq!(merged.ok(), expected);
+        assert_eq!(run_in(folder, "merge . --json").json()["count"], expected.trim());
+
+        run_in(folder, "count 9 --checkpoint other.nq").ok();
+        run_in(folder, "merge .").fails(2, "not of the same count");
+    }
+}
+
+#[test]
+fn a_wrong_subtotal_fails_a_check() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    run_in(folder, "count 12 --checkpoint good").ok();
+    fs::write(folder.join("bad"), with_error(&read(folder.join("good")), 1, 6)).unwrap();
+    run_in(folder, "merge bad").fails(3, "published");
+    run_in(folder, "count 12 --checkpoint bad").fails(3, "published");
+    run_in(folder, "merge bad --recheck 1000").fails(3, "bad has");
+    run_in(folder, "merge good bad").fails(3, "differ");
+}

@@ -1,0 +1,82 @@
+use crate::common::{TOTALS, UNIQUE};
+use crate::{pipe, run};
+
+#[test]
+fn a_range_has_a_line_for_each_size() {
+    for (flag, counts) in [("", TOTALS), ("--unique", UNIQUE)] {
+        let expected: String = (0..=16).map(|n| format!("{n}\t{}\n", counts[n])).collect();
+        assert_eq!(run(&format!("count 0..16 {flag}")).ok(), expected);
+    }
+}
+
+#[test]
+fn the_size_may_come_from_stdin() {
+    assert_eq!(pipe("\u{feff}\r\n 8 \r\n", "count").ok(), "92\n");
+    pipe("", "count").fails(2, "no board size");
+    pipe("eight\n", "count").fails(2, "0 to 32");
+}
+
+#[test]
+fn json_has_the_count_as_a_string() {
+    let object = run("count 14 --json --threads 3 --kernel portable").json();
+    assert_eq!(object["count"], "365596");
+    assert_eq!((&object["n"], &object["threads"], &object["unique"]), (&14.into(), &3.into(), &false.into()));
+    assert_eq!((&object["algorithm"], &object["kernel"]), (&"split".into(), &"portable".into()));
+    assert!(object["seconds"].is_f64() && object["version"].is_string());
+}
+
+#[test]
+fn given_queens_and_blocked_squares_narrow_the_count() {
+    assert_eq!(run("count 8 --queen b4 --queen d5").ok(), "2\n");
+    assert_eq!(run("count 8 --queen r1c1").ok(), "4\n");
+    assert_eq!(run("count 8 --block r3c3 --block r6c6 --block r6c7 --block r7c4").ok(), "65\n");
+    assert_eq!(pipe(".x..\n....\n....\n....\n", "count --board -").ok(), "1\n");
+}
+
+#[test]
+fn given_queens_that_cannot_stand_mean_no_solution() {
+    for (flags, cause) in [
+        ("--queen a1 --queen c3", "r62c3 and r64c1 share a diagonal"),
+        ("--queen r9c9 --block r9c9", "blocked"),
+    ] {
+        let counted = run(&format!("count 64 {flags}"));
+        assert!(counted.err.contains(cause), "{counted:?}");
+        assert_eq!(counted.ok(), "0\n");
+        assert_eq!(run(&format!("list 64 {flags}")).ok(), "");
+        run(&format!("solve 64 {flags}")).fails(1, cause);
+    }
+}
+
+#[test]
+fn an_estimate_has_a_range_around_it() {
+    let estimate = run("count 15 --estimate --json --threads 1").json();
+    let field = |name: &str| estimate[format!("estimated_{name}")].as_f64().unwrap();
+    assert!(
+        0.0 < field("seconds_low")
+            && field("seconds_low") < field("seconds")
+            && field("seconds") < field("seconds_high")
+    );
+    assert_eq!(field("core_seconds"), field("seconds"));
+    assert!(field("peak_bytes") > 1e6);
+}
+
+#[test]
+fn progress_goes_to_stderr_only_when_asked_for() {
+    assert_eq!(run("count 13").err, "");
+    let counted = run("count 13 --progress always");
+    assert!(counted.err.contains("100%") && !counted.err.contains('\x1b'), "{counted:?}");
+    assert_eq!(counted.ok(), "73712\n");
+}
+
+#[test]
+fn bench_keeps_every_run() {
+    let lines = run("bench 13 --threads 2,1 --runs 3 --json").ok();
+    let objects: Vec<serde_json::Value> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(objects.iter().map(|object| &object["threads"]).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(objects[0]["speedup"], 1.0);
+    for object in objects {
+        let runs = object["runs"].as_array().unwrap();
+        assert!(runs.len() == 3 && runs.contains(&object["median_seconds"]) && object["cpu"].is_string());
+    }
+}

@@ -1,0 +1,42 @@
+use crate::{pipe, run};
+
+#[test]
+fn a_completion_keeps_the_given_queens() {
+    assert_eq!(run("solve 8 --queen r1c2 --queen r5c4 --base 1").ok(), "2 6 1 7 4 8 3 5\n");
+    let constraints = "--queen r64c64 --queen a30 --block r1c2";
+    let solution = run(&format!("solve 64 {constraints}")).ok();
+    assert_eq!(pipe(&solution, &format!("verify {constraints}")).ok(), "1 board: 1 valid\n");
+}
+
+#[test]
+fn no_solution_is_exit_1() {
+    for request in ["2", "3", "3 --random", "6 --queen r1c1"] {
+        run(&format!("solve {request}")).fails(1, "no solution");
+    }
+}
+
+/// Ten rows that share nine columns. Only a long search can prove that.
+#[test]
+fn a_long_refutation_is_carried_through() {
+    let row = |r: usize| {
+        (0..40)
+            .map(|c| if r.is_multiple_of(4) && (c % 4 != 1 || c == 1) { 'x' } else { '.' })
+            .collect::<String>()
+            + "\n"
+    };
+    pipe(&(0..40).map(row).collect::<String>(), "solve --board -").fails(1, "no solution");
+}
+
+#[test]
+fn huge_solutions_pass_verify() {
+    for request in
+        ["1000003", "1000000 --random --format jsonl --base 1", "1000 --format fen", "1000 --format grid"]
+    {
+        assert_eq!(pipe(&run(&format!("solve {request}")).ok(), "verify").ok(), "1 board: 1 valid\n");
+    }
+}
+
+#[test]
+fn a_seed_repeats() {
+    assert_eq!(run("solve 200 --random --seed 5").ok(), run("solve 200 --random --seed 5 --threads 1").ok());
+}

@@ -1,0 +1,70 @@
+use crate::{pipe, run};
+
+#[track_caller]
+fn rejects(input: &str, flags: &str, expected: &str) {
+    let verdict = pipe(input, &format!("verify {flags}"));
+    assert!(verdict.code == 1 && verdict.out.contains(expected), "{verdict:?}");
+}
+
+#[test]
+fn a_clash_is_named() {
+    rejects("1 3 0 4 2\n", "", "line 1: the queens on r1c2 and r4c5 share a diagonal");
+    rejects("\r\n1 3 0 2\r\n0 1 2 3\r\n", "", "line 3: the queens on r1c1 and r2c2 share a diagonal");
+    rejects("0 1 2 3", "", "r1c1 and r2c2");
+    rejects("1 3 0 2\n", "--size 5", "size 4, not 5");
+    rejects("1 3 0 2\n", "--block r1c2", "blocked");
+    rejects("1 3 0 2\n", "--queen r1c3", "r1c3 is missing");
+    rejects("1 3 0 2\n", "--base 1", "off the board");
+}
+
+#[test]
+fn duplicates_and_missing_solutions_are_counted() {
+    rejects("1302\n2031\n1302\n", "", "line 3: duplicate of the solution on line 1");
+    rejects("1302\n2031\n", "--unique", "line 2: duplicate");
+    rejects(&run("solve 40").ok().repeat(2), "", "line 2: duplicate");
+    rejects(&run("list 8 --limit 90").ok(), "--complete", "2 missing of 92");
+    assert_eq!(
+        pipe(&run("list 8 --unique").ok(), "verify --unique --complete").ok(),
+        "12 boards: 12 valid, none missing\n"
+    );
+    assert_eq!(
+        pipe(&run("list 8 --queen a1").ok(), "verify --queen a1 --complete").ok(),
+        "4 boards: 4 valid, none missing\n"
+    );
+}
+
+#[test]
+fn empty_input_is_an_error_unless_there_is_nothing_to_list() {
+    for flags in
+        ["", "--complete", "--size 3", "--size 8 --complete", "--size 30 --complete", "--size 1 --complete"]
+    {
+        pipe("", &format!("verify {flags}")).fails(2, "no solution to check");
+        pipe("Enter number of Queens:\n", &format!("verify {flags}")).fails(2, "no solution to check");
+    }
+    assert_eq!(pipe("", "verify --size 3 --complete").ok(), "0 boards: 0 valid, none missing\n");
+}
+
+#[test]
+fn json_has_a_line_for_each_fault_and_a_summary() {
+    let verdict = pipe("1 3 0 2\n0 1 2 3\n", "verify --json --complete");
+    let objects: Vec<serde_json::Value> =
+        verdict.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((&objects[0]["kind"], &objects[0]["line"]), (&"fault".into(), &2.into()));
+    assert_eq!((&objects[1]["ok"], &objects[1]["missing"]), (&false.into(), &"1".into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_input_is_refused() {
+    let scripts = [
+        (r#""$0" verify /dev/zero"#, "not text"),
+        (r#""$0" verify < <(yes)"#, "no solution in the last"),
+        (r#""$0" verify < <(yes 7 | tr -d '\n')"#, "too long"),
+        (r#""$0" count --board /dev/zero"#, "limit of 1 MiB"),
+        (r#""$0" count < /dev/zero"#, "0 to 32"),
+        (r#""$0" merge /dev/zero"#, "not an nq-fast checkpoint"),
+    ];
+    for (script, cause) in scripts {
+        crate::shell(".".as_ref(), script).fails(2, cause);
+    }
+}
