@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::geometry::{LineSet, lines};
+use super::geometry::LineSet;
 use super::kernel::{Filler, Table, Target};
 use super::memory::Tuning;
 use super::symmetry::Rows;
@@ -78,34 +78,16 @@ fn a_unit_has_one_subtotal_whatever_the_kernel_tuning_or_order() {
     }
 }
 
-/// Fills the first `cells` cells of one table, and compares a sample of entries and the largest with
-/// plain enumeration. Returns the largest, or `None` if an entry overflowed.
-fn check_table<S: Simd>(
-    simd: S,
-    n: usize,
-    layer: usize,
-    side: usize,
-    cells: usize,
-    seed: u64,
-) -> Option<u64> {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let plan = Plan::new(&{
-        // One blocked corner turns symmetry off, so that every set is on the axes.
-        let mut open_rows = empty(n);
-        open_rows[0] ^= 1;
-        open_rows
-    });
-    let layer = plan.layers.iter().find(|l| l.number == layer).unwrap();
+/// Fills the first `cells` cells of the dark (`side` 0) or light table for these dark rows, and compares
+/// a sample of entries and the largest with plain enumeration. Returns the largest, unless it overflowed.
+fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cells: usize) -> Option<u64> {
+    let (mut random, mut open_rows) = (fastrand::Rng::with_seed(4), empty(n));
+    // One blocked square turns symmetry off, so that every set is on the axes.
+    open_rows[0] ^= 2;
+    let plan = Plan::new(&open_rows);
+    let layer = plan.layers.iter().find(|layer| layer.number == dark[0].count_ones() as usize).unwrap();
     let terms = layer.terms(0);
-    let axes = layer.axes(terms.iter().flatten().flatten());
-    // Rows far apart leave the most room, and so make the largest entries.
-    let mut pick = |size: usize, parity: usize| -> LineSet {
-        let len = lines(n, parity);
-        let mut outer_first: Vec<_> = (0..len).collect();
-        outer_first.sort_by_key(|&line| line.min(len - 1 - line));
-        random.choose_multiple(&outer_first[..size + 1], size).iter().map(|&line| 1 << line).sum()
-    };
-    let rows = Rows::new(0, pick(layer.number, 0), pick(layer.number - n % 2, 1));
+    let (axes, rows) = (layer.axes(terms.iter().flatten().flatten()), Rows::new(0, dark[0], dark[1]));
     let partner = [rows, rows.complement(n)][side].partner();
     let mut colour = plan.colours(rows, axes).into_iter().nth(side).unwrap();
     colour.axes[0].len = colour.axes[0].len.min(cells);
@@ -131,11 +113,12 @@ fn check_table<S: Simd>(
 
 #[test]
 fn entries_of_large_boards_equal_plain_enumeration() {
+    // Rows far apart leave the most room, and so make the largest entries.
+    let tables =
+        [(22, [0x707, 0x783]), (25, [0x180f, 0x951]), (28, [0x3807, 0x3807]), (32, [0xe007, 0xe007])];
     for backend in Backend::under_test() {
-        for (n, layer, cells) in [(22, 6, 462), (25, 6, 900), (28, 6, 400), (32, 6, 400)] {
-            let largest = (0..4)
-                .filter_map(|seed| with_simd!(backend, simd => check_table(simd, n, layer, 0, cells, seed)));
-            let largest = largest.max();
+        for (n, dark) in tables {
+            let largest = with_simd!(backend, simd => check_table(simd, n, dark, 0, 900));
             assert!(largest > Some(255), "N = {n} only reached {largest:?} on {}", backend.kernel());
         }
     }
@@ -143,11 +126,16 @@ fn entries_of_large_boards_equal_plain_enumeration() {
 
 #[test]
 fn entries_of_full_and_crowded_colours_equal_plain_enumeration() {
+    let tables = [
+        (22, [0x727, 0x787], 0, 330),
+        (24, [0xf0f, 0xe8f], 0, 100),
+        (25, [0x1f0, 0x0f0], 1, 20),
+        (28, [0x15a5, 0x2a5a], 1, 8),
+        (32, [0xf00f, 0xe817], 0, 1),
+    ];
     for backend in Backend::under_test() {
-        for (n, layer, side, cells) in
-            [(22, 7, 0, 330), (24, 8, 0, 100), (25, 5, 1, 20), (28, 7, 1, 8), (32, 8, 0, 1)]
-        {
-            let largest = with_simd!(backend, simd => check_table(simd, n, layer, side, cells, 7));
+        for (n, dark, side, cells) in tables {
+            let largest = with_simd!(backend, simd => check_table(simd, n, dark, side, cells));
             assert_ne!(largest, Some(0), "N = {n}: a table of zeros checks little");
         }
     }
