@@ -57,7 +57,7 @@ impl Monitor {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn fraction(&self) -> f64 {
-        f64::from_bits(self.0.fraction.load(Relaxed)).min(1.0)
+        f64::from_bits(self.0.fraction.load(Relaxed)).clamp(0.0, 1.0)
     }
 
     /// Makes all work under this monitor, now or later, end soon with [`Error::Cancelled`].

@@ -10,6 +10,7 @@ mod list;
 mod machine;
 mod merge;
 mod output;
+mod progress;
 mod resume;
 mod solve;
 mod supervise;

@@ -1,18 +1,17 @@
 //! Runs long work on a thread pool, while this thread shows progress and watches for signals.
 
-use std::io::{self, IsTerminal};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Failure;
 use super::args::Progress;
-use super::output::{duration, note, percent};
+use super::output::note;
+use super::progress::Display;
 use crate::Monitor;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -48,10 +47,14 @@ pub(super) struct Tick<'a> {
     display: &'a Display,
 }
 
-impl Tick<'_> {
+impl<'a> Tick<'a> {
+    fn new(display: &'a Display, last: bool) -> Self {
+        Self { elapsed: display.elapsed(), remaining: display.remaining, last, display }
+    }
+
     /// A line on stderr that leaves the bar whole.
     pub(super) fn note(&self, text: &str) {
-        self.display.bar.suspend(|| note(text));
+        self.display.note(text);
     }
 }
 
@@ -83,7 +86,8 @@ impl<'a> Supervisor<'a> {
         work: impl FnOnce() -> Result<T, E> + Send,
         mut on_tick: impl FnMut(&Tick) -> Result<(), Failure>,
     ) -> Result<T, Failure> {
-        let (mut display, (sender, receiver)) = (Display::new(self), mpsc::channel());
+        let mut display = Display::new(self.label.clone(), self.progress, self.monitor.fraction());
+        let (sender, receiver) = mpsc::channel();
         EXIT_AT_ONCE.store(false, SeqCst);
         let outcome = pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(sender.send(work())));
@@ -92,15 +96,17 @@ impl<'a> Supervisor<'a> {
                     Ok(result) => break (result.map_err(Into::into), true),
                     // The work panicked, which the scope passes on.
                     Err(mpsc::RecvTimeoutError::Disconnected) => break (Err(Failure::silent(2)), true),
-                    Err(mpsc::RecvTimeoutError::Timeout) => display.update(self),
+                    Err(mpsc::RecvTimeoutError::Timeout) => display.update(self.monitor.fraction()),
                 }
-                if let Err(failure) = self.check_for_stop().and_then(|()| on_tick(&display.tick(false))) {
+                if let Err(failure) =
+                    self.check_for_stop().and_then(|()| on_tick(&Tick::new(&display, false)))
+                {
                     self.monitor.cancel();
                     break (Err(failure), receiver.recv_timeout(GRACE).is_ok());
                 }
             };
-            display.finish(self, outcome.is_ok());
-            let outcome = on_tick(&display.tick(true)).and(outcome);
+            display.finish(outcome.is_ok());
+            let outcome = on_tick(&Tick::new(&display, true)).and(outcome);
             if let (Err(failure), false) = (&outcome, has_ended) {
                 failure.message.iter().for_each(note);
                 std::process::exit(failure.code.into());
@@ -128,7 +134,7 @@ fn check_for_signal() -> Result<(), Failure> {
 #[cfg(unix)]
 fn reader_has_left() -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let stdout = io::stdout();
+    let stdout = std::io::stdout();
     let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
     poll(&mut watched, Some(&Timespec::default())).is_ok() && watched[0].revents().contains(PollFlags::ERR)
 }
@@ -136,68 +142,4 @@ fn reader_has_left() -> bool {
 #[cfg(not(unix))]
 fn reader_has_left() -> bool {
     false
-}
-
-/// The bar, or the plain lines that stand in for it.
-struct Display {
-    bar: ProgressBar,
-    plain: bool,
-    start: Instant,
-    /// Where resumed work began.
-    first_fraction: f64,
-    remaining: Option<f64>,
-    /// When the next update is due.
-    due: Duration,
-}
-
-impl Display {
-    fn new(supervisor: &Supervisor) -> Self {
-        let plain = supervisor.progress == Progress::Always && ProgressDrawTarget::stderr().is_hidden();
-        let (first_fraction, due) = (supervisor.monitor.fraction(), Duration::from_secs(1));
-        Self {
-            bar: ProgressBar::hidden(),
-            plain,
-            start: Instant::now(),
-            first_fraction,
-            remaining: None,
-            due,
-        }
-    }
-
-    fn tick(&self, last: bool) -> Tick<'_> {
-        Tick { elapsed: self.start.elapsed(), remaining: self.remaining, last, display: self }
-    }
-
-    fn update(&mut self, supervisor: &Supervisor) {
-        let (elapsed, fraction) = (self.start.elapsed(), supervisor.monitor.fraction());
-        if elapsed < self.due {
-            return;
-        }
-        // The mean rate so far, which is steady because the work is done in an evenly mixed order.
-        let gained = fraction - self.first_fraction;
-        self.remaining = (gained > 0.0).then(|| elapsed.as_secs_f64() * (1.0 - fraction) / gained);
-        let whole_seconds = |seconds: f64| duration(seconds.max(1.0).round()).replace(".00", "");
-        let eta = self.remaining.map_or("unknown".into(), whole_seconds);
-        let status = format!("{} in {}, ETA {eta}", percent(fraction), whole_seconds(elapsed.as_secs_f64()));
-        if self.plain {
-            note(format!("{}: {status}", supervisor.label));
-            self.due = elapsed + elapsed.min(Duration::from_secs(60));
-        } else if supervisor.progress != Progress::Never && io::stderr().is_terminal() {
-            if self.bar.is_hidden() {
-                let style = ProgressStyle::with_template("{prefix} {bar:24} {wide_msg}")
-                    .expect("the template is valid");
-                self.bar = ProgressBar::new(1000).with_style(style).with_prefix(supervisor.label.clone());
-            }
-            self.bar.set_position((fraction * 1000.0) as u64);
-            self.bar.set_message(status);
-            self.due = elapsed + Duration::from_millis(250);
-        }
-    }
-
-    fn finish(&self, supervisor: &Supervisor, succeeded: bool) {
-        self.bar.finish_and_clear();
-        if self.plain && succeeded {
-            note(format!("{}: 100% in {}", supervisor.label, duration(self.start.elapsed().as_secs_f64())));
-        }
-    }
 }

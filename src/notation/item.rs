@@ -46,13 +46,26 @@ pub(super) fn classify(text: &str, add: &mut impl FnMut(Item)) {
     }
 }
 
+/// Digits, or a whole number as a spreadsheet or NumPy writes it: `3.0` or `3.00e+00`. One too large
+/// for any board comes out as the largest.
+fn whole_number(token: &str) -> Option<u32> {
+    let looks_numeric = [token.bytes().next()?, token.bytes().next_back()?].iter().all(u8::is_ascii_digit);
+    let as_float =
+        || token.parse::<f64>().ok().filter(|number| number.fract() == 0.0).map(|number| number as u32);
+    looks_numeric.then(|| token.parse().ok().or_else(as_float))?
+}
+
 fn data(text: &str) -> Option<Item> {
-    if tokens(text).all(is_number) {
-        let numbers: Vec<u32> = tokens(text).map(|token| token.parse().unwrap_or(u32::MAX)).collect();
+    if let Some(numbers) = tokens(text).map(whole_number).collect::<Option<Vec<_>>>() {
         return if numbers.len() > 1 {
             Some(Item::Numbers(numbers))
         } else {
-            Some(Item::Digits(tokens(text).next()?.into()))
+            Some(
+                tokens(text)
+                    .next()
+                    .filter(|token| is_number(token))
+                    .map_or(Item::Heading, |digits| Item::Digits(digits.into())),
+            )
         };
     }
     if let Ok(cells) = drawing::cells(text) {

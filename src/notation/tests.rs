@@ -55,6 +55,7 @@ fn solutions_read_as_other_programs_print_them() {
     let both_solutions_of_4 = [
         "1 3 0 2\n2 0 3 1\n",
         "2,4,1,3\n3,1,4,2\n",
+        "1.0,3.0,0.0,2.0\n2.0e+00 0.0e+00 3.0e+00 1.0e+00\n",
         "a;b;c;d\n1;3;0;2\n2;0;3;1\n",
         "\"1\",\"3\",\"0\",\"2\"\n\"2\",\"0\",\"3\",\"1\"\n",
         "(1, 3, 0, 2)\n(2, 0, 3, 1)\n",
@@ -85,6 +86,8 @@ fn a_damaged_solution_is_never_passed_over() {
     let damaged = [
         ("1 3 0 2\n2 0 x 1\n", "line 2"),
         ("1 3 -1 2\n2 0 3 1\n", "line 1"),
+        ("#DIV/0!,3,0,2\n2,0,3,1\n", "line 1"),
+        ("1 3 0.5 2\n2 0 3 1\n", "line 1"),
         ("1,3,x,2\n2,0,3,1\n", "line 1"),
         ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "line 2"),
         ("1 3 0 2\n2 0 three 1\n", "line 2"),

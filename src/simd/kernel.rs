@@ -109,7 +109,7 @@ impl Backend {
         REPORT.call_once(|| {
             for kernel in Kernel::ALL.into_iter().filter(|kernel| !kernel.is_available()) {
                 // Not `eprintln!`, which the harness hides when a test passes.
-                writeln!(std::io::stderr(), "skipping the {kernel} kernel: this CPU lacks it").unwrap();
+                let _ = writeln!(std::io::stderr(), "skipping the {kernel} kernel: this CPU lacks it");
             }
         });
         Self::available().collect()

@@ -19,7 +19,7 @@ pub fn kernels() -> Vec<Kernel> {
     let (present, absent): (Vec<_>, Vec<_>) = all.into_iter().partition(|kernel| kernel.is_available());
     // Not `eprintln!`, which the harness hides when a test passes.
     REPORT.call_once(|| {
-        writeln!(std::io::stderr(), "skipping the kernels that this CPU lacks: {absent:?}").unwrap()
+        let _ = writeln!(std::io::stderr(), "skipping the kernels that this CPU lacks: {absent:?}");
     });
     present
 }
