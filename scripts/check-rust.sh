@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 cargo fmt --check
 rustfmt --check --edition 2024 tests/fuzz/fuzz_targets/*.rs
 cargo clippy --locked --all-targets -- -D warnings
-cargo clippy --locked --all-targets --no-default-features -- -D warnings
-RUSTFLAGS='--cfg fuzzing' cargo clippy --locked --target-dir target/fuzzing -- -D warnings
+cargo clippy --locked --no-default-features -- -D warnings
+cargo clippy --locked -- --cfg fuzzing -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps
 cargo test

@@ -42,6 +42,7 @@ pub(super) fn duration(seconds: f64) -> String {
         60..3600 => format!("{} min {} s", whole / 60, whole % 60),
         3600..86_400 => format!("{} h {} min", whole / 3600, whole / 60 % 60),
         86_400..31_557_600 => format!("{} d {} h", whole / 86_400, whole / 3600 % 24),
+        _ if seconds > 1e13 => format!("{:.1e} years", seconds / 31_557_600.0),
         _ => format!("{:.1} years", seconds / 31_557_600.0),
     }
 }
