@@ -79,7 +79,7 @@ fn a_unit_has_one_subtotal_whatever_the_kernel_tuning_or_order() {
 }
 
 /// Fills the first `cells` cells of the dark (`side` 0) or light table for these dark rows, and compares
-/// a sample of entries and the largest with plain enumeration. Returns the largest, unless it overflowed.
+/// a sample of entries and the largest with plain enumeration. Returns the largest that did not overflow.
 fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cells: usize) -> Option<u64> {
     let (mut random, mut open_rows) = (fastrand::Rng::with_seed(4), empty(n));
     // One blocked square turns symmetry off, so that every set is on the axes.
@@ -99,9 +99,10 @@ fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cell
     filler.fill(&colour, &mut [Target { partner, table: &mut table }], &|| false).unwrap();
 
     let entries = (0..cells).flat_map(|cell| (0..table_rows).map(move |row| (cell, row)));
-    let (cell, row) = entries.max_by_key(|&(cell, row)| table.get(cell, row).unwrap_or(u64::MAX)).unwrap();
+    let overflowed = entries.clone().find(|&(cell, row)| table.get(cell, row).is_none());
+    let (cell, row) = entries.max_by_key(|&(cell, row)| table.get(cell, row)).unwrap();
     let sample = (0..40).map(|_| (random.usize(..cells), random.usize(..table_rows)));
-    for (cell, row) in sample.chain([(cell, row)]) {
+    for (cell, row) in sample.chain([(cell, row)]).chain(overflowed) {
         let exact = colour.entry(partner, cell, row);
         match table.get(cell, row) {
             Some(entry) => assert_eq!(entry, exact, "N = {n}, cell {cell}, row {row}"),
