@@ -18,6 +18,7 @@ mod moment;
 #[cfg(test)]
 mod oracle;
 mod plan;
+mod reflection;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -89,7 +89,7 @@ fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cell
     let terms = layer.terms(0);
     let (axes, rows) = (layer.axes(terms.iter().flatten().flatten()), Rows::new(0, dark[0], dark[1]));
     let partner = [rows, rows.complement(n)][side].partner();
-    let mut colour = plan.colours(rows, axes).into_iter().nth(side).unwrap();
+    let mut colour = plan.colours(rows, axes, None).into_iter().nth(side).unwrap();
     colour.axes[0].len = colour.axes[0].len.min(cells);
 
     let (cells, table_rows) = (colour.axes[0].len, colour.axes[1].len);

@@ -4,6 +4,7 @@ use super::kernel::{Colour, Filler, Table, Target, dot};
 use super::layer::{Axis, Layer, Term};
 use super::memory::Tuning;
 use super::plan::Plan;
+use super::reflection::Reflection;
 use super::symmetry::{Rows, Symmetry};
 use crate::simd::{Backend, Simd, with_simd};
 
@@ -33,10 +34,13 @@ impl Plan {
         [rows, rows.complement(self.n)]
     }
 
-    /// The first colour has its anchor on the even columns, and the second on the odd ones.
-    pub(super) fn colours<'a>(&'a self, rows: Rows, [even, odd]: [Axis<'a>; 2]) -> [Colour<'a>; 2] {
+    pub(super) fn colours<'a>(
+        &'a self,
+        rows: Rows,
+        axes: [Axis<'a>; 2],
+        reflections: Option<&'a [Reflection; 2]>,
+    ) -> [Colour<'a>; 2] {
         let [anchors, partners] = [0, 1].map(|i| &self.sub_boards[rows.anchor_parity ^ i]);
-        let axes = [[even, odd], [odd.complement(), even.complement()]];
         [0, 1].map(|side| {
             let rows = self.both(rows)[side];
             // Measured: from about this share of the queens, few lanes reach the last four rows.
@@ -44,8 +48,9 @@ impl Plan {
             Colour {
                 boards: [&anchors[side], &partners[1 - side]],
                 anchor: rows.anchor(),
-                axes: axes[side],
+                axes: colour_axes(axes, side),
                 crowded,
+                reflection: reflections.map(|reflections| &reflections[side]),
             }
         })
     }
@@ -70,6 +75,25 @@ struct Bundle<'a> {
     number: u64,
     layer: &'a Layer,
     terms: Vec<Vec<Option<Term>>>,
+    axes: [Axis<'a>; 2],
+    /// For each colour.
+    reflections: Option<[Reflection; 2]>,
+}
+
+impl<'a> Bundle<'a> {
+    fn new(plan: &'a Plan, number: u64) -> Self {
+        let (layer, index) = plan.locate(number);
+        let terms = layer.terms(index);
+        let axes = layer.axes(terms.iter().flatten().flatten());
+        let reflections = matches!(layer.symmetry, Symmetry::Even | Symmetry::EvenMiddle)
+            .then(|| [0, 1].map(|side| Reflection::new(colour_axes(axes, side), side, plan.n / 2)));
+        Self { number, layer, terms, axes, reflections }
+    }
+}
+
+/// The first colour has its anchor on the even columns, and the second on the odd ones.
+fn colour_axes([even, odd]: [Axis; 2], side: usize) -> [Axis; 2] {
+    if side == 0 { [even, odd] } else { [odd.complement(), even.complement()] }
 }
 
 struct VectorWorker<'a, S: Simd> {
@@ -101,11 +125,8 @@ impl<S: Simd> VectorWorker<'_, S> {
         let plan = self.plan;
         let (number, step) = (unit / plan.steps(), (unit % plan.steps()) as usize);
         self.bundle.take_if(|bundle| bundle.number != number);
-        let Bundle { layer, terms, .. } = self.bundle.get_or_insert_with(|| {
-            let (layer, index) = plan.locate(number);
-            Bundle { number, layer, terms: layer.terms(index) }
-        });
-        let axes = layer.axes(terms.iter().flatten().flatten());
+        let Bundle { layer, terms, axes, reflections, .. } =
+            self.bundle.get_or_insert_with(|| Bundle::new(plan, number));
         let at_step =
             terms.iter().map(|steps| steps.get(step)?.as_ref().filter(|term| plan.has_room(term.rows)));
         let label =
@@ -114,7 +135,7 @@ impl<S: Simd> VectorWorker<'_, S> {
         let mut subtotal = 0;
         for terms in at_step.collect::<Vec<_>>().chunks(self.slots[0].len()) {
             let Some(any) = terms.iter().flatten().next() else { continue };
-            let colours = plan.colours(any.rows, axes);
+            let colours = plan.colours(any.rows, *axes, reflections.as_ref());
             for (side, (slots, colour)) in self.slots.iter_mut().zip(&colours).enumerate() {
                 // A step moves one row from the bottom to the top. The colour that lacks that row
                 // has only shifted, and its table still holds.

@@ -185,6 +185,9 @@ impl LaneSource {
             while 8 * lanes.len < most
                 && let Some(cell) = cells.next()
             {
+                if colour.copies(cell) {
+                    continue;
+                }
                 additions(colour.boards[0], self.rest, colour.axes[0].set(cell), &mut self.additions);
                 lanes.push_cell(simd, cell, &self.stems, &self.additions);
             }

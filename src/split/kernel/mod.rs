@@ -34,8 +34,9 @@ mod tails;
 
 use super::geometry::{LineSet, Part, Placement, SubBoard, count_placements};
 use super::layer::Axis;
+use super::reflection::Reflection;
 use crate::bits::members;
-use crate::simd::Simd;
+use crate::simd::{NOTHING, Simd, vectorised};
 use filter::{Branch, Filter, Survey};
 use lanes::{LaneSource, Lanes};
 use leaf::Leaf;
@@ -54,9 +55,16 @@ pub(super) struct Colour<'a> {
     pub axes: [Axis<'a>; 2],
     /// Whether it has so many queens that matches are rare.
     pub crowded: bool,
+    pub reflection: Option<&'a Reflection>,
 }
 
 impl Colour<'_> {
+    /// Whether the cell is copied from another, and so needs no lanes.
+    #[inline(always)]
+    fn copies(&self, cell: usize) -> bool {
+        self.reflection.is_some_and(|reflection| usize::from(reflection.originals[cell]) != cell)
+    }
+
     /// One entry of the table for `partner`, by plain enumeration.
     pub(super) fn entry(&self, partner: LineSet, cell: usize, row: usize) -> u64 {
         count_placements([
@@ -162,7 +170,30 @@ impl<S: Simd> Filler<S> {
         if crowded {
             self.sparse.flush(colour, tails, targets);
         }
+        if let Some(reflection) = colour.reflection {
+            vectorised!(self.simd, copy_cells(self.simd, reflection, targets));
+        }
         Some(())
+    }
+}
+
+/// Fills the cells that were left blank, one shuffle for each pair of windows.
+#[inline(always)]
+fn copy_cells<S: Simd>(simd: S, reflection: &Reflection, targets: &mut [Target<S>]) {
+    for (window, originals) in reflection.originals.chunks(S::BYTES).enumerate() {
+        let first = originals.iter().min().map_or(0, |&cell| usize::from(cell) / S::BYTES);
+        for source in first..=window {
+            let mut picks = [NOTHING; 64];
+            for (i, original) in originals.iter().map(|&cell| usize::from(cell)).enumerate() {
+                if original / S::BYTES == source && original != window * S::BYTES + i {
+                    picks[i] = (original % S::BYTES) as u8;
+                }
+            }
+            let picks = simd.prepare_shuffle(simd.load(&picks));
+            for target in targets.iter_mut() {
+                target.table.copy(simd, [source, window], &picks, &reflection.rows);
+            }
+        }
     }
 }
 

@@ -82,13 +82,31 @@ impl<S: Simd> Table<S> {
 
     #[inline(always)]
     fn carry_vector(&mut self, simd: S, at: usize) {
-        let block = at / S::BYTES;
-        if !std::mem::replace(&mut self.carried[block], true) {
-            self.high[block * S::BYTES..][..S::BYTES].fill(simd.zero());
-        }
+        self.open_high(simd, at / S::BYTES);
         for (low, high) in bytes_of_mut(&mut self.low[at]).iter_mut().zip(bytes_of_mut(&mut self.high[at])) {
             *high = if *low == u8::MAX { UNKNOWN } else { high.saturating_add(*low / 128) };
             *low %= 128;
+        }
+    }
+
+    #[inline(always)]
+    fn open_high(&mut self, simd: S, block: usize) {
+        if !std::mem::replace(&mut self.carried[block], true) {
+            self.high[block * S::BYTES..][..S::BYTES].fill(simd.zero());
+        }
+    }
+
+    /// Copies the `picks` of one window into blank cells of another, taking row `i` from `rows[i]`.
+    #[inline(always)]
+    pub(super) fn copy(&mut self, simd: S, windows: [usize; 2], picks: &S::Shuffle, rows: &[u16]) {
+        let [from, to] = windows.map(|window| window * self.stride);
+        for (to, &row) in (to..).zip(rows) {
+            let from = from + usize::from(row);
+            self.low[to] = simd.or(self.low[to], simd.shuffle(self.low[from], picks));
+            if self.carried[from / S::BYTES] {
+                self.open_high(simd, to / S::BYTES);
+                self.high[to] = simd.or(self.high[to], simd.shuffle(self.high[from], picks));
+            }
         }
     }
 
