@@ -79,7 +79,7 @@ impl Simd for Avx512 {
             let disjoint = _mm512_testn_epi32_mask(test, _mm512_set1_epi32(mask as i32));
             _mm512_mask_and_epi32(a, disjoint, a, _mm512_set1_epi32(!bits as i32))
         }
-        fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+        fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         fn count_ones(a: __m512i) -> __m512i { _mm512_popcnt_epi8(a) }
         fn saturating_add(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epu8(a, b) }
         fn any_high_bit(a: __m512i) -> bool { _mm512_movepi8_mask(a) != 0 }

@@ -3,15 +3,15 @@
 use super::fold::{Folds, Matches};
 use super::lanes::Lanes;
 use super::planes::{Planes, bit_planes, square};
-use super::program::{OpenRuns, Program, Run};
-use super::tails::{Catalogue, PAIRS, SLOT_SCALE, TAIL, Tests};
+use super::program::{OpenRuns, Program};
+use super::tails::{ALL_ORDERS, Catalogue, PAIRS, SLOT_SCALE, TAIL, Tests};
 use super::{Colour, Target};
 use crate::bits::members;
 use crate::simd::{Simd, vectorised};
 use crate::split::geometry::{LineSet, Placement};
 
-/// The vectors that one pass over a program serves. More would push its tables out of the L1 cache.
-pub(super) const WIDEST: usize = 2;
+/// The most vectors that one pass over a program serves. They share its index loads and branches.
+pub(super) const WIDEST: usize = 5;
 
 /// A row that is not on the board. Its column 0 suits every live lane.
 const SPARE_ROW: usize = 16;
@@ -115,6 +115,9 @@ impl<S: Simd> Leaf<S> {
             for first in (0..vectors).step_by(WIDEST) {
                 let runs = match vectors - first {
                     1 => vectorised!(simd, self.pass::<1>(first, rows, free)),
+                    2 => vectorised!(simd, self.pass::<2>(first, rows, free)),
+                    3 => vectorised!(simd, self.pass::<3>(first, rows, free)),
+                    4 => vectorised!(simd, self.pass::<4>(first, rows, free)),
                     _ => vectorised!(simd, self.pass::<WIDEST>(first, rows, free)),
                 };
                 for vector in first..vectors.min(first + WIDEST) {
@@ -173,24 +176,18 @@ impl<S: Simd> Leaf<S> {
         }
 
         let (tests, program) = (&self.catalogues[0].tests[..], &self.program);
-        let mut out = (&mut self.matches[..], &mut self.table_rows[..]);
-        let room = out.0.len();
+        let mut done = 0;
         for length in members(program.lengths) {
             let runs = program.of_length(length);
-            // The short lengths are spelled out so that their loops unroll.
-            out = match length {
-                1 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 1, out),
-                2 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 2, out),
-                3 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 3, out),
-                4 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 4, out),
-                5 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 5, out),
-                6 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 6, out),
-                7 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 7, out),
-                8 => count_matches::<S, WIDTH>(simd, pairs, tests, runs, 8, out),
-                _ => count_matches::<S, WIDTH>(simd, pairs, tests, runs, length, out),
-            };
+            let out = self.matches[done..].iter_mut().zip(&mut self.table_rows[done..]);
+            for (run, (matches, table_row)) in runs.iter().zip(out) {
+                *table_row = run.table_row;
+                let tests = &tests[usize::from(run.id)];
+                matches[..WIDTH].copy_from_slice(&count_matches::<S, WIDTH>(simd, pairs, tests, run.orders));
+            }
+            done += runs.len();
         }
-        room - out.0.len()
+        done
     }
 }
 
@@ -227,43 +224,29 @@ fn fill_pairs<S: Simd, const WIDTH: usize>(
     }
 }
 
-/// The inner loop. For each run of `length` placements and each group, counts the pairs of a lane
-/// and a placement that spare each other: at most 8 * 24, so a byte holds it. Returns the rest of `out`.
+/// The inner loop. For each group, counts the pairs of a lane and one of a run's `orders` that spare
+/// each other: at most 8 * 24, so a byte holds it.
 #[inline(always)]
-fn count_matches<'a, S: Simd, const WIDTH: usize>(
+fn count_matches<S: Simd, const WIDTH: usize>(
     simd: S,
     pairs: &[[S::Vector; WIDEST]; 2 * PAIRS],
-    tests: &[Tests],
-    runs: &[Run],
-    length: usize,
-    out: (&'a mut [[S::Vector; WIDEST]], &'a mut [u16]),
-) -> (&'a mut [[S::Vector; WIDEST]], &'a mut [u16]) {
-    let ((matches, rest), (rows, later_rows)) =
-        (out.0.split_at_mut(runs.len()), out.1.split_at_mut(runs.len()));
-    for ((run, out), row) in runs.iter().zip(matches).zip(rows) {
-        *row = run.table_row;
-        let (tests, mut orders) = (&tests[usize::from(run.id)], run.orders);
-        let mut sums = [simd.zero(); WIDTH];
-        for _ in 0..length {
-            debug_assert!(orders != 0 && orders < 1 << 24);
-            // SAFETY: `orders` has `length` bits, all below 24. `Catalogue::new` makes each test a
-            // slot of the pair tables times `SLOT_SCALE`, which divides the size of a slot.
-            let [upper, lower] = unsafe {
-                let slot = |scaled: u16| {
-                    &*pairs
-                        .as_ptr()
-                        .byte_add(usize::from(scaled) * (WIDEST * S::BYTES / usize::from(SLOT_SCALE)))
-                };
-                let [upper, lower] = *tests.get_unchecked(orders.trailing_zeros() as usize);
-                [slot(upper), slot(lower)]
-            };
-            orders &= orders.wrapping_sub(1);
-            for vector in 0..WIDTH {
-                let spared = simd.and(upper[vector], lower[vector]);
-                sums[vector] = simd.saturating_add(sums[vector], simd.count_ones(spared));
-            }
+    tests: &Tests,
+    orders: u32,
+) -> [S::Vector; WIDTH] {
+    let mut sums = [simd.zero(); WIDTH];
+    for order in members(orders & ALL_ORDERS) {
+        // SAFETY: `order` is below 24. `Catalogue::new` makes each half of a test a slot of the pair
+        // tables times `SLOT_SCALE`, which divides the size of a slot.
+        let [upper, lower] = unsafe {
+            let scale = size_of::<[S::Vector; WIDEST]>() / usize::from(SLOT_SCALE);
+            let slot = |scaled: u16| &*pairs.as_ptr().byte_add(usize::from(scaled) * scale);
+            let test = *tests.get_unchecked(order);
+            [slot(test as u16), slot((test >> 16) as u16)]
+        };
+        for vector in 0..WIDTH {
+            let spared = simd.and(upper[vector], lower[vector]);
+            sums[vector] = simd.saturating_add(sums[vector], simd.count_ones(spared));
         }
-        out[..WIDTH].copy_from_slice(&sums);
     }
-    (rest, later_rows)
+    sums
 }

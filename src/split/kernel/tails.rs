@@ -3,6 +3,7 @@
 //! A *run* is a set of four columns. Its 24 orders give each of the four rows one column, and a
 //! 24-bit mask says which orders are placements. A run adds to a single row of the table.
 
+use super::leaf::WIDEST;
 use crate::bits::members;
 use crate::split::geometry::{LineSet, sets_of};
 
@@ -39,11 +40,12 @@ pub(super) const GIVING: [[u32; TAIL]; TAIL] = {
 /// The slots in a table of planes for two rows: 16 columns each.
 pub(super) const PAIRS: usize = 256;
 
-pub(super) const SLOT_SCALE: u16 = 16;
+pub(super) const SLOT_SCALE: u16 = 8 * WIDEST as u16;
 
-/// For each order of a run, its slots in the pair tables of rows 0 and 1 and of rows 2 and 3. A slot
-/// is stored times [`SLOT_SCALE`], so that an x86 address can do the rest of the multiplication.
-pub(super) type Tests = [[u16; 2]; 24];
+/// For each order of a run, its slots in the pair tables of rows 0 and 1 and of rows 2 and 3, in the
+/// halves of one word. A slot is stored times [`SLOT_SCALE`], so that an x86 address can do the rest
+/// of the multiplication.
+pub(super) type Tests = [u32; 24];
 
 /// Every run of one size on a sub-board of one width.
 ///
@@ -67,7 +69,8 @@ impl Catalogue {
         let tests = |run: usize| {
             ORDERS.map(|order| {
                 let [a, b, c, d] = order.map(|k| columns[k][run] as u16);
-                [16 * a + b, PAIRS as u16 + 16 * c + d].map(|slot| slot * SLOT_SCALE)
+                let [upper, lower] = [16 * a + b, PAIRS as u16 + 16 * c + d].map(|slot| slot * SLOT_SCALE);
+                u32::from(upper) | u32::from(lower) << 16
             })
         };
         let tests = (0..sets.len()).map(tests).collect();
