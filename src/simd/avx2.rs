@@ -73,7 +73,7 @@ impl Simd for Avx2 {
             let disjoint = _mm256_cmpeq_epi32(common, _mm256_setzero_si256());
             _mm256_andnot_si256(_mm256_and_si256(disjoint, _mm256_set1_epi32(bits as i32)), a)
         }
-        fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+        fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         fn count_ones(a: __m256i) -> __m256i {
             let ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
             let nibble = _mm256_set1_epi8(15);
@@ -81,7 +81,7 @@ impl Simd for Avx2 {
             _mm256_add_epi8(_mm256_shuffle_epi8(ones_in, low), _mm256_shuffle_epi8(ones_in, high))
         }
         fn saturating_add(a: __m256i, b: __m256i) -> __m256i { _mm256_adds_epu8(a, b) }
-        fn any_high_bit(a: __m256i) -> bool { _mm256_movemask_epi8(a) != 0 }
+        fn any_full(a: __m256i) -> bool { _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(-1))) != 0 }
         fn prepare_shuffle(indices: __m256i) -> Self::Shuffle {
             let own_half = _mm256_set_m128i(_mm_set1_epi8(16), _mm_setzero_si128());
             let same = _mm256_cmpeq_epi8(_mm256_and_si256(indices, _mm256_set1_epi8(16)), own_half);

@@ -82,7 +82,7 @@ impl Simd for Avx512 {
         fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         fn count_ones(a: __m512i) -> __m512i { _mm512_popcnt_epi8(a) }
         fn saturating_add(a: __m512i, b: __m512i) -> __m512i { _mm512_adds_epu8(a, b) }
-        fn any_high_bit(a: __m512i) -> bool { _mm512_movepi8_mask(a) != 0 }
+        fn any_full(a: __m512i) -> bool { _mm512_cmpeq_epi8_mask(a, _mm512_set1_epi8(-1)) != 0 }
         fn prepare_shuffle(indices: __m512i) -> Self::Shuffle { (indices, !_mm512_movepi8_mask(indices)) }
         fn shuffle(a: __m512i, shuffle: &Self::Shuffle) -> __m512i {
             opaque(_mm512_maskz_permutexvar_epi8(shuffle.1, shuffle.0, a))

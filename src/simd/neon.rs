@@ -57,7 +57,7 @@ impl Simd for Neon {
         }
         fn count_ones(a: uint8x16_t) -> uint8x16_t { vcntq_u8(a) }
         fn saturating_add(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vqaddq_u8(a, b) }
-        fn any_high_bit(a: uint8x16_t) -> bool { vmaxvq_u8(a) >= 128 }
+        fn any_full(a: uint8x16_t) -> bool { vmaxvq_u8(a) == u8::MAX }
         fn shuffle(a: uint8x16_t, shuffle: &uint8x16_t) -> uint8x16_t { vqtbl1q_u8(a, *shuffle) }
         fn interleave(a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] { [vzip1q_u8(a, b), vzip2q_u8(a, b)] }
     }

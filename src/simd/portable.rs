@@ -125,8 +125,8 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn any_high_bit(self, a: Bytes) -> bool {
-        a.0.iter().fold(0, |all, byte| all | byte) >= 128
+    fn any_full(self, a: Bytes) -> bool {
+        a.0.iter().fold(false, |any, &byte| any | (byte == u8::MAX))
     }
 
     #[inline(always)]

@@ -54,8 +54,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn saturating_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The set of the bytes that are not zero.
     fn nonzero_bytes(self, a: Self::Vector) -> u64;
-    /// Whether any byte is 128 or more.
-    fn any_high_bit(self, a: Self::Vector) -> bool;
+    /// Whether any byte is 255.
+    fn any_full(self, a: Self::Vector) -> bool;
 
     /// Prepares the shuffle whose byte `i` is byte `indices[i]` of its input, or zero for [`NOTHING`].
     fn prepare_shuffle(self, indices: Self::Vector) -> Self::Shuffle;

@@ -8,6 +8,9 @@ use crate::Error;
 
 const MIB: u64 = 1 << 20;
 
+/// Measured: on smaller boards so few entries pass a byte that a recount beats watching for carries.
+const FIRST_WIDE: usize = 23;
+
 /// Choices that trade speed for memory and change no result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
@@ -15,17 +18,19 @@ pub(crate) struct Tuning {
     pub partners: usize,
     /// A tile ends with the cell that brings it to this many lanes.
     pub lanes: usize,
+    /// Whether entries have two bytes, and so seldom need a recount.
+    pub wide: bool,
 }
 
 impl Tuning {
-    pub(crate) const FASTEST: Self = Self { partners: 20, lanes: 1 << 20 };
+    pub(crate) const FASTEST: Self = Self { partners: 20, lanes: 1 << 20, wide: true };
 
     /// The tunings to choose from, each with a rough relative speed.
     const LADDER: [(Self, f64); 4] = [
         (Self::FASTEST, 1.0),
-        (Self { partners: 10, lanes: 1 << 18 }, 0.6),
-        (Self { partners: 4, lanes: 1 << 17 }, 0.4),
-        (Self { partners: 1, lanes: 1 << 15 }, 0.2),
+        (Self { partners: 10, lanes: 1 << 18, wide: true }, 0.6),
+        (Self { partners: 4, lanes: 1 << 17, wide: true }, 0.4),
+        (Self { partners: 1, lanes: 1 << 15, wide: true }, 0.2),
     ];
 }
 
@@ -46,6 +51,7 @@ impl Plan {
         let limit = limit.unwrap_or(u64::MAX);
         let (mut best, mut best_speed, mut needed) = (None, 0.0, 0);
         for (tuning, speed) in Tuning::LADDER {
+            let tuning = Tuning { wide: self.n >= FIRST_WIDE, ..tuning };
             let each = self.bytes_per_thread(tuning);
             let threads = (limit.saturating_sub(shared) / each).min(threads as u64);
             needed = shared + each;
@@ -62,8 +68,8 @@ impl Plan {
         let tables = |layer: &Layer| {
             let (partners, sets) = layer.extent();
             let entries: u64 = sets.map(|sets| sets.next_multiple_of(64) as u64).iter().product();
-            // Two colours, and two bytes for each entry.
-            partners.min(tuning.partners) as u64 * entries * 2 * 2
+            let colours = 2;
+            colours * partners.min(tuning.partners) as u64 * entries * (1 + u64::from(tuning.wide))
         };
         let lanes = |layer: &Layer| {
             let queens = layer.queens.max(self.n - layer.queens).div_ceil(2) as u64;

@@ -1,8 +1,10 @@
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::geometry::LineSet;
 use super::kernel::{Filler, Table, Target};
 use super::memory::Tuning;
+use super::reflection::Reflection;
 use super::symmetry::Rows;
 use super::{Plan, SIXTHS, oracle};
 use crate::bits::below;
@@ -72,14 +74,14 @@ fn a_unit_has_one_subtotal_whatever_the_kernel_tuning_or_order() {
         let mut expected = subtotals(&plan, backends[0], Tuning::FASTEST, units.clone());
         expected.reverse();
         for backend in backends {
-            let cramped = Tuning { partners: 3, lanes: 200 };
+            let cramped = Tuning { partners: 3, lanes: 200, wide: false };
             assert!(subtotals(&plan, backend, cramped, units.clone().rev()) == expected, "N = {n}");
         }
     }
 }
 
 /// Fills the first `cells` cells of the dark (`side` 0) or light table for these dark rows, and compares
-/// a sample of entries and the largest with plain enumeration. Returns the largest that did not overflow.
+/// a sample of entries and the largest ones with plain enumeration. Returns the largest that did not overflow.
 fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cells: usize) -> Option<u64> {
     let (mut random, mut open_rows) = (fastrand::Rng::with_seed(4), empty(n));
     // One blocked square turns symmetry off, so that every set is on the axes.
@@ -91,25 +93,31 @@ fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cell
     let partner = [rows, rows.complement(n)][side].partner();
     let mut colour = plan.colours(rows, axes, None).into_iter().nth(side).unwrap();
     colour.axes[0].len = colour.axes[0].len.min(cells);
+    // The blocked square is light, so the dark table keeps its reflection.
+    let reflection = (side == 0 && n.is_multiple_of(2)).then(|| Reflection::new(colour.axes, 0, n / 2));
+    colour.reflection = reflection.as_ref();
 
     let (cells, table_rows) = (colour.axes[0].len, colour.axes[1].len);
-    let mut table = Table::default();
+    let mut table = Table::new(true);
     table.reset(cells, table_rows);
     let mut filler = Filler::new(simd, Tuning::FASTEST.lanes);
     filler.fill(&colour, &mut [Target { partner, table: &mut table }], &|| false).unwrap();
 
-    let entries = (0..cells).flat_map(|cell| (0..table_rows).map(move |row| (cell, row)));
-    let overflowed = entries.clone().find(|&(cell, row)| table.get(cell, row).is_none());
-    let (cell, row) = entries.max_by_key(|&(cell, row)| table.get(cell, row)).unwrap();
+    let mut entries = (0..cells).flat_map(|cell| (0..table_rows).map(move |row| (cell, row)));
+    let overflowed = entries.find(|&(cell, row)| table.get(cell, row).is_none());
+    let largest_of =
+        |cell| (0..table_rows).map(|row| (cell, row)).max_by_key(|&(_, row)| table.get(cell, row));
+    let mut largest: Vec<_> = (0..cells).filter_map(largest_of).collect();
+    largest.sort_by_key(|&(cell, row)| Reverse(table.get(cell, row)));
     let sample = (0..40).map(|_| (random.usize(..cells), random.usize(..table_rows)));
-    for (cell, row) in sample.chain([(cell, row)]).chain(overflowed) {
+    for (cell, row) in sample.chain(largest.iter().copied().take(40)).chain(overflowed) {
         let exact = colour.entry(partner, cell, row);
         match table.get(cell, row) {
             Some(entry) => assert_eq!(entry, exact, "N = {n}, cell {cell}, row {row}"),
-            None => assert!(exact >= 128, "an entry of {exact} cannot have overflowed"),
+            None => assert!(exact >= 255 * 128, "an entry of {exact} cannot have overflowed"),
         }
     }
-    table.get(cell, row)
+    table.get(largest[0].0, largest[0].1)
 }
 
 #[test]
@@ -140,6 +148,18 @@ fn entries_of_full_and_crowded_colours_equal_plain_enumeration() {
             assert_ne!(largest, Some(0), "N = {n}: a table of zeros checks little");
         }
     }
+}
+
+#[test]
+fn narrow_tables_recount_what_wide_ones_carry() {
+    let plan = Plan::new(&empty(24));
+    // Two steps of a small bundle in the middle layer, with entries above 255.
+    let units = 24 * 64..24 * 64 + 2;
+    let backend = Backend::under_test()[0];
+    let [narrow, wide] = [false, true]
+        .map(|wide| subtotals(&plan, backend, Tuning { wide, ..Tuning::FASTEST }, units.clone()));
+    assert_eq!(narrow, wide);
+    assert!(wide.iter().all(|&sixths| sixths > 0));
 }
 
 #[test]

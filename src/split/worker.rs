@@ -25,7 +25,7 @@ impl Plan {
             simd,
             filler: Filler::new(simd, tuning.lanes),
             bundle: None,
-            slots: [(); 2].map(|()| (0..tuning.partners).map(|_| Slot { table: Table::default(), holds: None }).collect()),
+            slots: [(); 2].map(|()| (0..tuning.partners).map(|_| Slot { table: Table::new(tuning.wide), holds: None }).collect()),
         }))
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::bytes_of;
+
 use super::Table;
 use super::lanes::Lanes;
 use super::leaf::WIDEST;
@@ -29,11 +31,39 @@ pub(super) struct Folds<S: Simd> {
     folds: Vec<Fold<S>>,
     picks: Vec<S::Shuffle>,
     sources: Vec<u8>,
+    spills: Vec<Spill<S>>,
+}
+
+/// Sums that were not added to the table, because an entry's low byte had no room for them.
+struct Spill<S: Simd> {
+    /// By cell of the window. One of 255 may stand for more.
+    sums: S::Vector,
+    run: usize,
+    window: usize,
+}
+
+impl<S: Simd> Spill<S> {
+    #[inline(always)]
+    fn add(&self, simd: S, matches: Matches<S>, table: &mut Table<S>) {
+        let mut amounts = [0; 64];
+        if simd.any_full(self.sums) {
+            // Exact, since the matches of a group fit a byte, and those of 64 groups fit 14 bits.
+            let by_group = bytes_of(&matches.by_group[self.run][matches.vector_of_pass]);
+            for (&cell, &count) in matches.cells.iter().zip(by_group) {
+                if usize::from(cell) / S::BYTES == self.window {
+                    amounts[usize::from(cell) % S::BYTES] += u16::from(count);
+                }
+            }
+        } else {
+            amounts.iter_mut().zip(bytes_of(&self.sums)).for_each(|(amount, &sum)| *amount = sum.into());
+        }
+        table.carry(simd, self.window, matches.table_rows[self.run].into(), &amounts);
+    }
 }
 
 impl<S: Simd> Folds<S> {
     pub(super) fn new() -> Self {
-        Self { folds: Vec::new(), picks: Vec::new(), sources: Vec::new() }
+        Self { folds: Vec::new(), picks: Vec::new(), sources: Vec::new(), spills: Vec::new() }
     }
 
     #[inline(always)]
@@ -83,23 +113,26 @@ impl<S: Simd> Folds<S> {
 
     /// Adds the matches of one vector to `table`.
     #[inline(always)]
-    pub(super) fn add(&self, simd: S, vector: usize, matches: Matches<S>, table: &mut Table<S>) {
+    pub(super) fn add(&mut self, simd: S, vector: usize, matches: Matches<S>, table: &mut Table<S>) {
         let fold = &self.folds[vector];
         let picks = &self.picks[fold.picks.clone()];
-        let windows = table.windows_mut(fold.first_window, picks.len());
-        let addition = Addition { simd, fold, picks, matches, windows };
+        let (wide, windows) = (table.is_wide(), table.windows_mut(fold.first_window, picks.len()));
+        let addition = Addition { simd, fold, picks, matches, windows, wide, spills: &mut self.spills };
         // A copy of the loop for each common shape keeps the shuffles in registers.
-        let needs_carry = match fold.depth {
+        match fold.depth {
             0 => addition.run::<0>(),
             1 => addition.run::<1>(),
             2 => addition.run::<2>(),
             3 => addition.run::<3>(),
             4 => addition.run::<4>(),
             _ => addition.run::<MOST_SLIDES>(),
-        };
-        if needs_carry {
-            let rows = matches.table_rows.iter().map(|&row| row.into());
-            table.carry(simd, fold.first_window..fold.first_window + picks.len(), rows);
+        }
+        if !self.spills.is_empty() {
+            vectorised!(simd, {
+                for spill in self.spills.drain(..) {
+                    spill.add(simd, matches, table);
+                }
+            });
         }
     }
 }
@@ -110,6 +143,8 @@ pub(super) struct Matches<'a, S: Simd> {
     /// By run, then by vector of the pass.
     pub by_group: &'a [[S::Vector; WIDEST]],
     pub vector_of_pass: usize,
+    /// By live group.
+    pub cells: &'a [u16],
     /// By run.
     pub table_rows: &'a [u16],
     /// A window whose same rows will be added to next.
@@ -123,12 +158,13 @@ struct Addition<'a, S: Simd> {
     matches: Matches<'a, S>,
     /// One for each pick, end to end.
     windows: &'a mut [S::Vector],
+    wide: bool,
+    spills: &'a mut Vec<Spill<S>>,
 }
 
 impl<S: Simd> Addition<'_, S> {
-    /// Whether some entry reached 128.
     #[inline(always)]
-    fn run<const SLIDES: usize>(mut self) -> bool {
+    fn run<const SLIDES: usize>(mut self) {
         match *self.picks {
             [only] => vectorised!(self.simd, self.with::<SLIDES>(&[only])),
             [first, second] => vectorised!(self.simd, self.with::<SLIDES>(&[first, second])),
@@ -137,11 +173,11 @@ impl<S: Simd> Addition<'_, S> {
     }
 
     #[inline(always)]
-    fn with<const SLIDES: usize>(&mut self, picks: &[S::Shuffle]) -> bool {
+    fn with<const SLIDES: usize>(&mut self, picks: &[S::Shuffle]) {
         let (simd, matches, windows) = (self.simd, self.matches, &mut *self.windows);
         let slides: [S::Shuffle; SLIDES] = std::array::from_fn(|i| self.fold.slides[i]);
-        let (rows, mut written) = (windows.len() / picks.len(), simd.zero());
-        for (by_group, &row) in matches.by_group.iter().zip(matches.table_rows) {
+        let (rows, wide) = (windows.len() / picks.len(), self.wide);
+        for (run, (by_group, &row)) in matches.by_group.iter().zip(matches.table_rows).enumerate() {
             let (mut sums, row) = (by_group[matches.vector_of_pass % WIDEST], usize::from(row));
             for slide in &slides {
                 sums = simd.saturating_add(sums, simd.shuffle(sums, slide));
@@ -151,10 +187,14 @@ impl<S: Simd> Addition<'_, S> {
             for (window, pick) in picks.iter().enumerate() {
                 // SAFETY: `window < picks.len()` and `row < rows`, and `windows` is their product long.
                 let entries = unsafe { windows.get_unchecked_mut(window * rows + row) };
-                *entries = simd.saturating_add(*entries, simd.shuffle(sums, pick));
-                written = simd.or(written, *entries);
+                let sums = simd.shuffle(sums, pick);
+                let added = simd.saturating_add(*entries, sums);
+                if wide && simd.any_full(added) {
+                    self.spills.push(Spill { sums, run, window: self.fold.first_window + window });
+                } else {
+                    *entries = added;
+                }
             }
         }
-        simd.any_high_bit(written)
     }
 }

@@ -46,6 +46,12 @@ impl Lanes {
         &self.cells[first..]
     }
 
+    /// The cell of each live group of one vector.
+    #[inline(always)]
+    pub(super) fn live_cells<S: Simd>(&self, index: usize) -> &[u16] {
+        &self.cells[index * S::BYTES..self.len.min((index + 1) * S::BYTES)]
+    }
+
     fn clear(&mut self) {
         self.groups[..self.len].fill(Group::zeroed());
         self.len = 0;

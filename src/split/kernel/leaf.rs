@@ -126,6 +126,7 @@ impl<S: Simd> Leaf<S> {
                     let matches = Matches {
                         by_group: &self.matches[..runs],
                         vector_of_pass: vector - first,
+                        cells: lanes.live_cells::<S>(vector),
                         table_rows: &self.table_rows[..runs],
                         upcoming: self.folds.last_window(next, targets[target].table),
                     };

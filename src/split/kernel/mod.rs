@@ -46,7 +46,7 @@ pub(super) use table::Table;
 use tails::TAIL;
 
 /// The most cells in the lanes at once, so that the part of the tables in use stays in cache.
-pub(super) const TILE: usize = 512;
+pub(super) const TILE: usize = 1024;
 
 /// What the tables of one colour have in common. Index 0 is the anchor's side, and 1 the partner's.
 pub(super) struct Colour<'a> {

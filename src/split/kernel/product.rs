@@ -44,34 +44,40 @@ fn sum_by_cell<S: Simd>(
     rows: Range<usize>,
     unknown: &mut dyn FnMut(usize, usize),
 ) -> [u64; 64] {
-    // Products of `low` bytes alone are below 2^14, so 32 bits hold their sums.
+    // Products of `low` bytes alone are below 2^16, so 32 bits hold their sums.
     let (mut narrow, mut wide) = ([0u32; 64], [0u64; 64]);
     for first_row in (rows.start / S::BYTES * S::BYTES..rows.end).step_by(S::BYTES) {
         let (low_a, high_a) = tables[0].block(first_cell / S::BYTES, first_row);
         let (low_b, high_b) = tables[1].block(first_row / S::BYTES, first_cell);
         let within = rows.start.saturating_sub(first_row)..S::BYTES.min(rows.end - first_row);
         if high_a.is_none() && high_b.is_none() {
-            for (a, b) in low_a[within.clone()].iter().zip(&low_b[within]) {
-                for ((sum, &a), &b) in narrow.iter_mut().zip(bytes_of(a)).zip(bytes_of(b)) {
-                    *sum += u32::from(u16::from(a) * u16::from(b));
+            let (mut sums, mut largest) = (narrow, [0; 64]);
+            for (a, b) in low_a[within.clone()].iter().zip(&low_b[within.clone()]) {
+                for (i, (&a, &b)) in bytes_of(a).iter().zip(bytes_of(b)).enumerate() {
+                    sums[i] += u32::from(u16::from(a) * u16::from(b));
+                    largest[i] = a.max(b).max(largest[i]);
                 }
             }
-            continue;
+            if largest.into_iter().fold(0, u8::max) != UNKNOWN {
+                narrow = sums;
+                continue;
+            }
         }
         let zero: S::Vector = bytemuck::Zeroable::zeroed();
         for row in within {
             let low = [bytes_of(&low_a[row]), bytes_of(&low_b[row])];
             let high = [high_a, high_b].map(|high| bytes_of(high.map_or(&zero, |high| &high[row])));
-            let is_unknown = |i: usize| high[0][i].max(high[1][i]) == UNKNOWN;
             let entry = |side: usize, i: usize| u32::from(low[side][i]) + 128 * u32::from(high[side][i]);
+            let is_unknown = |i: usize| low[0][i].max(low[1][i]).max(high[0][i].max(high[1][i])) == UNKNOWN;
             let mut any_unknown = false;
             for (i, sum) in wide[..S::BYTES].iter_mut().enumerate() {
                 *sum += u64::from(if is_unknown(i) { 0 } else { entry(0, i) * entry(1, i) });
                 any_unknown |= is_unknown(i);
             }
             if any_unknown {
+                // Large entries often meet a zero, and then need no recount.
                 (0..S::BYTES)
-                    .filter(|&i| is_unknown(i))
+                    .filter(|&i| is_unknown(i) && entry(0, i) != 0 && entry(1, i) != 0)
                     .for_each(|i| unknown(first_cell + i, first_row + row));
             }
         }
@@ -88,8 +94,8 @@ mod tests {
     const ROW: usize = 3;
 
     /// Multiplies an entry that `fill` makes by one of 300. A recount says a million.
-    fn product<S: Simd>(simd: S, fill: impl Fn(&mut Table<S>)) -> u128 {
-        let [mut first, mut second] = [Table::default(), Table::default()];
+    fn product<S: Simd>(simd: S, wide: bool, fill: impl Fn(&mut Table<S>)) -> u128 {
+        let [mut first, mut second] = [Table::new(wide), Table::new(true)];
         first.reset(100, 10);
         second.reset(10, 100);
         fill(&mut first);
@@ -101,22 +107,22 @@ mod tests {
     }
 
     fn check_escapes<S: Simd>(simd: S) {
-        let counted_to =
-            |value| product(simd, |table| (0..value).for_each(|_| table.increment(simd, CELL, ROW)));
-        assert_eq!(counted_to(127), 127 * 300);
-        assert_eq!(counted_to(255 * 128 - 1), (255 * 128 - 1) * 300);
-        assert_eq!(counted_to(255 * 128), 1_000_000);
-        assert_eq!(counted_to(70_000), 1_000_000);
-
-        let raised_at_once_to = |low: u8| {
-            product(simd, |table| {
-                let window = CELL / S::BYTES;
-                bytemuck::bytes_of_mut(&mut table.windows_mut(window, 1)[ROW])[CELL % S::BYTES] = low;
-                table.carry(simd, window..window + 1, [ROW].into_iter());
-            })
+        let counted_to = |wide, value| {
+            product(simd, wide, |table| (0..value).for_each(|_| table.increment(simd, CELL, ROW)))
         };
-        assert_eq!(raised_at_once_to(254), 254 * 300);
-        assert_eq!(raised_at_once_to(255), 1_000_000);
+        for (wide, limit) in [(false, 254), (true, 255 * 128 + 126)] {
+            for value in [0, 254, 255, 256, limit, limit + 1, 70_000] {
+                assert_eq!(counted_to(wide, value), if value <= limit { value * 300 } else { 1_000_000 });
+            }
+        }
+
+        let raised_at_once_to = |amount: u16| {
+            let mut amounts = [0; 64];
+            amounts[CELL % S::BYTES] = amount;
+            product(simd, true, |table| table.carry(simd, CELL / S::BYTES, ROW, &amounts))
+        };
+        assert_eq!(raised_at_once_to(255 * 128 - 1), (255 * 128 - 1) * 300);
+        assert_eq!(raised_at_once_to(255 * 128), 1_000_000);
     }
 
     #[test]

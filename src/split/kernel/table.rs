@@ -1,17 +1,16 @@
 //! The counts of one colour, by the anchor's column set (the *cell*) and the partner's (the *row*).
 //!
-//! An entry is `low + 128 * high`, a byte each. The inner loop only adds to `low`, saturating, and
-//! calls [`Table::carry`] as soon as one reaches 128. So a `low` below 255 is exact. If it or `high`
-//! does reach 255, the entry is marked [`UNKNOWN`] for good and is recounted by plain enumeration.
-
-use std::ops::Range;
+//! An entry is `low + 128 * high`, a byte each. If either byte is [`UNKNOWN`], the entry has
+//! overflowed for good, and is recounted by plain enumeration.
+//!
+//! The inner loop only adds to `low`. In a narrow table it saturates, and `high` stays zero. In a
+//! *wide* one, it leaves to [`Table::carry`] any addition that would fill a byte.
 
 use bytemuck::{bytes_of_mut, cast_slice};
 
 use super::planes::transpose_bytes;
 use crate::simd::{Simd, vectorised};
 
-/// The `high` byte of an entry that overflowed.
 pub(super) const UNKNOWN: u8 = u8::MAX;
 
 /// Stored window by window, and within a window row by row. A *block* is a square of entries:
@@ -23,15 +22,18 @@ pub(in crate::split) struct Table<S: Simd> {
     carried: Vec<bool>,
     /// The rows, rounded up to whole blocks.
     stride: usize,
-}
-
-impl<S: Simd> Default for Table<S> {
-    fn default() -> Self {
-        Self { low: Vec::new(), high: Vec::new(), carried: Vec::new(), stride: 0 }
-    }
+    wide: bool,
 }
 
 impl<S: Simd> Table<S> {
+    pub(in crate::split) fn new(wide: bool) -> Self {
+        Self { low: Vec::new(), high: Vec::new(), carried: Vec::new(), stride: 0, wide }
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.wide
+    }
+
     pub(in crate::split) fn reset(&mut self, cells: usize, rows: usize) {
         self.stride = rows.next_multiple_of(S::BYTES);
         let len = cells.div_ceil(S::BYTES) * self.stride;
@@ -56,42 +58,36 @@ impl<S: Simd> Table<S> {
     pub(super) fn increment(&mut self, simd: S, cell: usize, row: usize) {
         let window = cell / S::BYTES;
         let low = &mut bytes_of_mut(&mut self.low[window * self.stride + row])[cell % S::BYTES];
-        *low += 1;
-        if *low == 128 {
-            self.carry(simd, window..window + 1, [row].into_iter());
+        *low = low.saturating_add(1);
+        if *low == u8::MAX && self.wide {
+            self.carry(simd, window, row, &[0; 64]);
         }
     }
 
-    /// Brings `low` below 128 again in these windows and rows.
-    pub(super) fn carry(&mut self, simd: S, windows: Range<usize>, rows: impl Iterator<Item = usize>) {
-        if self.high.len() < self.low.len() {
-            self.high.reserve_exact(self.low.len() - self.high.len());
-            self.high.resize(self.low.len(), simd.zero());
-        }
-        vectorised!(simd, {
-            for row in rows {
-                for window in windows.clone() {
-                    let at = window * self.stride + row;
-                    if simd.any_high_bit(self.low[at]) {
-                        self.carry_vector(simd, at);
-                    }
-                }
-            }
-        });
-    }
-
+    /// Adds `amounts`, each below 2^15, to one row of a window. It brings every `low` there below 128
+    /// and not just the full ones, because `high` is seldom in cache.
     #[inline(always)]
-    fn carry_vector(&mut self, simd: S, at: usize) {
+    pub(super) fn carry(&mut self, simd: S, window: usize, row: usize, amounts: &[u16; 64]) {
+        debug_assert!(self.wide);
+        let at = window * self.stride + row;
         self.open_high(simd, at / S::BYTES);
-        for (low, high) in bytes_of_mut(&mut self.low[at]).iter_mut().zip(bytes_of_mut(&mut self.high[at])) {
-            *high = if *low == u8::MAX { UNKNOWN } else { high.saturating_add(*low / 128) };
-            *low %= 128;
+        let (mut low, mut high) = (self.low[at], self.high[at]);
+        for ((low, high), amount) in
+            bytes_of_mut(&mut low).iter_mut().zip(bytes_of_mut(&mut high)).zip(amounts)
+        {
+            let sum = u16::from(*low).wrapping_add(*amount);
+            (*low, *high) = ((sum % 128) as u8, (u16::from(*high) + sum / 128).min(UNKNOWN.into()) as u8);
         }
+        (self.low[at], self.high[at]) = (low, high);
     }
 
     #[inline(always)]
     fn open_high(&mut self, simd: S, block: usize) {
         if !std::mem::replace(&mut self.carried[block], true) {
+            if self.high.len() < self.low.len() {
+                self.high.reserve_exact(self.low.len() - self.high.len());
+                self.high.resize(self.low.len(), simd.zero());
+            }
             self.high[block * S::BYTES..][..S::BYTES].fill(simd.zero());
         }
     }
@@ -138,7 +134,7 @@ impl<S: Simd> Table<S> {
     pub(in crate::split) fn get(&self, cell: usize, row: usize) -> Option<u64> {
         let (low, high) = self.block(cell / S::BYTES, row / S::BYTES * S::BYTES);
         let byte = |block: &[S::Vector]| bytemuck::bytes_of(&block[row % S::BYTES])[cell % S::BYTES];
-        let high = high.map_or(0, byte);
-        (high != UNKNOWN).then(|| u64::from(byte(low)) + 128 * u64::from(high))
+        let (low, high) = (byte(low), high.map_or(0, byte));
+        (low.max(high) != UNKNOWN).then(|| u64::from(low) + 128 * u64::from(high))
     }
 }
