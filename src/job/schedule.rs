@@ -89,7 +89,7 @@ impl Job {
         let share = pending.iter().map(|span| self.cost(span)).sum::<f64>() / workers as f64;
         let mut tasks = Vec::new();
         // Neighbours mostly share an anchor, whose set-up a worker can then keep.
-        let neighbours: Vec<_> = pending.chunks((pending.len() / 500).clamp(1, 16)).collect();
+        let neighbours: Vec<_> = pending.chunks((pending.len() / 100).clamp(1, 16)).collect();
         for span in spread(neighbours.len()).flat_map(|i| neighbours[i]) {
             // A cut costs one extra table, so only a span that could hold up the end is cut.
             let parts = (self.cost(span) / (0.4 * share)).ceil().max(1.0) as u64;

@@ -76,6 +76,8 @@ pub(super) struct Layer {
     columns: [ColumnOrder; 2],
     /// For each even column set, the positions of its class.
     classes: Vec<Range<usize>>,
+    /// For each even column set, whether the mirror that would double its weight leaves it as it is.
+    own_images: Vec<bool>,
     anchors: Vec<LineSet>,
     /// Partners that differ in a few rows only, and so share most of the kernel's work.
     families: Vec<Vec<LineSet>>,
@@ -124,13 +126,14 @@ impl Layer {
             let range = classes.len()..classes.len() + members.len();
             classes.resize(range.end, range);
         }
+        let own_images = even.iter().map(|&set| symmetry == Symmetry::Odd && is_palindrome(set, len[0])).collect();
 
         let mut anchors: Vec<_> = sets_of(queens[0], len[anchor_parity]).collect();
         anchors.retain(|&set| symmetry.class(set, len[anchor_parity]) == set);
         let families = families(n, queens[1], len[1 - anchor_parity], symmetry);
         let columns = [ColumnOrder::new(even, len[0]), ColumnOrder::new(odd, len[1])];
         let queens = queens[0] + queens[1];
-        Some(Self { n, symmetry, number, queens, anchor_parity, columns, classes, anchors, families, bounds })
+        Some(Self { n, symmetry, number, queens, anchor_parity, columns, classes, own_images, anchors, families, bounds })
     }
 
     /// A bundle is an anchor and a family. They are numbered by anchor, then by family.
@@ -211,9 +214,7 @@ impl Layer {
             return 0;
         }
         let weight = term.weights[usize::from(cell >= term.ties[0].start)][usize::from(odd_columns_tie)];
-        let own_image =
-            self.symmetry == Symmetry::Odd && is_palindrome(self.columns[0].sets[cell], lines(self.n, 0));
-        weight >> u32::from(own_image)
+        weight >> u32::from(self.own_images[cell])
     }
 }
 

@@ -81,6 +81,7 @@ impl Plan {
             8 * (4 * (cells * per_cell).min(tuning.lanes as u64 + per_cell) + stems * 2 / 3)
         };
         let most = |bytes: &dyn Fn(&Layer) -> u64| self.layers.iter().map(bytes).max().unwrap_or(0);
-        2 * MIB + most(&tables) + most(&lanes)
+        // The rest is mostly the catalogues of tails, which reach 4 MiB at the full width.
+        (2 + width.saturating_sub(12)) * MIB + most(&tables) + most(&lanes)
     }
 }

@@ -19,11 +19,11 @@ const SPARE_ROW: usize = 16;
 /// The planes of one vector's free squares, by row and column.
 type Squares<S> = [[<S as Simd>::Vector; 16]; SPARE_ROW + 1];
 
-/// One partner's last rows, and for each run the orders in which they do not clash.
+/// One partner's last rows, and their shape's place in the catalogue.
 #[derive(Default)]
 struct Tail {
     rows: [usize; TAIL],
-    peaceful: Vec<u32>,
+    shape: usize,
 }
 
 pub(super) struct Leaf<S: Simd> {
@@ -73,7 +73,7 @@ impl<S: Simd> Leaf<S> {
             self.catalogues.len() - 1
         });
         self.catalogues.swap(0, index);
-        let catalogue = &self.catalogues[0];
+        let catalogue = &mut self.catalogues[0];
         if self.matches.len() < catalogue.tests.len() {
             self.matches.resize(catalogue.tests.len(), [self.simd.zero(); WIDEST]);
             self.table_rows.resize(catalogue.tests.len(), 0);
@@ -82,7 +82,7 @@ impl<S: Simd> Leaf<S> {
         self.tails.resize_with(tails.len(), Tail::default);
         for (tail, &rows) in self.tails.iter_mut().zip(tails) {
             tail.rows = std::array::from_fn(|i| members(rows).nth(i).unwrap_or(SPARE_ROW));
-            vectorised!(self.simd, catalogue.peaceful_orders(rows, &mut tail.peaceful));
+            tail.shape = vectorised!(self.simd, catalogue.shape(rows));
         }
         self.rows_in_use = self.tails.iter().flat_map(|tail| tail.rows).fold(0, |rows, row| rows | 1 << row);
     }
@@ -107,11 +107,12 @@ impl<S: Simd> Leaf<S> {
         for i in 0..targets.len() {
             let tail = &self.tails[i];
             let (rows, free) = (tail.rows, tail.rows.map(|row| free[row]));
-            vectorised!(simd, self.open_runs.write(simd, &tail.peaceful, free, &mut self.program));
+            let peaceful = &self.catalogues[0].peaceful[tail.shape];
+            vectorised!(simd, self.open_runs.write(simd, peaceful, free, &mut self.program));
             if self.program.lengths == 0 {
                 continue;
             }
-            let next_target = (i + 1) % targets.len();
+            let next_target = if i + 1 < targets.len() { i + 1 } else { 0 };
             for first in (0..vectors).step_by(WIDEST) {
                 let runs = match vectors - first {
                     1 => vectorised!(simd, self.pass::<1>(first, rows, free)),

@@ -7,19 +7,22 @@ use crate::simd::{Group, Simd};
 /// One vector per diagonal. Bit `l` of byte `g` says whether lane `l` of group `g` leaves it free.
 pub(super) type Planes<S> = [<S as Simd>::Vector; 64];
 
-/// Transposes a matrix of `S::BYTES` rows, each `columns.len()` bytes long, a multiple of 16.
+/// Transposes a matrix of `S::BYTES` rows, each `columns.len()` bytes long, a multiple of 16. Column
+/// `i` goes to `columns[place(i)]`.
 #[inline(always)]
-pub(super) fn transpose_bytes<S: Simd>(simd: S, matrix: &[u8], columns: &mut [S::Vector]) {
+pub(super) fn transpose_bytes<S: Simd>(simd: S, matrix: &[u8], columns: &mut [S::Vector], place: impl Fn(usize) -> usize) {
     let stride = columns.len() / 16;
     let matrix: &[[u8; 16]] = &cast_slice(matrix)[..S::BYTES * stride];
-    for (strip, columns) in columns.chunks_exact_mut(16).enumerate() {
+    for strip in 0..stride {
         let mut rows = [simd.zero(); 16];
         for (i, row) in rows.iter_mut().enumerate() {
             *row = simd.join(|part| matrix[(16 * part + i) * stride + strip]);
         }
         // Four perfect shuffles transpose each 16 by 16 square.
         let rows = riffle(simd, riffle(simd, riffle(simd, riffle(simd, rows))));
-        columns.copy_from_slice(&rows);
+        for (i, row) in rows.into_iter().enumerate() {
+            columns[place(16 * strip + i)] = row;
+        }
     }
 }
 
@@ -35,19 +38,13 @@ fn riffle<S: Simd>(simd: S, rows: [S::Vector; 16]) -> [S::Vector; 16] {
 /// The planes of one vector's groups.
 #[inline(always)]
 pub(super) fn bit_planes<S: Simd>(simd: S, groups: &[Group], planes: &mut Planes<S>) {
-    // After this, `bytes[8 * l + b]` has byte `b` of lane `l` of every group.
-    transpose_bytes(simd, cast_slice(groups), planes);
-    let bytes = *planes;
-    for (b, planes) in planes.chunks_exact_mut(8).enumerate() {
-        let b = if cfg!(target_endian = "big") { 7 - b } else { b };
-        let mut lanes = [simd.zero(); 8];
-        for (l, lane) in lanes.iter_mut().enumerate() {
-            *lane = bytes[8 * l + b];
-        }
-        swap_bits(simd, &mut lanes, 4, 0x0f0f_0f0f);
-        swap_bits(simd, &mut lanes, 2, 0x3333_3333);
-        swap_bits(simd, &mut lanes, 1, 0x5555_5555);
-        planes.copy_from_slice(&lanes);
+    // After this, `planes[8 * b + l]` has byte `b` of lane `l` of every group.
+    let significance = |byte: usize| if cfg!(target_endian = "big") { 7 - byte } else { byte };
+    transpose_bytes(simd, cast_slice(groups), planes, |i| 8 * significance(i % 8) + i / 8);
+    for lanes in planes.as_chunks_mut().0 {
+        swap_bits(simd, lanes, 4, 0x0f0f_0f0f);
+        swap_bits(simd, lanes, 2, 0x3333_3333);
+        swap_bits(simd, lanes, 1, 0x5555_5555);
     }
 }
 

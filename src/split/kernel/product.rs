@@ -1,7 +1,8 @@
 //! The weighted dot product of the two colours' tables.
 //!
 //! Bounds: a known entry is below 2^15, so a product is below 2^30 and the at most 12,870 products
-//! of a cell add up to less than 2^44. Everything past that is a `u128`, which 6 * 32! fits.
+//! of a cell add up to less than 2^44. With weights below 2^7, the 64 cells of a window stay below
+//! 2^57. Everything past that is a `u128`, which 6 * 32! fits.
 
 use std::ops::Range;
 
@@ -25,12 +26,10 @@ pub(in crate::split) fn dot<S: Simd>(
             if rows.is_empty() {
                 continue;
             }
-            let weight = |cell: usize| u128::from(weight(cell, tied));
-            let mut unknown = |cell: usize, row: usize| total += weight(cell) * exact(cell, row);
+            let mut unknown = |cell: usize, row: usize| total += u128::from(weight(cell, tied)) * exact(cell, row);
             let sums = vectorised!(simd, sum_by_cell(tables, first_cell, rows, &mut unknown));
-            for (i, &sum) in sums[..S::BYTES].iter().enumerate() {
-                total += weight(first_cell + i) * u128::from(sum);
-            }
+            let weighted = (first_cell..cells.end).zip(&sums[..S::BYTES]).map(|(cell, sum)| u64::from(weight(cell, tied)) * sum);
+            total += u128::from(weighted.sum::<u64>());
         }
     }
     total

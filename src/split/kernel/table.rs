@@ -113,7 +113,7 @@ impl<S: Simd> Table<S> {
             for (block, &carried) in self.carried.iter().enumerate() {
                 for bytes in [&mut self.low, &mut self.high].into_iter().take(1 + usize::from(carried)) {
                     let block = &mut bytes[block * S::BYTES..][..S::BYTES];
-                    transpose_bytes(simd, cast_slice(block), copy);
+                    transpose_bytes(simd, cast_slice(block), copy, |i| i);
                     block.copy_from_slice(copy);
                 }
             }

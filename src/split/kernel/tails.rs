@@ -3,6 +3,8 @@
 //! A *run* is a set of four columns. Its 24 orders give each of the four rows one column, and a
 //! 24-bit mask says which orders are placements. A run adds to a single row of the table.
 
+use std::collections::BTreeMap;
+
 use super::leaf::WIDEST;
 use crate::bits::members;
 use crate::split::geometry::{LineSet, sets_of};
@@ -58,6 +60,10 @@ pub(super) struct Catalogue {
     /// Each run's columns as sets of one, two to a word.
     pub column_bits: Vec<[u32; 2]>,
     pub tests: Vec<Tests>,
+    /// For each run, the orders in which queens on some rows do not attack one another.
+    pub peaceful: Vec<Vec<u32>>,
+    /// Those rows, moved up to row 0, since only the gaps between them matter.
+    shapes: BTreeMap<LineSet, usize>,
 }
 
 impl Catalogue {
@@ -76,14 +82,23 @@ impl Catalogue {
         let tests = (0..sets.len()).map(tests).collect();
         let bits = |run: usize| [0, 2].map(|k| 1 << columns[k][run] | 1 << (16 + columns[k + 1][run]));
         let column_bits = (0..sets.len()).map(bits).collect();
-        Self { width, queens, sets, columns, column_bits, tests }
+        Self { width, queens, sets, columns, column_bits, tests, peaceful: Vec::new(), shapes: BTreeMap::new() }
     }
 
-    /// For each run, the orders in which queens on `rows` do not attack one another.
+    /// Where in `peaceful` the orders for `rows` are. They are found on first use.
     #[inline(always)]
-    pub(super) fn peaceful_orders(&self, rows: LineSet, orders: &mut Vec<u32>) {
-        orders.clear();
-        orders.resize(self.sets.len(), (self.queens..TAIL).fold(ALL_ORDERS, |all, i| all & GIVING[i][i]));
+    pub(super) fn shape(&mut self, rows: LineSet) -> usize {
+        let rows = rows >> members(rows).next().unwrap_or(0);
+        let shape = *self.shapes.entry(rows).or_insert(self.peaceful.len());
+        if shape == self.peaceful.len() {
+            self.peaceful.push(self.peaceful_orders(rows));
+        }
+        shape
+    }
+
+    #[inline(always)]
+    fn peaceful_orders(&self, rows: LineSet) -> Vec<u32> {
+        let mut orders = vec![(self.queens..TAIL).fold(ALL_ORDERS, |all, i| all & GIVING[i][i]); self.sets.len()];
         for (j, lower) in members(rows).enumerate() {
             for (i, upper) in members(rows).take(j).enumerate() {
                 for (k, l) in (0..self.queens).flat_map(|l| (0..l).map(move |k| (k, l))) {
@@ -95,5 +110,6 @@ impl Catalogue {
                 }
             }
         }
+        orders
     }
 }
