@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Checks results on CPUs that this x86-64 machine is not: one without AVX, a Haswell, and 64-bit Arm.
 #
+# usage: test-emulated.sh [--build-only]    NQ_FAST may name an x86-64 binary to use
+#
 # Needs qemu-user, gcc-aarch64-linux-gnu, and Rust's aarch64 library: from rustup if it is installed
 # there or micromamba is missing, and otherwise from conda-forge.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 target=aarch64-unknown-linux-gnu
-native=target/release/nq-fast
+native=${NQ_FAST:-target/release/nq-fast}
 
 build_for_arm() (
     if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$target ]]; then
@@ -40,8 +42,9 @@ check() {
     echo "$kernel: ok under $1"
 }
 
-cargo build --quiet --locked --release
 build_for_arm
+[[ ${1:-} != --build-only ]] || exit 0
+[[ -n ${NQ_FAST:-} ]] || cargo build --quiet --locked --release
 check portable qemu-x86_64 -cpu qemu64 "$native"
 check avx2 qemu-x86_64 -cpu Haswell,check=off "$native"
 check neon qemu-aarch64 -L /usr/aarch64-linux-gnu "target/arm/$target/debug/nq-fast"

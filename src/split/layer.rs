@@ -126,14 +126,27 @@ impl Layer {
             let range = classes.len()..classes.len() + members.len();
             classes.resize(range.end, range);
         }
-        let own_images = even.iter().map(|&set| symmetry == Symmetry::Odd && is_palindrome(set, len[0])).collect();
+        let own_images =
+            even.iter().map(|&set| symmetry == Symmetry::Odd && is_palindrome(set, len[0])).collect();
 
         let mut anchors: Vec<_> = sets_of(queens[0], len[anchor_parity]).collect();
         anchors.retain(|&set| symmetry.class(set, len[anchor_parity]) == set);
         let families = families(n, queens[1], len[1 - anchor_parity], symmetry);
         let columns = [ColumnOrder::new(even, len[0]), ColumnOrder::new(odd, len[1])];
         let queens = queens[0] + queens[1];
-        Some(Self { n, symmetry, number, queens, anchor_parity, columns, classes, own_images, anchors, families, bounds })
+        Some(Self {
+            n,
+            symmetry,
+            number,
+            queens,
+            anchor_parity,
+            columns,
+            classes,
+            own_images,
+            anchors,
+            families,
+            bounds,
+        })
     }
 
     /// A bundle is an anchor and a family. They are numbered by anchor, then by family.

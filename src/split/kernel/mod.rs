@@ -138,12 +138,15 @@ impl<S: Simd> Filler<S> {
             self.sources.swap(0, 1);
         }
         self.sources[0].prepare(self.simd, colour);
-        let mut remaining = vec![targets.iter().map(|target| target.partner).collect::<Vec<_>>()];
+        let crowded = colour.crowded && depth > 0;
+        let partners: Vec<_> = targets.iter().map(|target| target.partner).collect();
+        let tails: &Vec<_> =
+            &partners.iter().map(|&rows| filtered.iter().fold(rows, |rows, row| rows ^ 1 << row)).collect();
+        // Unless the colour is crowded, a lane with room in the shared rows nearly always suits a partner.
+        let mut remaining = vec![if crowded { partners } else { vec![shared] }];
         for (depth, row) in filtered.iter().enumerate() {
             remaining.push(remaining[depth].iter().map(|rows| rows ^ 1 << row).collect());
         }
-        let tails = &remaining[depth];
-        let crowded = colour.crowded && depth > 0;
         let finish = if crowded {
             self.sparse.prepare(targets.len());
             Finish::Sparse(&mut self.sparse)
@@ -207,7 +210,7 @@ enum Finish<'a, S: Simd> {
 struct Walk<'a, 'b, S: Simd> {
     colour: &'a Colour<'a>,
     filtered: &'a [usize],
-    /// After each filtered row, the rows that each target has left.
+    /// After each filtered row, the rows that need room: for each target, or once for them all.
     remaining: &'a [Vec<LineSet>],
     targets: &'a mut [Target<'b, S>],
     survey: &'a mut Survey<S>,

@@ -10,7 +10,12 @@ pub(super) type Planes<S> = [<S as Simd>::Vector; 64];
 /// Transposes a matrix of `S::BYTES` rows, each `columns.len()` bytes long, a multiple of 16. Column
 /// `i` goes to `columns[place(i)]`.
 #[inline(always)]
-pub(super) fn transpose_bytes<S: Simd>(simd: S, matrix: &[u8], columns: &mut [S::Vector], place: impl Fn(usize) -> usize) {
+pub(super) fn transpose_bytes<S: Simd>(
+    simd: S,
+    matrix: &[u8],
+    columns: &mut [S::Vector],
+    place: impl Fn(usize) -> usize,
+) {
     let stride = columns.len() / 16;
     let matrix: &[[u8; 16]] = &cast_slice(matrix)[..S::BYTES * stride];
     for strip in 0..stride {

@@ -26,9 +26,12 @@ pub(in crate::split) fn dot<S: Simd>(
             if rows.is_empty() {
                 continue;
             }
-            let mut unknown = |cell: usize, row: usize| total += u128::from(weight(cell, tied)) * exact(cell, row);
+            let mut unknown =
+                |cell: usize, row: usize| total += u128::from(weight(cell, tied)) * exact(cell, row);
             let sums = vectorised!(simd, sum_by_cell(tables, first_cell, rows, &mut unknown));
-            let weighted = (first_cell..cells.end).zip(&sums[..S::BYTES]).map(|(cell, sum)| u64::from(weight(cell, tied)) * sum);
+            let weighted = (first_cell..cells.end)
+                .zip(&sums[..S::BYTES])
+                .map(|(cell, sum)| u64::from(weight(cell, tied)) * sum);
             total += u128::from(weighted.sum::<u64>());
         }
     }

@@ -82,7 +82,16 @@ impl Catalogue {
         let tests = (0..sets.len()).map(tests).collect();
         let bits = |run: usize| [0, 2].map(|k| 1 << columns[k][run] | 1 << (16 + columns[k + 1][run]));
         let column_bits = (0..sets.len()).map(bits).collect();
-        Self { width, queens, sets, columns, column_bits, tests, peaceful: Vec::new(), shapes: BTreeMap::new() }
+        Self {
+            width,
+            queens,
+            sets,
+            columns,
+            column_bits,
+            tests,
+            peaceful: Vec::new(),
+            shapes: BTreeMap::new(),
+        }
     }
 
     /// Where in `peaceful` the orders for `rows` are. They are found on first use.
@@ -98,7 +107,8 @@ impl Catalogue {
 
     #[inline(always)]
     fn peaceful_orders(&self, rows: LineSet) -> Vec<u32> {
-        let mut orders = vec![(self.queens..TAIL).fold(ALL_ORDERS, |all, i| all & GIVING[i][i]); self.sets.len()];
+        let mut orders =
+            vec![(self.queens..TAIL).fold(ALL_ORDERS, |all, i| all & GIVING[i][i]); self.sets.len()];
         for (j, lower) in members(rows).enumerate() {
             for (i, upper) in members(rows).take(j).enumerate() {
                 for (k, l) in (0..self.queens).flat_map(|l| (0..l).map(move |k| (k, l))) {
