@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes each parser, starting from real output. Needs a nightly toolchain and cargo-fuzz.
+# Fuzzes each parser, starting from real output. Needs cargo-fuzz.
 #
 # usage: fuzz.sh [SECONDS [TARGET...]]
 set -euo pipefail
@@ -18,6 +18,8 @@ for format in grid compact board jsonl fen; do
 done
 head -n 12 tests/data/version-1-constrained.nq > "$corpus/checkpoint/seed"
 
+# The sanitizer is an unstable option, which this allows on a stable toolchain.
+export RUSTC_BOOTSTRAP=1
 for target in "${targets[@]}"; do
-    cargo +nightly fuzz run --fuzz-dir tests/fuzz --codegen-units 16 "$target" -- -max_total_time="$seconds" -timeout=10
+    cargo fuzz run --fuzz-dir tests/fuzz --codegen-units 16 "$target" -- -max_total_time="$seconds" -timeout=10
 done

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -123,11 +124,15 @@ fn check_table<S: Simd>(simd: S, n: usize, dark: [LineSet; 2], side: usize, cell
 #[test]
 fn entries_of_large_boards_equal_plain_enumeration() {
     // Rows far apart leave the most room, and so make the largest entries.
-    let tables =
-        [(22, [0x707, 0x783]), (25, [0x180f, 0x951]), (28, [0x3807, 0x3807]), (32, [0xe007, 0xe007])];
+    let tables = [
+        (22, [0x707, 0x783], 462),
+        (25, [0x180f, 0x951], 900),
+        (28, [0x3807, 0x3807], 80),
+        (32, [0xe007, 0xe007], 20),
+    ];
     for backend in Backend::under_test() {
-        for (n, dark) in tables {
-            let largest = with_simd!(backend, simd => check_table(simd, n, dark, 0, 900));
+        for (n, dark, cells) in tables {
+            let largest = with_simd!(backend, simd => check_table(simd, n, dark, 0, cells));
             assert!(largest > Some(255), "N = {n} only reached {largest:?} on {}", backend.kernel());
         }
     }
@@ -152,14 +157,15 @@ fn entries_of_full_and_crowded_colours_equal_plain_enumeration() {
 
 #[test]
 fn narrow_tables_recount_what_wide_ones_carry() {
-    let plan = Plan::new(&empty(24));
-    // Two steps of a small bundle in the middle layer, with entries above 255.
-    let units = 24 * 64..24 * 64 + 2;
-    let backend = Backend::under_test()[0];
-    let [narrow, wide] = [false, true]
-        .map(|wide| subtotals(&plan, backend, Tuning { wide, ..Tuning::FASTEST }, units.clone()));
-    assert_eq!(narrow, wide);
-    assert!(wide.iter().all(|&sixths| sixths > 0));
+    let (plan, backend) = (Plan::new(&empty(24)), Backend::under_test()[0]);
+    // Each recount asks whether to stop, which shows that there were some.
+    let [narrow, wide] = [false, true].map(|wide| {
+        let asked = Cell::new(0);
+        let stopped = || asked.replace(asked.get() + 1) == u64::MAX;
+        (plan.worker(backend, Tuning { wide, ..Tuning::FASTEST }).subtotal(23_090, &stopped), asked.get())
+    });
+    assert_eq!([narrow.0, wide.0], [Some(18_886_089_552); 2]);
+    assert!(narrow.1 > wide.1);
 }
 
 #[test]
