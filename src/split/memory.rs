@@ -11,7 +11,7 @@ const MIB: u64 = 1 << 20;
 /// Measured: on smaller boards so few entries pass a byte that a recount beats watching for carries.
 const FIRST_WIDE: usize = 23;
 
-/// Choices that trade speed for memory and change no result.
+/// Choices that change speed and memory, and no result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// How many partners have their tables in memory at once.

@@ -17,7 +17,8 @@
 //! 4. `leaf` ANDs planes for each way to place the last four queens, which `tails` and `program` list.
 //! 5. `fold` adds the popcounts of each cell to the `table`.
 //!
-//! A colour so crowded that few lanes survive goes from step 2 to `sparse` instead.
+//! A colour so crowded that few lanes survive goes from step 2 to `sparse` instead. Cells that
+//! a [`Reflection`] makes equal to others get no lanes, and are copied at the end.
 //!
 //! The partners of a family have their filtered rows in common, so steps 1 to 3 run once for all.
 
@@ -140,8 +141,8 @@ impl<S: Simd> Filler<S> {
         self.sources[0].prepare(self.simd, colour);
         let crowded = colour.crowded && depth > 0;
         let partners: Vec<_> = targets.iter().map(|target| target.partner).collect();
-        let tails: &Vec<_> =
-            &partners.iter().map(|&rows| filtered.iter().fold(rows, |rows, row| rows ^ 1 << row)).collect();
+        let filtered_rows: LineSet = filtered.iter().map(|row| 1 << row).sum();
+        let tails: Vec<_> = partners.iter().map(|rows| rows ^ filtered_rows).collect();
         // Unless the colour is crowded, a lane with room in the shared rows nearly always suits a partner.
         let mut remaining = vec![if crowded { partners } else { vec![shared] }];
         for (depth, row) in filtered.iter().enumerate() {
@@ -151,7 +152,7 @@ impl<S: Simd> Filler<S> {
             self.sparse.prepare(targets.len());
             Finish::Sparse(&mut self.sparse)
         } else {
-            self.leaf.prepare(colour, tails);
+            self.leaf.prepare(colour, &tails);
             Finish::Dense(&mut self.leaf)
         };
         let survey = &mut self.survey;
@@ -171,7 +172,7 @@ impl<S: Simd> Filler<S> {
             walk.descend(&self.root, Placement::default(), &mut self.filters)?;
         }
         if crowded {
-            self.sparse.flush(colour, tails, targets);
+            self.sparse.flush(colour, &tails, targets);
         }
         if let Some(reflection) = colour.reflection {
             vectorised!(self.simd, copy_cells(self.simd, reflection, targets));
