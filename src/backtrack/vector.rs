@@ -17,6 +17,8 @@ use crate::simd::{Backend, Batch, Simd, vectorised, with_simd};
 
 /// The boards that a row collects before they are searched.
 const BATCH: usize = 512;
+/// The boards that may wait in a row for more to join them, since a short sweep wastes its set-up.
+const LEFT_OVER: usize = 128;
 /// The rows in which a child must have room. Each costs a few operations and saves whole subtrees.
 const LOOKAHEAD: usize = 4;
 
@@ -87,14 +89,18 @@ fn search<S: Simd, const FIELDS: usize>(
         let board = [start.columns, start.left, start.right, untried(start), 0, path];
         fields.iter_mut().zip(board).for_each(|(field, value)| field[lane] = value as u32);
     }
-    drain(simd, rows, &mut batches, monitor, solved);
+    for row in 0..=rows.len() {
+        drain(simd, &rows[row..], &mut batches[row..], 0, monitor, solved);
+    }
 }
 
-/// Searches all the boards in the first batch, which stand before the first of `rows`.
+/// Searches the boards in the first batch, which stand before the first of `rows`, until at most
+/// `left_over` remain. Some of their descendants remain in the later batches.
 fn drain<S: Simd, const FIELDS: usize>(
     simd: S,
     rows: &[u64],
     batches: &mut [Batch<FIELDS>],
+    left_over: usize,
     monitor: &Monitor,
     solved: &mut dyn FnMut(&Batch<FIELDS>),
 ) {
@@ -103,13 +109,13 @@ fn drain<S: Simd, const FIELDS: usize>(
         solved(boards);
         return boards.clear();
     }
-    while !boards.is_empty() && !monitor.is_cancelled() {
+    while boards.len() > left_over && !monitor.is_cancelled() {
         vectorised!(simd, {
-            while !boards.is_empty() && below[0].len() < BATCH {
+            while boards.len() > left_over && below[0].len() < BATCH {
                 sweep(simd, rows, boards, &mut below[0]);
             }
         });
-        drain(simd, &rows[1..], below, monitor, solved);
+        drain(simd, &rows[1..], below, LEFT_OVER, monitor, solved);
     }
 }
 

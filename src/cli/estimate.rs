@@ -15,8 +15,8 @@ use crate::{Algorithm, Board, Error, Monitor, backtrack, solve};
 
 /// Past this size a single unit takes too long to time.
 const LARGEST_SAMPLED: usize = 28;
-/// How much two more rows multiply the time, judging by the estimates from N = 22 to 28.
-const GROWTH: f64 = 45.0;
+/// How much two more rows multiply the time. The estimates give 44 from N = 24, and 57 from N = 26.
+const GROWTH: f64 = 60.0;
 /// What the range allows for beyond sampling error: other load, clock speed and caches.
 const MACHINE_ERROR: f64 = 0.12;
 
