@@ -30,6 +30,8 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    pub(crate) const BYTES_PER_SOLUTION: usize = size_of::<Completion>();
+
     pub(crate) fn len(&self) -> usize {
         self.completions.len()
     }

@@ -11,6 +11,6 @@ mod tests;
 mod vector;
 
 pub(crate) use count::{count, expected_seconds};
-pub(crate) use list::Listing;
+pub(crate) use list::{Chunk, Listing};
 pub use scalar::Solutions;
 pub(crate) use symmetric::SymmetricSearch;

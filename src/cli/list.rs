@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::args::{Common, ListArgs, Progress};
 use super::supervise::{Supervisor, Tick, thread_pool};
 use super::{Failure, output};
-use crate::backtrack::{Listing, classic, permutation};
+use crate::backtrack::{Chunk, Listing, classic, permutation};
 use crate::board::is_canonical;
 use crate::notation::{Format, Style, svg};
 use crate::simd::Backend;
@@ -87,7 +87,7 @@ impl Lister<'_> {
 
     fn listing(&self) -> Listing {
         let n = self.open_rows.len();
-        let bytes = self.style.format.bytes_per_solution(n) + 12;
+        let bytes = self.style.format.bytes_per_solution(n) + Chunk::BYTES_PER_SOLUTION;
         Listing::new(
             &self.open_rows,
             self.args.unique,

@@ -47,13 +47,13 @@ fn sum_by_cell<S: Simd>(
     unknown: &mut dyn FnMut(usize, usize),
 ) -> [u64; 64] {
     // Products of `low` bytes alone are below 2^16, so 32 bits hold their sums.
-    let (mut narrow, mut wide) = ([0u32; 64], [0u64; 64]);
+    let (mut sums32, mut sums64) = ([0u32; 64], [0u64; 64]);
     for first_row in (rows.start / S::BYTES * S::BYTES..rows.end).step_by(S::BYTES) {
         let (low_a, high_a) = tables[0].block(first_cell / S::BYTES, first_row);
         let (low_b, high_b) = tables[1].block(first_row / S::BYTES, first_cell);
         let within = rows.start.saturating_sub(first_row)..S::BYTES.min(rows.end - first_row);
         if high_a.is_none() && high_b.is_none() {
-            let (mut sums, mut largest) = (narrow, [0; 64]);
+            let (mut sums, mut largest) = (sums32, [0; 64]);
             for (a, b) in low_a[within.clone()].iter().zip(&low_b[within.clone()]) {
                 for (i, (&a, &b)) in bytes_of(a).iter().zip(bytes_of(b)).enumerate() {
                     sums[i] += u32::from(u16::from(a) * u16::from(b));
@@ -61,7 +61,7 @@ fn sum_by_cell<S: Simd>(
                 }
             }
             if largest.into_iter().fold(0, u8::max) != UNKNOWN {
-                narrow = sums;
+                sums32 = sums;
                 continue;
             }
         }
@@ -72,7 +72,7 @@ fn sum_by_cell<S: Simd>(
             let entry = |side: usize, i: usize| u32::from(low[side][i]) + 128 * u32::from(high[side][i]);
             let is_unknown = |i: usize| low[0][i].max(low[1][i]).max(high[0][i].max(high[1][i])) == UNKNOWN;
             let mut any_unknown = false;
-            for (i, sum) in wide[..S::BYTES].iter_mut().enumerate() {
+            for (i, sum) in sums64[..S::BYTES].iter_mut().enumerate() {
                 *sum += u64::from(if is_unknown(i) { 0 } else { entry(0, i) * entry(1, i) });
                 any_unknown |= is_unknown(i);
             }
@@ -84,7 +84,7 @@ fn sum_by_cell<S: Simd>(
             }
         }
     }
-    std::array::from_fn(|i| wide[i] + u64::from(narrow[i]))
+    std::array::from_fn(|i| sums64[i] + u64::from(sums32[i]))
 }
 
 #[cfg(test)]
