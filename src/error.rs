@@ -54,6 +54,15 @@ pub enum Error {
         /// What was allowed, in bytes.
         limit: u64,
     },
+    /// Reading or writing failed.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// The kind of failure.
+        kind: std::io::ErrorKind,
+        /// What was being done, and the system's message.
+        message: String,
+    },
     /// The result failed a check, which points to a bug or to faulty hardware.
     #[error("{0}")]
     CheckFailed(String),
@@ -63,6 +72,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn io(doing: impl std::fmt::Display, error: &std::io::Error) -> Self {
+        Self::Io { kind: error.kind(), message: format!("{doing}: {error}") }
+    }
+
     pub(crate) fn check_size(size: usize, limit: usize, task: &'static str) -> Result<(), Self> {
         if size > limit { Err(Self::TooLarge { size, limit, task }) } else { Ok(()) }
     }

@@ -1,7 +1,7 @@
 //! Entry points for the fuzz targets in tests/fuzz. Each must hold for any bytes at all.
 
 use crate::job::checkpoint::Checkpoint;
-use crate::notation::{Hints, Reader, SquareName, decode, read_text};
+use crate::notation::{Reader, SquareName, read_text};
 use crate::{Board, verify};
 
 pub fn square(bytes: &[u8]) {
@@ -19,8 +19,7 @@ pub fn board(bytes: &[u8]) {
 }
 
 pub fn solutions(bytes: &[u8]) {
-    let mut reader = Reader::new(decode(bytes).expect("a slice can be read"), Hints::default());
-    while let Ok(Some(entry)) = reader.next() {
+    for entry in Reader::new(bytes).expect("a slice can be read").flatten() {
         if let Ok(columns) = entry.columns {
             assert!(columns.iter().all(|&column| (column as usize) < columns.len()));
             let _ = verify(&columns);

@@ -43,7 +43,7 @@ mod solve;
 mod split;
 
 pub use backtrack::Solutions;
-pub use board::{Board, Fault, Solution, Square, verify};
+pub use board::{Board, Fault, Solution, SolutionSet, Square, verify};
 /// The entry point of the `nq-fast` binary. It is not part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -51,6 +51,7 @@ pub use cli::main as __cli_main;
 pub use count::{Algorithm, Counter};
 pub use error::Error;
 pub use monitor::Monitor;
+pub use notation::{Entry, Format, Reader, Reading};
 pub use simd::Kernel;
 pub use solve::{construct, random_solution};
 

@@ -1,20 +1,25 @@
 //! The problem: a board, its given queens and blocked squares, and what solves it.
 
 mod check;
+mod set;
 mod solution;
 mod square;
 mod symmetry;
 
 pub use check::{Fault, verify};
+pub use set::SolutionSet;
 pub use solution::Solution;
 pub use square::Square;
-pub(crate) use symmetry::{canonical, is_canonical};
+pub(crate) use symmetry::is_canonical;
 
 use crate::bits::{attacked, below, members};
 use crate::{Error, Monitor, Solutions};
 
 /// The largest board whose rows fit a mask.
 pub(crate) const LARGEST_BOARD: usize = 64;
+
+/// The largest solution that is made or read.
+pub(crate) const LARGEST_SOLUTION: usize = 1_000_000_000;
 
 /// A board of up to 64 by 64 squares, perhaps with given queens and blocked squares.
 ///

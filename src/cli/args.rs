@@ -235,6 +235,9 @@ pub(super) struct VerifyArgs {
     /// Also require that no solution is missing
     #[arg(long)]
     pub complete: bool,
+    /// Print the solutions that are missing
+    #[arg(long, requires = "complete")]
+    pub show_missing: bool,
     /// Require that every board has this size
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,

@@ -5,8 +5,9 @@ use std::io::Write;
 use super::args::{Common, SolveArgs};
 use super::supervise::{Supervisor, thread_pool};
 use super::{Failure, input, output};
+use crate::board::LARGEST_SOLUTION;
 use crate::notation::{Format, LARGEST_DRAWING, Style, svg};
-use crate::solve::{LARGEST_CONSTRUCTION, random, search};
+use crate::solve::{random, search};
 use crate::{Monitor, construct};
 
 pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
@@ -16,7 +17,7 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         Some(board) => board.size(),
         None => input::size(
             &args.size.clone().map_or_else(input::ask_size, Ok)?,
-            LARGEST_CONSTRUCTION,
+            LARGEST_SOLUTION,
             "for solving",
         )?,
     };

@@ -1,55 +1,24 @@
 //! `verify`
 
-use std::collections::hash_map::{self, HashMap};
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use serde_json::json;
 
 use super::args::{Common, VerifyArgs};
-use super::output::{self, plural};
+use super::output::{self, Stdout, note, plural};
 use super::supervise::{Supervisor, thread_pool};
 use super::{Failure, input, machine};
-use crate::board::canonical;
-use crate::notation::{Entry, Format, Hints, ReadError, Reader, decode};
-use crate::solve::LARGEST_CONSTRUCTION;
+use crate::board::LARGEST_SOLUTION;
 use crate::split::LARGEST_SPLIT;
-use crate::{Board, Counter, Error, Fault, Monitor};
-
-/// The valid solutions so far, each with its first line.
-#[derive(Default)]
-struct Seen {
-    lines: HashMap<u128, u64>,
-    hashers: [RandomState; 2],
-}
-
-impl Seen {
-    /// The line of an earlier copy, if there is one.
-    fn insert(&mut self, columns: &[u32], line: u64) -> Option<u64> {
-        // Up to N = 25 the key is the solution itself. Past that it is 127 bits of a keyed hash.
-        let key = if columns.len() <= 25 {
-            columns.iter().fold(1, |key, &column| key << 5 | u128::from(column))
-        } else {
-            let [high, low] = self.hashers.each_ref().map(|hasher| u128::from(hasher.hash_one(columns)));
-            1 << 127 | high << 64 | low
-        };
-        match self.lines.entry(key) {
-            hash_map::Entry::Occupied(earlier) => Some(*earlier.get()),
-            hash_map::Entry::Vacant(slot) => {
-                slot.insert(line);
-                None
-            }
-        }
-    }
-}
+use crate::{Board, Counter, Entry, Error, Fault, Format, Monitor, Reader, Reading, SolutionSet};
 
 struct Checker<'a> {
     args: &'a VerifyArgs,
     /// The size that every board must have, once known.
     size: Option<usize>,
     board: Option<Board>,
-    seen: Seen,
+    seen: SolutionSet,
     boards: u64,
     faults: u64,
     duplicates: u64,
@@ -63,18 +32,28 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     if input::is_stdin(path) && args.constraints.board.as_deref().is_some_and(input::is_stdin) {
         return Err(Failure::usage("the board and the solutions cannot both come from stdin"));
     }
-    let mut checker =
-        Checker { args, size: None, board: None, seen: Seen::default(), boards: 0, faults: 0, duplicates: 0 };
+    let seen = if args.unique { SolutionSet::up_to_symmetry() } else { SolutionSet::new() };
+    let mut checker = Checker { args, size: None, board: None, seen, boards: 0, faults: 0, duplicates: 0 };
     if args.size.is_some() || args.constraints.board.is_some() {
         checker.fix_size(args.size.as_deref())?;
     }
 
     let (source, name) = input::open(path)?;
-    let unreadable = |error: ReadError| Failure::usage(format!("{name}: {error}"));
-    let hints = Hints { format: args.notation.format, base: args.notation.base };
-    let mut reader = Reader::new(decode(source).map_err(|error| unreadable(error.into()))?, hints);
+    if input::is_stdin(path) && io::stdin().is_terminal() {
+        note("waiting for solutions on stdin, such as 1 3 0 2; end them with Ctrl-D, or name a file");
+    }
+    let unreadable = |error: Error| Failure::usage(format!("{name}: {error}"));
+    let mut reader =
+        Reader::new(source).map_err(unreadable)?.largest(checker.size.unwrap_or(LARGEST_SOLUTION));
+    if let Some(format) = args.notation.format {
+        reader = reader.format(format);
+    }
+    if let Some(base) = args.notation.base {
+        reader = reader.base(base);
+    }
     let mut out = output::stdout();
-    while let Some(entry) = reader.next().map_err(unreadable)? {
+    for entry in reader.by_ref() {
+        let entry = entry.map_err(unreadable)?;
         let line = entry.line;
         if let Some((kind, message)) = checker.check(entry)? {
             let written = match args.json {
@@ -89,6 +68,8 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
         }
     }
     out.flush().map_err(|error| with_verdict(error, false))?;
+    let reading = reader.reading();
+    reading.iter().for_each(|reading| describe(reading, checker.boards));
 
     let nothing = || Failure::usage(format!("{name} holds no solution to check"));
     let expected = match checker.size {
@@ -100,9 +81,22 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     if checker.boards == 0 && expected != Some(0) {
         return Err(nothing());
     }
+    if let Some(expected) = expected.filter(|_| args.show_missing) {
+        let base = reading.and_then(|reading| reading.base).unwrap_or(0);
+        checker.show_missing(expected, base, &mut out)?;
+    }
     let (summary, all_good) = checker.summary(expected);
     writeln!(out, "{summary}").and_then(|()| out.flush()).map_err(|error| with_verdict(error, all_good))?;
     if all_good { Ok(()) } else { Err(Failure::silent(1)) }
+}
+
+fn describe(reading: &Reading, boards: u64) {
+    let base = reading.base.map_or(String::new(), |base| format!(", counted from {base}"));
+    let skipped = plural(reading.skipped_lines, "line");
+    note(format!("read as {} of size {}{base}; skipped {skipped}", reading.form, reading.size));
+    if let Some(total) = reading.other_total {
+        note(format!("warning: the text gives a total of {total}, but holds {}", plural(boards, "board")));
+    }
 }
 
 /// A closed pipe must not turn a fault that is already known into success.
@@ -124,7 +118,7 @@ impl Checker<'_> {
             let limit = if self.args.complete {
                 (LARGEST_SPLIT, "for --complete")
             } else {
-                (LARGEST_CONSTRUCTION, "for verifying")
+                (LARGEST_SOLUTION, "for verifying")
             };
             self.size = Some(input::size(size, limit.0, limit.1)?);
         }
@@ -153,8 +147,7 @@ impl Checker<'_> {
                 Ok(Some(("fault", message)))
             }
             Ok(columns) => {
-                let earlier =
-                    self.seen.insert(&if self.args.unique { canonical(&columns) } else { columns }, line);
+                let earlier = self.seen.insert(&columns, line);
                 self.duplicates += u64::from(earlier.is_some());
                 let or_image = if self.args.unique { ", up to rotation and reflection" } else { "" };
                 Ok(earlier.map(|earlier| {
@@ -164,8 +157,31 @@ impl Checker<'_> {
         }
     }
 
+    fn board(&self) -> Result<Board, Error> {
+        self.board.clone().map_or_else(|| Board::new(self.size.unwrap_or(0)), Ok)
+    }
+
+    fn valid(&self) -> u64 {
+        self.boards - self.faults - self.duplicates
+    }
+
+    fn show_missing(&self, expected: u128, base: u32, out: &mut Stdout) -> Result<(), Failure> {
+        let missing = self.board()?.solutions().filter(|solution| {
+            (!self.args.unique || solution.is_canonical()) && !self.seen.contains(solution.columns())
+        });
+        for (_, solution) in (self.valid().into()..expected).zip(missing) {
+            let columns: Vec<_> = solution.columns().iter().map(|column| column + base).collect();
+            let line = match self.args.json {
+                true => output::versioned(json!({"kind": "missing", "columns": columns})).to_string(),
+                false => columns.iter().fold("missing:".into(), |text, column| format!("{text} {column}")),
+            };
+            writeln!(out, "{line}").map_err(|error| with_verdict(error, false))?;
+        }
+        Ok(())
+    }
+
     fn expected(&self, n: usize, common: &Common) -> Result<u128, Failure> {
-        let (monitor, board) = (Monitor::new(), self.board.clone().map_or_else(|| Board::new(n), Ok)?);
+        let (monitor, board) = (Monitor::new(), self.board()?);
         let counter = Counter::new(board).unique(self.args.unique).kernel(common.kernel).monitor(&monitor);
         let counter = counter.memory_limit(machine::memory_allowed().unwrap_or(u64::MAX));
         let supervisor = Supervisor::new(format!("counting N = {n}"), common.progress, &monitor);
@@ -175,7 +191,7 @@ impl Checker<'_> {
 
     /// The last line of the output, and whether all is well.
     fn summary(&self, expected: Option<u128>) -> (String, bool) {
-        let valid = self.boards - self.faults - self.duplicates;
+        let valid = self.valid();
         let missing = expected.map(|expected| expected.saturating_sub(valid.into()));
         let all_good = valid == self.boards && missing.unwrap_or(0) == 0;
         if self.args.json {

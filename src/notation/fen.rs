@@ -1,16 +1,18 @@
 //! FEN placements: rows from the top, split by `/`, with runs of empty squares as numbers.
 
-use super::drawing::{Cell, is_number, tokens};
+use super::phrase::Phrase;
+use super::row::Cell;
 
-/// The placement field of a line that looks like FEN, without the fields after it.
-pub(super) fn placement(line: &str) -> Option<&str> {
-    let field = tokens(line).next()?;
+/// The placement field of a phrase that looks like FEN, without its label or the fields after it.
+pub(super) fn placement(phrase: &Phrase) -> Option<&str> {
+    let fields = phrase.fields(phrase.label_len());
+    let field = phrase.spelling(fields.clone().next()?);
     let rows = || field.split('/');
     let plausible = |row: &str| !row.is_empty() && row.chars().filter(char::is_ascii_alphabetic).count() <= 8;
     // A date has slashes too, but it has three parts, and no three-row board has a number above 3.
     let is_date = rows().count() == 3 && rows().any(|row| row.parse::<u32>().is_ok_and(|number| number > 3));
     // The later fields have two numbers. More make it a list of columns, with something like `#DIV/0!` in it.
-    let is_list = tokens(line).filter(|token| is_number(token)).count() > 2;
+    let is_list = fields.filter_map(|token| token.number()).count() > 2;
     let has_count = field.contains(|c: char| c.is_ascii_digit());
     (rows().count() > 1 && rows().all(plausible) && has_count && !is_date && !is_list).then_some(field)
 }

@@ -7,8 +7,11 @@ use super::fen;
 /// The largest board for a format that draws it.
 pub(crate) const LARGEST_DRAWING: usize = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+/// A way to write solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Format {
     /// Numbered grids, with tabs between the cells
     Grid,
     /// The column of each row's queen: 1 3 0 2

@@ -1,36 +1,40 @@
 //! Text in and out: squares, board files, and the formats of solutions.
+//!
+//! All reading starts alike. `text` decodes, `scanner` cuts the text into phrases, and `token` cuts
+//! those into tokens. Above that, `listing` reads solutions and `board_file` reads boards.
 
 mod board_file;
-mod csplib;
 mod drawing;
 mod fen;
-mod square;
-
-#[cfg(feature = "cli")]
 mod format;
-#[cfg(feature = "cli")]
-mod item;
-#[cfg(feature = "cli")]
-mod reader;
-#[cfg(feature = "cli")]
+mod listing;
+mod parameters;
+mod phrase;
+mod row;
 mod scanner;
-#[cfg(feature = "cli")]
+mod square;
 pub(crate) mod svg;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 mod text;
+mod token;
 
+use std::fmt::Display;
+
+pub use format::Format;
+pub(crate) use format::{LARGEST_DRAWING, Style};
+pub use listing::{Entry, Reader, Reading};
 pub(crate) use square::SquareName;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    format::{Format, LARGEST_DRAWING, Style},
-    reader::{Entry, Hints, ReadError, Reader},
-    text::{decode, read_text},
-};
+pub(crate) use text::{decode, read_text};
+
+use crate::Error;
 
 /// Some of the user's text, short and safe to print in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(40).collect();
     format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+}
+
+fn at_line(line: u64, cause: impl Display) -> Error {
+    Error::Syntax(format!("line {line}: {cause}"))
 }

@@ -11,7 +11,7 @@ pub(crate) struct SquareName {
     text: String,
     from_bottom: bool,
     /// Both from 1.
-    row: u32,
+    pub(super) row: u32,
     column: u32,
 }
 

@@ -5,7 +5,6 @@ mod position;
 pub(crate) mod random;
 mod search;
 
-pub(crate) use construct::LARGEST_CONSTRUCTION;
 pub use construct::construct;
 pub use random::random_solution;
 pub(crate) use search::{count, expected_seconds, search};

@@ -34,6 +34,33 @@ fn duplicates_and_missing_solutions_are_counted() {
 }
 
 #[test]
+fn missing_solutions_are_shown_in_the_base_of_the_listing() {
+    rejects("2 4 1 3\n", "--complete --show-missing", "missing: 3 1 4 2\n1 board: 1 valid, 1 missing of 2\n");
+    rejects("1 3 0 2\n", "--complete --show-missing --json", r#""columns":[2,0,3,1],"kind":"missing""#);
+    rejects("4 2 0 3 1\n", "--complete --show-missing --unique", "missing: 1 4 2 0 3\n1 board");
+}
+
+#[test]
+fn it_says_how_it_read_the_input() {
+    let verdict = pipe("Four queens\nNo. 1: [2, 4, 1, 3]\nFound 2 solutions\n", "verify");
+    assert!(
+        verdict.err.contains("lists of columns of size 4, counted from 1; skipped 2 lines"),
+        "{verdict:?}"
+    );
+    assert!(verdict.err.contains("a total of 2, but holds 1 board"), "{verdict:?}");
+    assert_eq!(verdict.ok(), "1 board: 1 valid\n");
+    assert!(!pipe("2 4 1 3\nTotal: 1\n", "verify").err.contains("warning"));
+}
+
+#[test]
+fn a_format_settles_a_listing_that_prints_each_solution_twice() {
+    for format in ["compact", "board"] {
+        let twice = "[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n";
+        assert_eq!(pipe(twice, &format!("verify --format {format}")).ok(), "1 board: 1 valid\n");
+    }
+}
+
+#[test]
 fn empty_input_is_an_error_unless_there_is_nothing_to_list() {
     for flags in
         ["", "--complete", "--size 3", "--size 8 --complete", "--size 30 --complete", "--size 1 --complete"]
@@ -60,6 +87,8 @@ fn endless_input_is_refused() {
         (r#""$0" verify /dev/zero"#, "not text"),
         (r#""$0" verify < <(yes)"#, "no solution in the last"),
         (r#""$0" verify < <(yes 7 | tr -d '\n')"#, "too long"),
+        (r#""$0" verify --size 8 < <(yes '1 ' | tr -d '\n')"#, "limit of 8 columns"),
+        (r#""$0" verify < <(yes '[' | tr -d '\n')"#, "no solution in the last"),
         (r#""$0" count --board /dev/zero"#, "limit of 1 MiB"),
         (r#""$0" count < /dev/zero"#, "0 to 32"),
         (r#""$0" merge /dev/zero"#, "not an nq-fast checkpoint"),

@@ -1,13 +1,19 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Format, Hints, Reader, SquareName, Style, decode, read_text};
+use super::{Format, Reader, SquareName, Style, read_text};
 use crate::{Board, Square, random_solution};
 
-fn read(bytes: &[u8], hints: Hints) -> Result<Vec<Result<Vec<u32>, String>>, String> {
-    let mut reader = Reader::new(decode(bytes).unwrap(), hints);
-    let entries = std::iter::from_fn(|| reader.next().transpose());
-    entries.map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string())).collect()
+mod damage;
+
+type Outcome = Result<Vec<Result<Vec<u32>, String>>, String>;
+
+fn collect(reader: Reader) -> Outcome {
+    reader.map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string())).collect()
+}
+
+fn read(bytes: &[u8]) -> Outcome {
+    collect(Reader::new(bytes).unwrap())
 }
 
 /// The text as editors and other systems save it.
@@ -44,8 +50,8 @@ proptest! {
         for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen] {
             let mut text = Vec::new();
             solutions.iter().zip(1..).for_each(|(columns, number)| Style { format, base }.write(number, columns, &mut text));
-            prop_assert_eq!(&read(&text, Hints::default()), &expected, "{:?}", format);
-            prop_assert_eq!(&read(&text, Hints { format: Some(format), base: Some(base) }), &expected, "{:?}", format);
+            prop_assert_eq!(&read(&text), &expected, "{:?}", format);
+            prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().format(format).base(base)), &expected, "{:?}", format);
         }
     }
 }
@@ -71,26 +77,60 @@ fn solutions_read_as_other_programs_print_them() {
         "[\".Q..\\n...Q\\nQ...\\n..Q.\", \"..Q.\\nQ...\\n...Q\\n.Q..\"]",
         "- Q - -\n- - - Q\nQ - - -\n- - Q -\n----\n- - Q -\nQ - - -\n- - - Q\n- Q - -\n",
         "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
+        "Answer: 1\nq(2,4) q(1,2) q(4,3) q(3,1)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)\nSATISFIABLE\n\nModels : 2\n",
+        "[(0, 1), (1, 3), (2, 0), (3, 2)]\n[(0, 2), (1, 0), (2, 3), (3, 1)]\n",
+        "[[[0,1],[1,3],[2,0],[3,2]],[[0,2],[1,0],[2,3],[3,1]]]",
+        "{3: 2, 0: 1, 1: 3, 2: 0}\n{0: 2, 1: 0, 2: 3, 3: 1}\n",
+        "{'Q1': 1, 'Q2': 3, 'Q3': 0, 'Q4': 2}\n{'Q1': 2, 'Q2': 0, 'Q3': 3, 'Q4': 1}\n",
+        "[{\"row\":0,\"col\":1},{\"row\":1,\"col\":3},{\"row\":2,\"col\":0},{\"row\":3,\"col\":2}]\n\
+         [{\"col\":2,\"row\":0},{\"col\":0,\"row\":1},{\"col\":3,\"row\":2},{\"col\":1,\"row\":3}]\n",
+        "S = [1/2, 2/4, 3/1, 4/3] ;\nS = [1/3, 2/1, 3/4, 4/2].\n",
+        "4\n2 0\n0 1\n3 2\n1 3\n0 2\n1 0\n2 3\n3 1\n",
+        "Row 1: column 2\nRow 2: column 4\nRow 3: column 1\nRow 4: column 3\n\n\
+         Row 1: column 3\nRow 2: column 1\nRow 3: column 4\nRow 4: column 2\n",
+        "a2b4c1d3\na3b1c4d2\n2\n",
+        "[1 3\n 0 2]\n[2 0 3\n 1]\n",
+        "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]\n[2, 0, 3, 1]\n",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n[[0. 0. 1. 0.]\n [1. 0. 0. 0.]\n [0. 0. 0. 1.]\n [0. 1. 0. 0.]]\n",
+        "{\n \"n\": \"4\",\n \"all\": [\n [\n \"1\",\n \"3\",\n \"0\",\n \"2\"\n ],\n [\n \"2\",\n \"0\",\n \"3\",\n \"1\"\n ]\n ]\n}",
+        "{\"queens\":[1,3,0,2],\"n\":4,\"errors\":[]}\n{\"queens\":[2,0,3,1],\"n\":4,\"errors\":[]}\n",
+        "1,,3,0,2\n2,,0,3,1\n",
+        "Run 1 of 3\n[1, 3, 0, 2]\n[INFO] half\n[2, 0, 3, 1]\nThreads: 2, depth 3\n",
+        "q0;q1;q2;q3\n1;3;0;2\n2;0;3;1\n",
+        "Qs = [2, 4, 1, 3] ;\nQs = [3, 1, 4, 2].\n",
+        "q = array1d(1..4, [2, 4, 1, 3]);\n----------\nq = array1d(1..4, [3, 1, 4, 2]);\n----------\n==========\n",
+        "ok\t1, 3, 0, 2, \nok\t2, 0, 3, 1, \n",
+        "1) 1 3 0 2\n2) 2 0 3 1\n",
+        "1\n2 4 1 3\n2\n3 1 4 2\n",
+        "1-\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n2-\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
+        "# 1 2 3 4\n1 2 4 1 3\n2 3 1 4 2\n",
+        ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1\n",
+        ".*..\n...*\n*...\n..*.\n\n..*.\n*...\n...*\n.*..\n",
+        "O X O O\nO O O X\nX O O O\nO O X O\n\nO O X O\nX O O O\nO O O X\nO X O O\n",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,Q,\nQ,,,\n,,,Q\n,Q,,\n",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]\n\n[ ][ ][Q][ ]\n[Q][ ][ ][ ]\n[ ][ ][ ][Q]\n[ ][Q][ ][ ]\n",
+        "| |1| | |\n| | | |3|\n|0| | | |\n| | |2| |\n\n| | |2| |\n|0| | | |\n| | | |3|\n| |1| | |\n",
+        "+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | |Q|\n|Q| | | |\n| | |Q| |\n+-+-+-+-+\n| | |Q| |\n|Q| | | |\n| | | |Q|\n| |Q| | |\n",
         " - N Queens Problem Using Backtracking -\n\nEnter number of Queens:\n\nSolution 1:\n\n\t1\t2\t3\t4\n\n\
          1\t-\tQ\t-\t-\n\n2\t-\t-\t-\tQ\n\n3\tQ\t-\t-\t-\n\n4\t-\t-\tQ\t-\n\nSolution 2:\n\n\t1\t2\t3\t4\n\n\
          1\t-\t-\tQ\t-\n\n2\tQ\t-\t-\t-\n\n3\t-\t-\t-\tQ\n\n4\t-\tQ\t-\t-",
     ];
     for bytes in both_solutions_of_4.into_iter().flat_map(as_saved) {
         let expected = vec![Ok(vec![1, 3, 0, 2]), Ok(vec![2, 0, 3, 1])];
-        assert_eq!(read(&bytes, Hints::default()), Ok(expected), "{:?}", String::from_utf8_lossy(&bytes));
+        assert_eq!(read(&bytes), Ok(expected), "{:?}", String::from_utf8_lossy(&bytes));
     }
 }
 
 #[test]
 fn a_damaged_solution_is_never_passed_over() {
     let damaged = [
-        ("1 3 0 2\n2 0 x 1\n", "line 2"),
-        ("1 3 -1 2\n2 0 3 1\n", "line 1"),
-        ("#DIV/0!,3,0,2\n2,0,3,1\n", "line 1"),
-        ("1 3 0.5 2\n2 0 3 1\n", "line 1"),
-        ("1,3,x,2\n2,0,3,1\n", "line 1"),
-        ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "line 2"),
-        ("1 3 0 2\n2 0 three 1\n", "line 2"),
+        ("1 3 0 2\n2 0 x 1\n", "in row 3 is not"),
+        ("1 3 -1 2\n2 0 3 1\n", "in row 3"),
+        ("#DIV/0!,3,0,2\n2,0,3,1\n", "in row 1"),
+        ("1 3 0.5 2\n2 0 3 1\n", "in row 3"),
+        ("1,3,x,2\n2,0,3,1\n", "in row 3"),
+        ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "in row 3"),
+        ("1 3 0 2\n2 0 three 1\n", "in row 3"),
         ("1 3 0 2\n3 1 4 2\n", "column 4 in row 3 is off the board"),
         ("1 3 0 2\n2", "off the board"),
         ("1 3 0 2\n99999999999999999999 0\n", "off the board"),
@@ -101,9 +141,23 @@ fn a_damaged_solution_is_never_passed_over() {
         ("1Q2/3Q/Q2/2Q1\n", "row 3 has 3 squares"),
         ("b4 d3 a2 c9\n", "c9 is off"),
         ("1 3 0 2\n\0", "not text"),
+        ("1 3 0 2\n2 0 NaN NaN\n", "in row 3"),
+        ("NaN NaN NaN NaN\n1 3 0 2\n", "in row 1"),
+        ("[1,3,0,2]\n[2,null,null,null]\n", "in row 2"),
+        ("No. 1: 1 3 0 2\nNo. 2: -1 -1 -1 -1\n", "in row 1"),
+        ("No. 1: 2413\nNo. 2: 3145\n", "column 5 in row 4"),
+        ("No. 1: [1, 3, 0, 2]\nNo. 2: []\n", "no queens"),
+        ("Solution 1:\n1 3 0 2\nSolution 2:\n", "no queens"),
+        ("1,3,0,2\n1,3,,0,2\n", "row 3 has no queen"),
+        ("413\n3142\n", "off the board"),
+        ("a2b4c1d1\n1\n", "share a row"),
+        ("| |Q| | |\n| | | | |\n| | | | |\n| | | | |\n", "row 2 has no queen"),
+        (".Q. \n . Q\nQ . \n .Q.\n", "do not line up"),
+        ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0\n", "line 2"),
+        ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "--format"),
     ];
     for (text, cause) in damaged {
-        let outcome = format!("{:?}", read(text.as_bytes(), Hints::default()));
+        let outcome = format!("{:?}", read(text.as_bytes()));
         assert!(outcome.contains("Err(") && outcome.contains(cause), "{text:?} gave {outcome}");
     }
 }
@@ -121,6 +175,11 @@ fn a_board_file_reads_the_same_however_it_was_saved() {
         ("_,Q,_,_\n_,_,_,_\n_,_,_,#\n_,_,_,_\n", &both),
         ("----\n----\n---x\n----\n", &blocked),
         ("+-------+\n|.|Q|.|.|\n|.|.|.|.|\n|.|.|.|.|\n|.|.|.|.|\n+-------+\n", &queen),
+        (",Q,,\n,,,\n,,,x\n,,,\n", &both),
+        (";a;b;c;d\n4;;Q;;\n3;;;;\n2;;;;#\n1;;;;\n", &both),
+        ("+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | | |\n| | | |#|\n| | | | |\n+-+-+-+-+\n", &both),
+        ("4 . Q . . 4\n3 . . . . 3\n2 . . . x 2\n1 . . . . 1\n  a b c d\n", &both),
+        ("[\".Q..\",\n \"....\",\n \"...x\",\n \"....\"]\n", &both),
         ("1Q2/4/4/4 w - - 0 1\n", &queen),
         ("language ESSENCE' 1.0\nletting n = 4 $ size\nletting blocks = [[3,4],\n]\n", &blocked),
         ("letting init be [[0, 1]]\nletting n be 4\n", &queen),
@@ -147,6 +206,10 @@ fn a_bad_board_file_names_the_place() {
         ("letting n = 4\nletting blocks = [[0,1]]\n", "line 2: [0,1] is off"),
         ("letting n = 4\nletting init = [[0,1],\n[2,", "line 2"),
         ("letting n = 65\n", "0 to 64"),
+        ("lettign init = [[0,1]]\nletting n = 4\n", "line 1: expected a statement"),
+        ("letting n = 4\nletting init = [[0,1]]\nblock 2 2\n", "line 3: expected a statement"),
+        (",,Q,\n", "not square"),
+        (".,Q,\n.,.,\n,,\n", "size 3 if empty cells count"),
         ("A title\n\n", "found no board"),
     ];
     for (text, cause) in files {

@@ -1,0 +1,102 @@
+//! A phrase: the inside of a pair of brackets, or a stretch of a line that has none.
+
+use super::token::{Kind, Token, tokenise};
+
+#[derive(Debug, Default)]
+pub(super) struct Phrase {
+    pub line: u64,
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// In place of the text, a list of numbers too long to keep as text.
+    pub long_list: Vec<u32>,
+    /// Whether brackets hold it and nothing else.
+    pub bracketed: bool,
+    /// Whether a bracket follows it on its line.
+    pub leads_on: bool,
+    /// How many brackets are open around it, and the fewest that were since the last phrase.
+    pub depth: usize,
+    pub lowest_depth: usize,
+    /// If it is bracketed, the [outline](Self::outline) of the last text before it on its line.
+    pub caption: String,
+}
+
+impl Phrase {
+    pub(super) fn new(line: u64, text: String) -> Self {
+        Self { line, tokens: tokenise(&text), text, ..Self::default() }
+    }
+
+    pub(super) fn spelling(&self, token: Token) -> &str {
+        token.text(&self.text)
+    }
+
+    /// The fields from token `first` on.
+    pub(super) fn fields(&self, first: usize) -> impl Iterator<Item = Token> + Clone {
+        self.tokens[first..].iter().copied().filter(|token| token.is_field())
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.long_list.is_empty() && self.fields(0).next().is_none()
+    }
+
+    /// Whether it is one word that leads to a bracket, as in `q(1,3)`.
+    pub(super) fn is_name(&self) -> bool {
+        self.leads_on && self.text.trim().chars().all(char::is_alphabetic)
+    }
+
+    /// The number of tokens in a label such as `Solution 3:` or `3.`, or 0.
+    pub(super) fn label_len(&self) -> usize {
+        let ends_in_stop = |token: &Token| self.spelling(*token).ends_with('.');
+        match (self.tokens.iter().rposition(|token| token.kind == Kind::Colon), &self.tokens[..]) {
+            (Some(colon), _) => colon + 1,
+            (_, [first, rest @ ..]) if first.number().is_some() && ends_in_stop(first) => {
+                usize::from(rest.first().is_some_and(|next| next.is_field() && !ends_in_stop(next)))
+            }
+            _ => 0,
+        }
+    }
+
+    /// The first `len` tokens without their numbers or case: what the labels of one listing share.
+    pub(super) fn outline(&self, len: usize) -> String {
+        let mut outline = String::new();
+        self.tokens[..len].iter().for_each(|&token| self.extend_outline(&mut outline, token));
+        outline
+    }
+
+    /// The number of tokens that the phrase begins with and that have this outline, if there are any.
+    pub(super) fn begins_as(&self, wanted: &str) -> Option<usize> {
+        let mut outline = String::new();
+        let is_reached = |&token: &Token| {
+            self.extend_outline(&mut outline, token);
+            outline.len() >= wanted.len()
+        };
+        let last = (!wanted.is_empty()).then(|| self.tokens.iter().position(is_reached))??;
+        (outline == wanted).then_some(last + 1)
+    }
+
+    fn extend_outline(&self, outline: &mut String, token: Token) {
+        if token.is_field() || token.kind == Kind::Colon {
+            let text = self.spelling(token).chars().filter(|c| !c.is_ascii_digit());
+            outline.extend(text.flat_map(char::to_lowercase).chain([' ']));
+        }
+    }
+
+    /// Whether it only names columns, as `1 2 3`, `a b c` and `q1,q2,q3` do.
+    pub(super) fn names_columns(&self) -> bool {
+        let numbered = |text: &str| {
+            let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
+            match (text[stem.len()..].parse::<u32>(), text.as_bytes()) {
+                (Ok(number), _) => Some((stem.to_owned(), number)),
+                (_, [letter @ (b'a'..=b'z' | b'A'..=b'Z')]) => Some((String::new(), (letter % 32).into())),
+                _ => None,
+            }
+        };
+        // The corner of a table may have a word of its own.
+        let names = self.fields(0).map(|token| numbered(self.spelling(token)));
+        let is_corner = |token: Token| self.spelling(token).chars().all(|c| c.is_alphabetic() || c == '#');
+        let corner = self.fields(0).next().is_some_and(is_corner) && names.clone().next() == Some(None);
+        let mut names = names.skip(usize::from(corner));
+        let Some(Some((stem, first @ (0 | 1)))) = names.next() else { return false };
+        let counts_up = |len: u32, name| (name == Some((stem.clone(), first + len))).then_some(len + 1);
+        names.try_fold(1, counts_up).is_some_and(|len| len > 1)
+    }
+}
