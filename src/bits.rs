@@ -39,32 +39,24 @@ pub(crate) fn rotated(set: u64, len: usize, steps: usize) -> u64 {
     (moved | moved >> len) & below(len)
 }
 
-/// A set of numbers below a bound that may be in the billions.
-pub(crate) struct BitSet(Vec<u64>);
-
-impl BitSet {
-    pub(crate) fn new(bound: usize) -> Self {
-        Self(vec![0; bound.div_ceil(64)])
-    }
-
-    pub(crate) fn contains(&self, number: usize) -> bool {
-        self.0[number / 64] >> (number % 64) & 1 == 1
-    }
-
-    pub(crate) fn toggle(&mut self, number: usize) {
-        self.0[number / 64] ^= 1 << (number % 64);
-    }
-
-    /// Whether the number is new.
-    pub(crate) fn insert(&mut self, number: usize) -> bool {
-        let new = !self.contains(number);
-        self.0[number / 64] |= 1 << (number % 64);
-        new
-    }
-}
-
 /// The columns that a queen in the column `queen`, a set of one, attacks `distance` rows away.
 #[inline(always)]
 pub(crate) fn attacked(queen: u64, distance: usize) -> u64 {
     queen | queen << (distance % 64) | queen >> (distance % 64)
+}
+
+/// Each of `0..len` once, in an order of which every stretch is an even sample of the whole.
+pub(crate) fn spread(len: usize) -> impl Iterator<Item = usize> {
+    let mut order: Vec<_> = (0..len).collect();
+    // Multiples of the golden ratio, modulo 1.
+    order.sort_unstable_by_key(|&i| (i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    order.into_iter()
+}
+
+/// A well-mixed function of `value`: the output step of SplitMix64. File formats depend on it.
+pub(crate) fn scrambled(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
 }

@@ -1,6 +1,7 @@
 //! What can go wrong in the library.
 
-use crate::{Kernel, Square};
+use crate::simd::{Backend, Kernel};
+use crate::square::Square;
 
 /// Why a request was refused or did not finish.
 ///
@@ -54,6 +55,15 @@ pub enum Error {
         /// What was allowed, in bytes.
         limit: u64,
     },
+    /// The options do not go together. The message says why.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A checkpoint or shard file cannot be used, and has been left as it is.
+    #[error("{0}")]
+    Checkpoint(String),
+    /// A total was asked of shards that are not all finished.
+    #[error("there is no total until every shard is finished")]
+    Unfinished,
     /// Reading or writing failed.
     #[error("{message}")]
     #[non_exhaustive]
@@ -76,7 +86,17 @@ impl Error {
         Self::Io { kind: error.kind(), message: format!("{doing}: {error}") }
     }
 
+    pub(crate) fn writing(error: std::io::Error) -> Self {
+        Self::io("cannot write the output", &error)
+    }
+
     pub(crate) fn check_size(size: usize, limit: usize, task: &'static str) -> Result<(), Self> {
         if size > limit { Err(Self::TooLarge { size, limit, task }) } else { Ok(()) }
+    }
+}
+
+impl Kernel {
+    pub(crate) fn backend(self) -> Result<Backend, Error> {
+        self.detect().ok_or(Error::KernelUnavailable(self))
     }
 }

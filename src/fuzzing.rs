@@ -1,20 +1,19 @@
 //! Entry points for the fuzz targets in tests/fuzz. Each must hold for any bytes at all.
 
-use crate::job::checkpoint::Checkpoint;
-use crate::notation::{Reader, SquareName, read_text};
-use crate::{Board, verify};
+use crate::board::{Board, verify};
+use crate::job::{Checkpoint, ShardSet};
+use crate::notation::Reader;
 
 pub fn square(bytes: &[u8]) {
-    if let Ok(square) = String::from_utf8_lossy(bytes).parse::<SquareName>().and_then(|name| name.on(40)) {
+    if let Ok(square) = Board::new(40).and_then(|board| board.square(&String::from_utf8_lossy(bytes))) {
         assert!(square.row < 40 && square.column < 40);
-        assert_eq!(square.to_string().parse::<SquareName>().and_then(|name| name.on(40)), Ok(square));
+        assert_eq!(square.to_string().parse(), Ok(square));
     }
 }
 
 pub fn board(bytes: &[u8]) {
-    if let Ok(Ok(board)) = read_text(bytes, 1 << 20).map(|text| text.parse::<Board>()) {
-        assert_eq!(board.open_rows().len(), board.size());
-        assert!(board.conflict().is_none() || board.open_rows().contains(&0));
+    if let Ok(board) = Board::read(bytes) {
+        assert_eq!(board.to_string().parse(), Ok(board));
     }
 }
 
@@ -35,7 +34,7 @@ pub fn checkpoint(bytes: &[u8]) {
         let again = Checkpoint::parse(&checkpoint.render()).expect("what is written can be read");
         assert_eq!((&again.problem, &again.ledger), (&checkpoint.problem, &checkpoint.ledger));
         if checkpoint.problem.n() <= 12 && checkpoint.shard.count <= 100 {
-            let _ = crate::job::merge::ShardSet::gather(vec![("file".into(), checkpoint)]);
+            let _ = ShardSet::gather(vec![("file".into(), checkpoint)]);
         }
     }
 }

@@ -12,48 +12,51 @@
 //! | To | Use |
 //! |---|---|
 //! | count | [`count`], or [`Counter`] for options and [`Monitor`] for progress and cancelling |
-//! | list | [`solutions`] |
-//! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`] |
+//! | stop and resume, or count on many machines | [`Counter::checkpoint`], [`Shard`], [`ShardSet`] and [`Auditor`] |
+//! | list | [`solutions`], or [`Lister`] for all threads |
+//! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`], or [`Solver`] for options |
 //! | check one | [`verify`] |
+//! | read and write solutions | [`Reader`] and [`Style`] |
 //! | give queens or block squares | [`Board`] |
 //!
 //! The library prints nothing and runs on the current rayon pool. With `default-features = false`
 //! it leaves out the command line and its dependencies.
 
 #![warn(missing_docs)]
-// Much of the machinery has the command line as its only caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod algorithm;
 mod backtrack;
 mod bits;
 mod board;
-#[cfg(feature = "cli")]
-mod cli;
 mod count;
 mod error;
-#[cfg(all(feature = "cli", fuzzing))]
+#[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
 mod job;
+mod list;
+mod machine;
 mod monitor;
 mod notation;
+mod numbering;
 mod published;
 mod simd;
 mod solve;
 mod split;
+mod square;
 
-pub use backtrack::Solutions;
-pub use board::{Board, Fault, Solution, SolutionSet, Square, verify};
-/// The entry point of the `nq-fast` binary. It is not part of the library's API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as __cli_main;
-pub use count::{Algorithm, Counter};
+pub use algorithm::Algorithm;
+pub use board::{Board, Fault, Solution, SolutionSet, verify};
+pub use count::{Counter, Estimate, Report};
 pub use error::Error;
-pub use monitor::Monitor;
-pub use notation::{Entry, Format, Reader, Reading};
+pub use job::{Audit, Auditor, CheckedPiece, Contributor, LayerSum, Shard, ShardFile, ShardSet};
+pub use list::{Lister, Solutions};
+pub use machine::cpu_name;
+pub use monitor::{Event, Monitor};
+pub use notation::{Entry, Format, Reader, Reading, Style};
 pub use simd::Kernel;
-pub use solve::{construct, random_solution};
+pub use solve::{Solver, construct, random_solution, random_solution_with};
+pub use square::Square;
 
 /// The number of solutions of the empty board of this size, from 0 to 32.
 ///
@@ -62,7 +65,7 @@ pub use solve::{construct, random_solution};
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
 pub fn count(size: usize) -> Result<u128, Error> {
-    Error::check_size(size, split::LARGEST_SPLIT, "counting an empty board")?;
+    Error::check_size(size, Counter::LARGEST_EMPTY, "counting an empty board")?;
     Counter::new(Board::new(size)?).run()
 }
 

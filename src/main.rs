@@ -1,5 +1,7 @@
-//! The `nq-fast` command. It lives in the library, so that what it uses can stay private.
+//! The `nq-fast` command. It is a crate of its own, so it can use only the library's public API.
+
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    nq_fast::__cli_main()
+    cli::main()
 }

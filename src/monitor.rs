@@ -1,10 +1,12 @@
 //! Watching and cancelling work from another thread.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex};
 
-use crate::Error;
+use crossbeam_utils::CachePadded;
+
+use crate::error::Error;
 
 /// A handle on running work, to read its progress or cancel it. Clones share one state.
 ///
@@ -26,15 +28,28 @@ pub struct Monitor(Arc<State>);
 
 #[derive(Debug, Default)]
 struct State {
-    cancelled: CacheLine<AtomicBool>,
+    /// Every thread polls it, so no write may share its cache line.
+    cancelled: CachePadded<AtomicBool>,
+    events: Mutex<Vec<Event>>,
     /// The bits of an `f64`.
     fraction: AtomicU64,
 }
 
-/// Every thread polls the flag, so no write may share its line.
-#[derive(Debug, Default)]
-#[repr(align(128))]
-struct CacheLine<T>(T);
+/// Something that work has to tell, besides its progress.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A count went on from a checkpoint.
+    #[non_exhaustive]
+    Resumed {
+        /// How much was done already, from 0 to 1.
+        fraction: f64,
+        /// The wall time that it had taken.
+        seconds: f64,
+    },
+    /// Something is amiss, and the work goes on.
+    Warning(String),
+}
 
 impl Monitor {
     /// A handle that shows no progress and is not cancelled.
@@ -71,11 +86,20 @@ impl Monitor {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn cancel(&self) {
-        self.0.cancelled.0.store(true, Relaxed);
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// The events since the last call, oldest first.
+    pub fn take_events(&self) -> Vec<Event> {
+        std::mem::take(&mut self.0.events.lock().expect("no thread panics"))
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        self.0.events.lock().expect("no thread panics").push(event);
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.0.cancelled.0.load(Relaxed)
+        self.0.cancelled.load(Relaxed)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

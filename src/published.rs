@@ -1,6 +1,7 @@
 //! Published counts, used only to check a result that has been computed.
 
-use crate::Error;
+use crate::error::Error;
+use crate::numbering::Problem;
 
 pub(crate) const LARGEST: usize = 27;
 
@@ -40,8 +41,12 @@ pub(crate) fn count(n: usize, unique: bool) -> Option<u128> {
     COUNTS.get(n).map(|counts| if unique { counts.1 } else { counts.0 }.into())
 }
 
-/// Passes on `found`, a count of the empty board, unless a published value contradicts it.
-pub(crate) fn check(n: usize, unique: bool, found: u128) -> Result<u128, Error> {
+/// Passes on `found`, unless a published value contradicts it.
+pub(crate) fn checked(problem: &Problem, found: u128) -> Result<u128, Error> {
+    if problem.is_empty_board() { check(problem.n(), problem.unique, found) } else { Ok(found) }
+}
+
+fn check(n: usize, unique: bool, found: u128) -> Result<u128, Error> {
     match count(n, unique) {
         Some(published) if published != found => {
             Err(Error::CheckFailed(format!("the result for N = {n} differs from the published count")))

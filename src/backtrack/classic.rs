@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::Monitor;
+use crate::monitor::Monitor;
 
 /// Calls `emit` with each solution in lexicographic order, until it breaks or `monitor` is cancelled.
 pub(crate) fn search(

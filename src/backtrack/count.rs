@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::scalar::{self, Attacks};
 use super::vector;
-use crate::bits::{below, members};
-use crate::job::spread;
+use crate::bits::{below, members, spread};
+use crate::error::Error;
+use crate::monitor::Monitor;
 use crate::simd::Backend;
-use crate::{Error, Monitor};
 
 /// The number of solutions of the board with these open squares.
 pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {

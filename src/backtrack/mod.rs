@@ -12,5 +12,5 @@ mod vector;
 
 pub(crate) use count::{count, expected_seconds};
 pub(crate) use list::{Chunk, Listing};
-pub use scalar::Solutions;
+pub(crate) use scalar::Walker;
 pub(crate) use symmetric::SymmetricSearch;

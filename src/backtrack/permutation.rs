@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::Monitor;
+use crate::monitor::Monitor;
 
 /// 13! orders take minutes, and 14! would take most of an hour.
 pub(crate) const LARGEST: usize = 13;

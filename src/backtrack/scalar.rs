@@ -1,13 +1,11 @@
 //! The bitmask backtracker: what the queens above attack in the current row, as three `u64`s.
 
-use std::iter::FusedIterator;
-
 use crate::bits::members;
-use crate::{Board, Monitor, Solution};
+use crate::monitor::Monitor;
 
 /// The columns of one row that the queens above it attack.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Attacks {
+pub(crate) struct Attacks {
     pub columns: u64,
     /// Along diagonals that run towards higher columns. Bits that leave the mask never come back.
     pub left: u64,
@@ -44,7 +42,7 @@ pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
 
 /// Yields the ways to fill some rows one at a time, in lexicographic order.
 #[derive(Clone, Debug)]
-pub(super) struct Walker {
+pub(crate) struct Walker {
     rows: Vec<u64>,
     /// For each row, the attacks on it and the free columns not yet tried.
     stack: Vec<(Attacks, u64)>,
@@ -54,7 +52,7 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(rows: &[u64]) -> Self {
+    pub(crate) fn new(rows: &[u64]) -> Self {
         let (stack, columns) = (vec![Default::default(); rows.len() + 1], vec![0; rows.len()]);
         let mut walker = Self { rows: rows.to_vec(), stack, columns, row: None };
         walker.restart(Attacks::default());
@@ -67,7 +65,7 @@ impl Walker {
     }
 
     /// The next columns, and their attacks on the row below them.
-    pub(super) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
+    pub(crate) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
         let mut row = self.row.take()?;
         while let Some(chosen) = self.columns.get_mut(row) {
             let (attacks, untried) = &mut self.stack[row];
@@ -85,31 +83,3 @@ impl Walker {
         Some((&self.columns, self.stack[row].0))
     }
 }
-
-/// The solutions of a board, found as they are asked for, in lexicographic order.
-///
-/// ```
-/// let mut solutions = nq_fast::solutions(20)?;
-/// assert_eq!(solutions.next().unwrap().columns()[..5], [0, 2, 4, 1, 3]);
-/// # Ok::<(), nq_fast::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Solutions(Walker);
-
-impl Solutions {
-    pub(crate) fn new(board: &Board) -> Self {
-        let open_rows = board.open_rows();
-        // A row with no open square would otherwise be found out only after all the rows above it.
-        Self(Walker::new(if open_rows.contains(&0) { &[0] } else { &open_rows }))
-    }
-}
-
-impl Iterator for Solutions {
-    type Item = Solution;
-
-    fn next(&mut self) -> Option<Solution> {
-        self.0.advance().map(|(columns, _)| Solution(columns.to_vec()))
-    }
-}
-
-impl FusedIterator for Solutions {}

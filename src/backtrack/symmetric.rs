@@ -8,13 +8,13 @@
 //!
 //! A half-turn solution is fixed by its upper half, and every quarter-turn solution is one of them.
 
-use crate::Monitor;
+use rayon::prelude::*;
+
 use crate::bits::{below, members};
+use crate::error::Error;
+use crate::monitor::Monitor;
 
-/// The rows whose queens name a unit.
-const UNIT_ROWS: usize = 3;
-
-/// The search on a board of at most 32, cut into numbered units.
+/// The search on a board of at most 32.
 #[derive(Clone, Copy)]
 pub(crate) struct SymmetricSearch {
     pub n: usize,
@@ -31,34 +31,38 @@ struct Taken {
 }
 
 impl SymmetricSearch {
-    /// A unit's digits in base N, lowest first, are the columns in the rows just above the middle.
-    pub(crate) fn units(self) -> u64 {
-        (self.n as u64).pow(UNIT_ROWS.min(self.n / 2) as u32)
-    }
-
-    /// What a unit adds to the total in the formula above.
-    pub(crate) fn subtotal(self, unit: u64, monitor: &Monitor) -> Option<u128> {
+    /// What the solutions with queens in these columns, in the rows going up from the middle, add to the
+    /// total in the formula above.
+    pub(crate) fn subtotal(self, start: &[usize], monitor: &Monitor) -> Result<u128, Error> {
         let n = self.n;
         if n <= 1 {
             // The one solution is unchanged by all seven other symmetries.
-            return Some(7);
+            return Ok(7);
         }
         // A queen on a long diagonal would attack her image. On an odd board the middle one holds them.
         let mut taken =
             Taken { columns: (n as u64 % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) };
-        let (mut columns, mut digits) = ([n / 2; 32], unit as usize);
-        let first_searched = (n / 2).saturating_sub(UNIT_ROWS);
-        for row in (first_searched..n / 2).rev() {
+        let mut columns = [n / 2; 32];
+        let first_searched = n / 2 - start.len();
+        for (row, &column) in (first_searched..n / 2).rev().zip(start) {
             // The first queen stays on the left, and each solution counts for its mirror image too.
             let allowed = below(if row + 1 == n / 2 { n / 2 } else { n });
-            if (self.free(taken, row) & allowed) >> (digits % n) & 1 == 0 {
-                return Some(0);
+            if (self.free(taken, row) & allowed) >> column & 1 == 0 {
+                return Ok(0);
             }
-            taken = self.place(taken, row, digits % n, &mut columns);
-            digits /= n;
+            taken = self.place(taken, row, column, &mut columns);
         }
         let found = self.search(taken, first_searched, &mut columns, monitor);
-        monitor.check().ok().map(|()| 2 * u128::from(found))
+        monitor.check().map(|()| 2 * u128::from(found))
+    }
+
+    /// The sum of all subtotals.
+    pub(crate) fn total(self, monitor: &Monitor) -> Result<u128, Error> {
+        let n = self.n;
+        if n < 4 {
+            return Ok(if n <= 1 { 7 } else { 0 });
+        }
+        (0..n * n).into_par_iter().map(|start| self.subtotal(&[start % n, start / n], monitor)).sum()
     }
 
     fn free(self, taken: Taken, row: usize) -> u64 {

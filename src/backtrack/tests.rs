@@ -1,8 +1,11 @@
 use std::ops::ControlFlow;
 
 use super::{Listing, SymmetricSearch, classic, count};
+use crate::board::Board;
+use crate::monitor::Monitor;
 use crate::simd::Backend;
-use crate::{Board, Monitor, random_solution, solve};
+use crate::solve;
+use crate::solve::random_solution;
 
 fn collect(search: impl FnOnce(&mut dyn FnMut(&[u32]) -> ControlFlow<()>)) -> Vec<Vec<u32>> {
     let mut all = Vec::new();
@@ -67,7 +70,8 @@ fn masks_hold_at_the_edges_of_their_words() {
             for backend in Backend::under_test() {
                 assert!(by_rounds(&open_rows, backend, 100) == expected, "N = {n}, seed {seed}");
                 assert_eq!(count(&open_rows, backend, &Monitor::new()), Ok(expected.len() as u128));
-                assert_eq!(solve::count(&open_rows, backend, &Monitor::new()), Ok(expected.len() as u128));
+                let by_lines = solve::count(&open_rows, backend, &Monitor::new());
+                assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
         assert!(most > 1, "N = {n}: the boards leave no choice");
@@ -88,10 +92,8 @@ fn symmetric_solutions_match_the_published_counts() {
         (20, 144_620, 480),
     ];
     for (n, half_turn, quarter_turn) in known {
-        let search = SymmetricSearch { n };
-        let found: Option<u128> =
-            (0..search.units()).map(|unit| search.subtotal(unit, &Monitor::new())).sum();
-        assert_eq!(found, Some(half_turn + 2 * quarter_turn), "N = {n}");
+        let found = SymmetricSearch { n }.total(&Monitor::new());
+        assert_eq!(found, Ok(half_turn + 2 * quarter_turn), "N = {n}");
     }
 }
 

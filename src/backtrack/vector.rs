@@ -12,7 +12,7 @@
 use std::array::from_fn;
 
 use super::scalar::Attacks;
-use crate::Monitor;
+use crate::monitor::Monitor;
 use crate::simd::{Backend, Batch, Simd, vectorised, with_simd};
 
 /// The boards that a row collects before they are searched.

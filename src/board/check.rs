@@ -1,7 +1,8 @@
 //! Whether a placement is a solution, and if not, why.
 
-use super::Square;
-use crate::bits::BitSet;
+use fixedbitset::FixedBitSet;
+
+use crate::square::Square;
 
 /// Why some queens are not a solution.
 ///
@@ -55,13 +56,13 @@ pub fn verify(columns: &[u32]) -> Result<(), Fault> {
     let n = columns.len();
     let queens = || columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
     // The columns, then the rising diagonals, then the falling ones.
-    let mut taken = BitSet::new(5 * n);
+    let mut taken = FixedBitSet::with_capacity(5 * n);
     for queen in queens() {
         let Square { row, column } = queen;
         if column >= n {
             return Err(Fault::OffBoard(queen));
         }
-        if !(taken.insert(column) & taken.insert(n + row + column) & taken.insert(4 * n + row - column)) {
+        if taken.put(column) | taken.put(n + row + column) | taken.put(4 * n + row - column) {
             let attacker = queens().find(|earlier| earlier.attacks(queen)).expect("one took the line");
             return Err(Fault::Clash(attacker, queen));
         }

@@ -3,23 +3,19 @@
 mod check;
 mod set;
 mod solution;
-mod square;
 mod symmetry;
 
 pub use check::{Fault, verify};
 pub use set::SolutionSet;
 pub use solution::Solution;
-pub use square::Square;
 pub(crate) use symmetry::is_canonical;
 
 use crate::bits::{attacked, below, members};
-use crate::{Error, Monitor, Solutions};
+use crate::error::Error;
+use crate::square::Square;
 
 /// The largest board whose rows fit a mask.
 pub(crate) const LARGEST_BOARD: usize = 64;
-
-/// The largest solution that is made or read.
-pub(crate) const LARGEST_SOLUTION: usize = 1_000_000_000;
 
 /// A board of up to 64 by 64 squares, perhaps with given queens and blocked squares.
 ///
@@ -43,6 +39,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// The largest size. Later versions may raise it.
+    pub const LARGEST: usize = LARGEST_BOARD;
+
     /// An empty board. Sizes past 64 are refused.
     ///
     /// ```
@@ -91,41 +90,6 @@ impl Board {
         Ok(())
     }
 
-    /// Every solution, lazily and in lexicographic order.
-    ///
-    /// ```
-    /// let all: Vec<_> = nq_fast::Board::new(4)?.solutions().map(|s| s.to_string()).collect();
-    /// assert_eq!(all, ["1 3 0 2", "2 0 3 1"]);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    pub fn solutions(&self) -> Solutions {
-        Solutions::new(self)
-    }
-
-    /// Some solution, or `None` once it is proved that there is none. It searches on the current
-    /// rayon pool, and which solution it finds may vary.
-    ///
-    /// ```
-    /// let mut board = nq_fast::Board::new(64)?;
-    /// board.place(nq_fast::Square::new(10, 20))?;
-    /// assert_eq!(board.solve().unwrap().columns()[10], 20);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    pub fn solve(&self) -> Option<Solution> {
-        self.solve_with(&Monitor::new()).expect("nothing else can cancel it")
-    }
-
-    /// Like [`solve`](Self::solve), but `monitor` can cancel it.
-    ///
-    /// ```
-    /// let monitor = nq_fast::Monitor::new();
-    /// assert_eq!(nq_fast::Board::new(3)?.solve_with(&monitor)?, None);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    pub fn solve_with(&self, monitor: &Monitor) -> Result<Option<Solution>, Error> {
-        crate::solve::search(&self.open_rows(), crate::Kernel::Auto.backend()?, monitor)
-    }
-
     /// Checks that queens in these columns, one for each row, solve this board.
     ///
     /// ```
@@ -158,12 +122,23 @@ impl Board {
         }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// The given queens, by row and then column.
+    pub fn given(&self) -> impl Iterator<Item = Square> + '_ {
+        squares(&self.given)
+    }
+
+    /// The blocked squares, by row and then column.
+    pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
+        squares(&self.blocked)
+    }
+
+    /// Whether it has no given queen and no blocked square.
+    pub fn is_empty(&self) -> bool {
         self.given.iter().chain(&self.blocked).all(|&row| row == 0)
     }
 
-    /// A fault among the given queens themselves.
-    pub(crate) fn conflict(&self) -> Option<Fault> {
+    /// A fault among the given queens themselves, which leaves the board no solution.
+    pub fn conflict(&self) -> Option<Fault> {
         squares(&self.given).find_map(|queen| {
             if self.blocked[queen.row] >> queen.column & 1 == 1 {
                 return Some(Fault::Blocked(queen));

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::symmetry::{canonical, is_canonical};
+
 /// A solution: the column of each row's queen. Solutions order lexicographically.
 ///
 /// ```
@@ -17,6 +19,9 @@ use std::fmt;
 pub struct Solution(pub(crate) Vec<u32>);
 
 impl Solution {
+    /// The largest size that is made or read. Later versions may raise it.
+    pub const LARGEST: usize = 1_000_000_000;
+
     /// The column of each row's queen, from the top row. Columns count from 0.
     ///
     /// ```
@@ -34,7 +39,19 @@ impl Solution {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn is_canonical(&self) -> bool {
-        super::is_canonical(&self.0, &mut Vec::new())
+        is_canonical(&self.0, &mut Vec::new())
+    }
+
+    /// The least of its rotations and reflections.
+    ///
+    /// ```
+    /// let solution: nq_fast::Solution = "2 0 3 1".parse()?;
+    /// assert_eq!(solution.canonical().columns(), [1, 3, 0, 2]);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    #[must_use]
+    pub fn canonical(&self) -> Self {
+        Self(canonical(&self.0))
     }
 }
 

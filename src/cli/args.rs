@@ -1,12 +1,12 @@
 //! The commands and flags. Their doc comments are the help text.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use nq_fast::{Algorithm, Error, Format, Kernel, Shard, Style};
 
-use crate::job::Shard;
-use crate::notation::{Format, SquareName, Style};
-use crate::{Algorithm, Kernel};
+use super::machine;
 
 pub(super) const EXIT_CODES: &str = "\
 0  done
@@ -111,8 +111,13 @@ pub(super) struct Common {
 }
 
 impl Common {
+    /// The one that will run.
+    pub(super) fn kernel(&self) -> Result<Kernel, Error> {
+        self.kernel.resolve().ok_or(Error::KernelUnavailable(self.kernel))
+    }
+
     pub(super) fn threads(&self) -> usize {
-        self.threads.first().map_or_else(num_cpus::get, |&threads| threads as usize)
+        self.threads.first().map_or_else(machine::cpus, |&threads| threads as usize)
     }
 }
 
@@ -131,10 +136,10 @@ pub(super) enum Progress {
 pub(super) struct Constraints {
     /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be repeated
     #[arg(long, value_name = "SQUARE")]
-    pub queen: Vec<SquareName>,
+    pub queen: Vec<String>,
     /// A square where no queen may stand; may be repeated
     #[arg(long, value_name = "SQUARE")]
-    pub block: Vec<SquareName>,
+    pub block: Vec<String>,
     /// A board file, which gives N: a drawing, FEN or a CSPLib parameter file; - is stdin
     #[arg(long, value_name = "FILE")]
     pub board: Option<PathBuf>,
@@ -159,6 +164,9 @@ pub(super) struct CountArgs {
     /// Predict the time and memory instead of counting
     #[arg(long, conflicts_with = "checkpoint")]
     pub estimate: bool,
+    /// How long to sample for
+    #[arg(long, value_name = "S", value_parser = seconds, requires = "estimate", allow_negative_numbers = true)]
+    pub seconds: Option<Duration>,
     /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
     #[arg(long, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
     pub memory: Option<u64>,
@@ -168,6 +176,12 @@ pub(super) struct CountArgs {
     /// Seconds between saves
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]
     pub checkpoint_interval: f64,
+    /// Go without a lock on the checkpoint, where the file system has none or a dead node holds it
+    #[arg(long, requires = "checkpoint")]
+    pub no_lock: bool,
+    /// The format version of a new checkpoint [default: that of the shards beside it, or the fastest]
+    #[arg(long, value_name = "V")]
+    pub format_version: Option<u32>,
     /// Do only part I of K, counted from 1; `merge` adds the parts up
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
@@ -185,7 +199,7 @@ pub(super) struct Notation {
 
 impl Notation {
     pub(super) fn style(&self, default: Format) -> Style {
-        Style { format: self.format.unwrap_or(default), base: self.base.unwrap_or(0) }
+        Style::new(self.format.unwrap_or(default)).base(self.base.unwrap_or(0))
     }
 }
 
@@ -294,6 +308,11 @@ pub(super) fn in_range(text: &str, least: u64, most: u64) -> Result<u64, String>
     number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.01..=1e7).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.01 to 10000000")
+}
+
 fn interval(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -303,16 +322,6 @@ fn interval(text: &str) -> Result<f64, &'static str> {
 
 /// Bytes, with K, M, G or T as powers of 1024.
 fn memory_size(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let power = ["", "K", "M", "G", "T"]
-        .iter()
-        .position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "B" | "IB")));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024f64.powi(power as i32));
-    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as u64).ok_or("expected a size such as 512M or 8G")
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or("expected a size such as 512M or 8G")
 }

@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
+use nq_fast::{Algorithm, Board, Counter, Kernel, Monitor};
 use serde_json::json;
 
 use super::args::{BenchArgs, Common};
+use super::failure::Failure;
 use super::output::{self, duration, note, plural};
 use super::supervise::{Supervisor, thread_pool};
-use super::{Failure, input, machine};
-use crate::{Algorithm, Board, Counter, Monitor, published};
+use super::{input, machine};
 
 /// Without `--runs`: the most runs, and the seconds that they should fit in.
 const DEFAULT_RUNS: u64 = 5;
@@ -32,7 +33,7 @@ impl Series {
 }
 
 fn thread_counts(common: &Common, algorithm: Algorithm) -> Vec<usize> {
-    let logical = num_cpus::get();
+    let logical = machine::cpus();
     let mut counts: Vec<_> = match &common.threads[..] {
         [] if matches!(algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
         [] => (0..=logical.ilog2())
@@ -47,28 +48,26 @@ fn thread_counts(common: &Common, algorithm: Algorithm) -> Vec<usize> {
 }
 
 pub(super) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
-    let n = input::size(&args.size, published::LARGEST, "with a published count to check against")?;
+    let n = input::size(&args.size, Counter::LARGEST_CHECKED, "with a published count to check against")?;
     let (monitor, start) = (Monitor::new(), Instant::now());
     let counter =
         Counter::new(Board::new(n)?).algorithm(args.algorithm).kernel(common.kernel).monitor(&monitor);
-    let counter = counter.memory_limit(machine::memory_allowed().unwrap_or(u64::MAX));
-    let algorithm = counter.engine()?.algorithm();
+    let counter = counter.memory_limit(machine::memory_allowed());
     // `Counter::run` fails on a count that differs from the published one.
     let time = |threads: usize, label: &str| {
-        monitor.set(0.0);
         let supervisor =
             Supervisor::new(format!("{label}, {}", plural(threads, "thread")), common.progress, &monitor);
         supervisor.run(&thread_pool(threads)?, || {
             let clock = Instant::now();
-            counter.run().map(|count| (count, clock.elapsed().as_secs_f64()))
+            counter.report().map(|report| (report, clock.elapsed().as_secs_f64()))
         })
     };
 
-    let mut series: Vec<_> = thread_counts(common, algorithm)
+    let mut series: Vec<_> = thread_counts(common, args.algorithm)
         .into_iter()
         .map(|threads| Series { threads, runs: Vec::new() })
         .collect();
-    let (count, _) = time(series[series.len() - 1].threads, "warm-up")?;
+    let (first, _) = time(series[series.len() - 1].threads, "warm-up")?;
     // Round by round, so that a slow spell of the machine touches every thread count alike.
     for round in 1..=args.runs.unwrap_or(DEFAULT_RUNS) {
         let clock = Instant::now();
@@ -80,8 +79,8 @@ pub(super) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
         }
     }
 
-    report(args, n, count, (algorithm, common.kernel.backend()?.kernel()), &series)?;
-    if n < published::LARGEST && series.iter().any(|series| series.summary()[1] < TRUSTED_SECONDS) {
+    report(args, n, first.count.unwrap_or_default(), (first.algorithm, common.kernel()?), &series)?;
+    if n < Counter::LARGEST_CHECKED && series.iter().any(|series| series.summary()[1] < TRUSTED_SECONDS) {
         note(format!(
             "hint: runs under {TRUSTED_SECONDS} s are too short to trust; try a larger size, such as `nq-fast bench {}`",
             n + 1
@@ -94,10 +93,10 @@ fn report(
     args: &BenchArgs,
     n: usize,
     count: u128,
-    (algorithm, kernel): (Algorithm, crate::Kernel),
+    (algorithm, kernel): (Algorithm, Kernel),
     series: &[Series],
 ) -> Result<(), Failure> {
-    let (cpu, physical, logical) = (machine::cpu_name(), num_cpus::get_physical(), num_cpus::get());
+    let (cpu, physical, logical) = (nq_fast::cpu_name(), num_cpus::get_physical(), machine::cpus());
     if !args.json {
         output::line(format_args!(
             "{cpu}: {physical} physical and {logical} logical cores\n\

@@ -3,9 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
-use crate::Error;
-use crate::job::merge::MergeError;
-use crate::job::store::StoreError;
+use nq_fast::Error;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
@@ -39,24 +37,10 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self {
-            code: if matches!(error, Error::CheckFailed(_)) { 3 } else { 2 },
-            message: Some(error.to_string()),
-        }
-    }
-}
-
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Self {
-        Self::usage(error)
-    }
-}
-
-impl From<MergeError> for Failure {
-    fn from(error: MergeError) -> Self {
-        Self {
-            code: if matches!(error, MergeError::Disagreement(..)) { 3 } else { 2 },
-            message: Some(error.to_string()),
+        match error {
+            Error::Io { kind: io::ErrorKind::BrokenPipe, .. } => Self::silent(0),
+            Error::CheckFailed(message) => Self { code: 3, message: Some(message) },
+            _ => Self::usage(error),
         }
     }
 }

@@ -4,24 +4,22 @@ use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 
-use super::Failure;
-use super::args::{Constraints, in_range};
-use super::output::note;
-use crate::board::LARGEST_BOARD;
-use crate::notation::{decode, excerpt, read_text};
-use crate::{Board, Error};
+use nq_fast::Board;
 
-const LARGEST_BOARD_FILE: u64 = 1 << 20;
+use super::args::{Constraints, in_range};
+use super::failure::Failure;
+use super::output::note;
 
 /// A size from 0 to `limit`. `scope` completes "the range ...".
 pub(super) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
     in_range(text, 0, limit as u64).map(|size| size as usize).map_err(|_| {
         let digits = text.trim().trim_start_matches('-');
+        let shown: String = text.trim().chars().take(40).collect();
         let cause = match digits.parse::<f64>() {
             Ok(_) if digits.bytes().all(|digit| digit.is_ascii_digit()) => "is out of range",
             _ => "is not a whole number",
         };
-        Failure::usage(format!("N = {} {cause}: the range {scope} is 0 to {limit}", excerpt(text.trim())))
+        Failure::usage(format!("N = {shown:?} {cause}: the range {scope} is 0 to {limit}"))
     })
 }
 
@@ -31,8 +29,11 @@ pub(super) fn ask_size() -> Result<String, Failure> {
         let _ = write!(io::stderr(), "Enter number of Queens: ");
     }
     let failed = |error| Failure::usage(format!("cannot read N from stdin: {error}"));
-    for line in decode(io::stdin().take(4096)).map_err(failed)?.split(b'\n') {
-        let line = String::from_utf8_lossy(&line.map_err(failed)?).trim().to_owned();
+    for line in io::stdin().lock().take(4096).split(b'\n') {
+        // What is left of a byte order mark, or of UTF-16, is not part of the number.
+        let text =
+            String::from_utf8_lossy(&line.map_err(failed)?).replace(['\0', '\u{feff}', '\u{fffd}'], "");
+        let line = text.trim().to_owned();
         if !line.is_empty() {
             return Ok(line);
         }
@@ -65,17 +66,17 @@ impl Constraints {
     /// solution are not an error, but they get a note.
     pub(super) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
         let scope = if self.are_given() { "on a constrained board" } else { "for this command" };
-        let given_size = given_size.map(|text| size(text, LARGEST_BOARD, scope)).transpose()?;
+        let given_size = given_size.map(|text| size(text, Board::LARGEST, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {
             (Some(path), _) => read_board(path, given_size)?,
             (None, Some(n)) => Board::new(n)?,
-            (None, None) => Board::new(size(&ask_size()?, LARGEST_BOARD, scope)?)?,
+            (None, None) => Board::new(size(&ask_size()?, Board::LARGEST, scope)?)?,
         };
         for name in &self.queen {
-            board.place(name.on(board.size())?)?;
+            board.place(board.square(name)?)?;
         }
         for name in &self.block {
-            board.block(name.on(board.size())?)?;
+            board.block(board.square(name)?)?;
         }
         if let Some(fault) = board.conflict() {
             note(format!("note: {fault}, so the board has no solution"));
@@ -86,9 +87,7 @@ impl Constraints {
 
 fn read_board(path: &Path, given_size: Option<usize>) -> Result<Board, Failure> {
     let (source, name) = open(path)?;
-    let text = read_text(source, LARGEST_BOARD_FILE)
-        .map_err(|error| Failure::usage(format!("cannot read {name}: {error}")))?;
-    let board: Board = text.parse().map_err(|error: Error| Failure::usage(format!("{name}: {error}")))?;
+    let board = Board::read(source).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
     match given_size {
         Some(n) if n != board.size() => {
             Err(Failure::usage(format!("N is {n}, but the board in {name} has size {}", board.size())))

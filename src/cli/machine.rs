@@ -1,35 +1,24 @@
-//! What this machine has.
+//! What this process may use.
 
 use std::fs::read_to_string;
 use std::path::Path;
 
-/// The value after `key` and a colon, in a file of such lines.
-fn entry(file: &str, key: &str) -> Option<String> {
-    let text = read_to_string(file).ok()?;
-    let mut entries = text.lines().filter_map(|line| line.split_once(':'));
-    entries.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim().into())
-}
-
-pub(super) fn cpu_name() -> String {
-    let from_sysctl = || {
-        let output =
-            std::process::Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output().ok()?;
-        Some(String::from_utf8(output.stdout).ok()?.trim().to_owned()).filter(|name| !name.is_empty())
-    };
-    let name = match std::env::consts::OS {
-        "macos" => from_sysctl(),
-        "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok(),
-        _ => entry("/proc/cpuinfo", "model name"),
-    };
-    name.unwrap_or_else(|| std::env::consts::ARCH.into())
+pub(super) fn cpus() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The bytes that this process may use. Only Linux tells.
-pub(super) fn memory_allowed() -> Option<u64> {
-    let kibibytes =
-        entry("/proc/meminfo", "MemAvailable").and_then(|text| text.strip_suffix(" kB")?.parse::<u64>().ok());
+pub(super) fn memory_allowed() -> u64 {
+    let available =
+        |line: &str| line.strip_prefix("MemAvailable:")?.strip_suffix("kB")?.trim().parse::<u64>().ok();
+    let kibibytes = read_to_string("/proc/meminfo").unwrap_or_default().lines().find_map(available);
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-    groups.lines().filter_map(cgroup_limit).chain(kibibytes.map(|kibibytes| kibibytes << 10)).min()
+    groups
+        .lines()
+        .filter_map(cgroup_limit)
+        .chain(kibibytes.map(|kibibytes| kibibytes << 10))
+        .min()
+        .unwrap_or(u64::MAX)
 }
 
 /// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.

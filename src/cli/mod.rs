@@ -11,7 +11,7 @@ mod machine;
 mod merge;
 mod output;
 mod progress;
-mod resume;
+mod request;
 mod solve;
 mod supervise;
 mod verify;
@@ -19,14 +19,13 @@ mod verify;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-
 use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
 use failure::Failure;
 use output::note;
 
 /// Runs the command in this process's arguments.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli),
         Err(usage) => {
@@ -42,7 +41,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
-    common.kernel.backend()?;
+    common.kernel()?;
     if common.threads.len() > 1 && !matches!(command, Command::Bench(_)) {
         return Err(Failure::usage("only `bench` takes a list of thread counts"));
     }

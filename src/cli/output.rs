@@ -3,7 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use super::Failure;
+use nq_fast::Algorithm;
+use serde_json::{Value, json};
+
+use super::failure::Failure;
 
 pub(super) type Stdout = BufWriter<StdoutLock<'static>>;
 
@@ -22,9 +25,15 @@ pub(super) fn line(text: impl Display) -> Result<(), Failure> {
 }
 
 /// `object` with the field that every one of ours has.
-pub(super) fn versioned(mut object: serde_json::Value) -> serde_json::Value {
+pub(super) fn versioned(mut object: Value) -> Value {
     object["version"] = env!("CARGO_PKG_VERSION").into();
     object
+}
+
+/// What `count` and `merge` both print.
+pub(super) fn count_json(n: usize, unique: bool, count: u128, algorithm: Algorithm, seconds: f64) -> Value {
+    let (count, algorithm) = (count.to_string(), algorithm.to_string());
+    versioned(json!({"n": n, "count": count, "unique": unique, "algorithm": algorithm, "seconds": seconds}))
 }
 
 /// A line on stderr. If that is closed there is nobody to tell.

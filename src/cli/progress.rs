@@ -21,7 +21,7 @@ pub(super) struct Display {
     look: Look,
     start: Instant,
     /// Where resumed work began.
-    first_fraction: f64,
+    pub first_fraction: f64,
     /// In seconds, once there is progress to go by.
     pub remaining: Option<f64>,
     /// When the next update is due.
@@ -30,7 +30,7 @@ pub(super) struct Display {
 }
 
 impl Display {
-    pub(super) fn new(label: String, progress: Progress, first_fraction: f64) -> Self {
+    pub(super) fn new(label: String, progress: Progress) -> Self {
         let can_redraw =
             Term::stderr().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
         let look = match progress {
@@ -39,7 +39,7 @@ impl Display {
             Progress::Auto | Progress::Never => Look::Hidden,
         };
         let (start, due) = (Instant::now(), Duration::from_secs(1));
-        Self { label, look, start, first_fraction, remaining: None, due, bar_is_drawn: Cell::new(false) }
+        Self { label, look, start, first_fraction: 0.0, remaining: None, due, bar_is_drawn: Cell::new(false) }
     }
 
     pub(super) fn elapsed(&self) -> Duration {

@@ -2,13 +2,12 @@
 
 use std::io::Write;
 
+use nq_fast::{Format, Monitor, Solution, Solver, Style, construct, random_solution_with};
+
 use super::args::{Common, SolveArgs};
+use super::failure::Failure;
 use super::supervise::{Supervisor, thread_pool};
-use super::{Failure, input, output};
-use crate::board::LARGEST_SOLUTION;
-use crate::notation::{Format, LARGEST_DRAWING, Style, svg};
-use crate::solve::{random, search};
-use crate::{Monitor, construct};
+use super::{input, output};
 
 pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let board =
@@ -17,18 +16,14 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         Some(board) => board.size(),
         None => input::size(
             &args.size.clone().map_or_else(input::ask_size, Ok)?,
-            LARGEST_SOLUTION,
+            Solution::LARGEST,
             "for solving",
         )?,
     };
     let style = args.notation.style(Format::Compact);
-    if style.format.draws_board() && n > LARGEST_DRAWING {
-        return Err(Failure::usage(format!(
-            "this format draws the whole board, so its range is 0 to {LARGEST_DRAWING}; use --format compact for N = {n}"
-        )));
-    }
+    style.check_size(n)?;
 
-    let (monitor, backend) = (Monitor::new(), common.kernel.backend()?);
+    let monitor = Monitor::new();
     let supervisor = Supervisor::new(format!("N = {n}"), common.progress, &monitor);
     let none = || Failure::no("no solution");
     let solution = match board.filter(|board| !board.is_empty()) {
@@ -37,11 +32,12 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
                 "--random needs an empty board: its local search cannot keep given queens or blocked squares",
             ));
         }
-        Some(board) => supervisor
-            .run(&thread_pool(common.threads())?, || search(&board.open_rows(), backend, &monitor))?,
+        Some(board) => supervisor.run(&thread_pool(common.threads())?, || {
+            Solver::new(board).kernel(common.kernel).monitor(&monitor).run()
+        })?,
         None if args.random => {
             let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-            supervisor.run(&thread_pool(1)?, || random::watched(n, seed, &monitor))?
+            supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?
         }
         None => return print(construct(n)?.ok_or_else(none)?, style),
     };
@@ -49,13 +45,7 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
 }
 
 fn print(columns: impl Iterator<Item = u32>, style: Style) -> Result<(), Failure> {
-    output::write(|out| match style.format {
-        Format::Compact | Format::Jsonl => style.stream(columns, out),
-        Format::Svg => svg::write(&[columns.collect()], out),
-        _ => {
-            let mut text = Vec::new();
-            style.write(1, &columns.collect::<Vec<_>>(), &mut text);
-            out.write_all(&text)
-        }
-    })
+    let mut out = output::stdout();
+    style.write(columns, &mut out)?;
+    out.flush().map_err(Failure::from_output)
 }

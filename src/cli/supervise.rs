@@ -5,18 +5,19 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, mpsc};
 use std::time::Duration;
 
+use nq_fast::{Error, Event, Monitor};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::Failure;
 use super::args::Progress;
-use super::output::note;
+use super::failure::Failure;
+use super::output::{duration, note, percent};
 use super::progress::Display;
-use crate::Monitor;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long work gets to notice that it is cancelled, before the process exits under it.
 const GRACE: Duration = Duration::from_millis(500);
+const SAVING_GRACE: Duration = Duration::from_secs(60);
 
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 /// The last signal that arrived, or 0.
@@ -42,14 +43,12 @@ pub(super) struct Tick<'a> {
     pub elapsed: Duration,
     /// In seconds, once there is progress to go by.
     pub remaining: Option<f64>,
-    /// The work has ended, or is about to be abandoned.
-    pub last: bool,
     display: &'a Display,
 }
 
 impl<'a> Tick<'a> {
-    fn new(display: &'a Display, last: bool) -> Self {
-        Self { elapsed: display.elapsed(), remaining: display.remaining, last, display }
+    fn new(display: &'a Display) -> Self {
+        Self { elapsed: display.elapsed(), remaining: display.remaining, display }
     }
 
     /// A line on stderr that leaves the bar whole.
@@ -64,11 +63,13 @@ pub(super) struct Supervisor<'a> {
     pub monitor: &'a Monitor,
     /// Whether the work is pointless once nobody reads stdout.
     pub needs_reader: bool,
+    /// Whether it saves when it is cancelled, and so must be waited for.
+    pub saves: bool,
 }
 
 impl<'a> Supervisor<'a> {
     pub(super) fn new(label: String, progress: Progress, monitor: &'a Monitor) -> Self {
-        Self { label, progress, monitor, needs_reader: true }
+        Self { label, progress, monitor, needs_reader: true, saves: false }
     }
 
     pub(super) fn run<T: Send, E: Into<Failure> + Send>(
@@ -76,17 +77,16 @@ impl<'a> Supervisor<'a> {
         pool: &ThreadPool,
         work: impl FnOnce() -> Result<T, E> + Send,
     ) -> Result<T, Failure> {
-        self.run_with(pool, work, |_| Ok(()))
+        self.run_with(pool, work, |_| ())
     }
 
-    /// An error from `on_tick` stops the work.
     pub(super) fn run_with<T: Send, E: Into<Failure> + Send>(
         &self,
         pool: &ThreadPool,
         work: impl FnOnce() -> Result<T, E> + Send,
-        mut on_tick: impl FnMut(&Tick) -> Result<(), Failure>,
+        mut on_tick: impl FnMut(&Tick),
     ) -> Result<T, Failure> {
-        let mut display = Display::new(self.label.clone(), self.progress, self.monitor.fraction());
+        let mut display = Display::new(self.label.clone(), self.progress);
         let (sender, receiver) = mpsc::channel();
         EXIT_AT_ONCE.store(false, SeqCst);
         let outcome = pool.in_place_scope(|scope| {
@@ -96,17 +96,17 @@ impl<'a> Supervisor<'a> {
                     Ok(result) => break (result.map_err(Into::into), true),
                     // The work panicked, which the scope passes on.
                     Err(mpsc::RecvTimeoutError::Disconnected) => break (Err(Failure::silent(2)), true),
-                    Err(mpsc::RecvTimeoutError::Timeout) => display.update(self.monitor.fraction()),
+                    Err(mpsc::RecvTimeoutError::Timeout) => self.relay_events(&mut display),
                 }
-                if let Err(failure) =
-                    self.check_for_stop().and_then(|()| on_tick(&Tick::new(&display, false)))
-                {
+                display.update(self.monitor.fraction());
+                on_tick(&Tick::new(&display));
+                if let Err(failure) = self.check_for_stop() {
                     self.monitor.cancel();
-                    break (Err(failure), receiver.recv_timeout(GRACE).is_ok());
+                    break self.wind_down(failure, &receiver, &display);
                 }
             };
+            self.relay_events(&mut display);
             display.finish(outcome.is_ok());
-            let outcome = on_tick(&Tick::new(&display, true)).and(outcome);
             if let (Err(failure), false) = (&outcome, has_ended) {
                 failure.message.iter().for_each(note);
                 std::process::exit(failure.code.into());
@@ -115,6 +115,42 @@ impl<'a> Supervisor<'a> {
         });
         EXIT_AT_ONCE.store(true, SeqCst);
         outcome.and_then(|value| check_for_signal().map(|()| value))
+    }
+
+    /// Waits for cancelled work. Returns why it stopped, and whether it has.
+    fn wind_down<T, E: Into<Failure>>(
+        &self,
+        stop: Failure,
+        receiver: &mpsc::Receiver<Result<T, E>>,
+        display: &Display,
+    ) -> (Result<T, Failure>, bool) {
+        let ending = receiver.recv_timeout(if self.saves { SAVING_GRACE } else { GRACE });
+        match ending.map(|result| result.map_err(Into::into)) {
+            Ok(Err(failure)) if self.saves && failure.message != Some(Error::Cancelled.to_string()) => {
+                (Err(failure), true)
+            }
+            Ok(_) if self.saves => {
+                display.note(&format!(
+                    "saved at {}; the same command resumes",
+                    percent(self.monitor.fraction())
+                ));
+                (Err(stop), true)
+            }
+            ending => (Err(stop), ending.is_ok()),
+        }
+    }
+
+    fn relay_events(&self, display: &mut Display) {
+        for event in self.monitor.take_events() {
+            match event {
+                Event::Resumed { fraction, seconds, .. } => {
+                    display.first_fraction = fraction;
+                    display.note(&format!("resuming at {} after {}", percent(fraction), duration(seconds)));
+                }
+                Event::Warning(warning) => display.note(&format!("warning: {warning}")),
+                _ => {}
+            }
+        }
     }
 
     fn check_for_stop(&self) -> Result<(), Failure> {

@@ -3,15 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use nq_fast::{Board, Counter, Entry, Error, Format, Monitor, Reader, Reading, Solution, SolutionSet};
 use serde_json::json;
 
 use super::args::{Common, VerifyArgs};
+use super::failure::Failure;
 use super::output::{self, Stdout, note, plural};
 use super::supervise::{Supervisor, thread_pool};
-use super::{Failure, input, machine};
-use crate::board::LARGEST_SOLUTION;
-use crate::split::LARGEST_SPLIT;
-use crate::{Board, Counter, Entry, Error, Fault, Format, Monitor, Reader, Reading, SolutionSet};
+use super::{input, machine};
 
 struct Checker<'a> {
     args: &'a VerifyArgs,
@@ -44,7 +43,7 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     }
     let unreadable = |error: Error| Failure::usage(format!("{name}: {error}"));
     let mut reader =
-        Reader::new(source).map_err(unreadable)?.largest(checker.size.unwrap_or(LARGEST_SOLUTION));
+        Reader::new(source).map_err(unreadable)?.largest(checker.size.unwrap_or(Solution::LARGEST));
     if let Some(format) = args.notation.format {
         reader = reader.format(format);
     }
@@ -116,9 +115,9 @@ impl Checker<'_> {
             (self.size, self.board) = (Some(board.size()), Some(board));
         } else if let Some(size) = size {
             let limit = if self.args.complete {
-                (LARGEST_SPLIT, "for --complete")
+                (Counter::LARGEST_EMPTY, "for --complete")
             } else {
-                (LARGEST_SOLUTION, "for verifying")
+                (Solution::LARGEST, "for verifying")
             };
             self.size = Some(input::size(size, limit.0, limit.1)?);
         }
@@ -126,7 +125,10 @@ impl Checker<'_> {
     }
 
     /// The kind of thing that is wrong with the entry, if anything is, and the details.
-    fn check(&mut self, Entry { line, columns }: Entry) -> Result<Option<(&'static str, String)>, Failure> {
+    fn check(
+        &mut self,
+        Entry { line, columns, .. }: Entry,
+    ) -> Result<Option<(&'static str, String)>, Failure> {
         self.boards += 1;
         if let (Ok(columns), None) = (&columns, self.size)
             && (self.args.complete || self.args.constraints.are_given())
@@ -134,14 +136,13 @@ impl Checker<'_> {
             self.fix_size(Some(&columns.len().to_string()))?;
         }
         let check = |columns: &[u32]| match (&self.board, self.size) {
-            (Some(board), _) => board.verify(columns),
-            (None, Some(expected)) if expected != columns.len() => {
-                Err(Fault::WrongSize { expected, found: columns.len() })
+            (Some(board), _) => board.verify(columns).map_err(|fault| fault.to_string()),
+            (None, Some(n)) if n != columns.len() => {
+                Err(format!("the board has size {}, not {n}", columns.len()))
             }
-            _ => crate::verify(columns),
+            _ => nq_fast::verify(columns).map_err(|fault| fault.to_string()),
         };
-        match columns.and_then(|columns| check(&columns).map(|()| columns).map_err(|fault| fault.to_string()))
-        {
+        match columns.and_then(|columns| check(&columns).map(|()| columns)) {
             Err(message) => {
                 self.faults += 1;
                 Ok(Some(("fault", message)))
@@ -183,7 +184,7 @@ impl Checker<'_> {
     fn expected(&self, n: usize, common: &Common) -> Result<u128, Failure> {
         let (monitor, board) = (Monitor::new(), self.board()?);
         let counter = Counter::new(board).unique(self.args.unique).kernel(common.kernel).monitor(&monitor);
-        let counter = counter.memory_limit(machine::memory_allowed().unwrap_or(u64::MAX));
+        let counter = counter.memory_limit(machine::memory_allowed());
         let supervisor = Supervisor::new(format!("counting N = {n}"), common.progress, &monitor);
         Supervisor { needs_reader: false, ..supervisor }
             .run(&thread_pool(common.threads())?, || counter.run())

@@ -2,65 +2,52 @@
 
 use std::fmt::Write;
 
-use super::{Job, Ledger, Piece, Shard};
+use super::ledger::Ledger;
+use super::shard::Shard;
 use crate::bits::below;
-use crate::split::LARGEST_SPLIT;
-use crate::{Error, published};
+use crate::machine::{build_name, cpu_name};
+use crate::numbering::{LARGEST_SPLIT, Numbering, Piece, Problem, Version};
+use crate::simd::Kernel;
 
 const MAGIC: &str = "nq-fast checkpoint";
-const VERSION: u32 = 1;
 /// Above 6 * 32!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.
 const SIXTHS_BOUND: u128 = 1 << 121;
 
-/// Which count a file belongs to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Problem {
-    pub open_rows: Vec<u64>,
-    pub unique: bool,
+/// A build of the program on one kernel and one model of CPU, and how much of a count it did.
+///
+/// Format version 1 records only the kernel, and leaves the rest empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contributor {
+    /// The version, and the CRC-32 of the executable.
+    pub build: String,
+    /// The instruction set.
+    pub kernel: String,
+    /// The model of CPU.
+    pub cpu: String,
+    /// How many units it did.
+    pub units: u64,
 }
 
-impl Problem {
-    pub(crate) fn n(&self) -> usize {
-        self.open_rows.len()
-    }
-
-    pub(crate) fn is_empty_board(&self) -> bool {
-        self.open_rows.iter().all(|&row| row == below(self.n()))
-    }
-
-    pub(crate) fn job(&self) -> Job {
-        Job::new(&self.open_rows, self.unique)
-    }
-
-    /// Passes on `count`, unless a published value contradicts it.
-    pub(crate) fn checked(&self, count: u128) -> Result<u128, Error> {
-        if self.is_empty_board() { published::check(self.n(), self.unique, count) } else { Ok(count) }
-    }
-
-    /// How this differs from the `wanted` one, in words.
-    pub(crate) fn difference(&self, wanted: &Self) -> Option<String> {
-        if self.n() != wanted.n() {
-            Some(format!("it is for N = {}, not N = {}", self.n(), wanted.n()))
-        } else if self.open_rows != wanted.open_rows {
-            Some("it is for a board with other given queens or blocked squares".into())
-        } else if self.unique != wanted.unique {
-            Some(format!("it was made {} --unique", if self.unique { "with" } else { "without" }))
-        } else {
-            None
-        }
+impl Contributor {
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let is_same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
+        is_same(&self.build, &other.build)
+            && is_same(&self.kernel, &other.kernel)
+            && is_same(&self.cpu, &other.cpu)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Checkpoint {
+    pub version: Version,
     pub problem: Problem,
     pub shard: Shard,
     /// The units of the whole count, as a guard on the numbering.
     pub units: u64,
     /// Wall time over all runs.
     pub seconds: f64,
-    /// The kernels that did the work, so that a recheck can use another.
-    pub kernels: Vec<String>,
+    pub contributors: Vec<Contributor>,
     pub ledger: Ledger,
 }
 
@@ -68,10 +55,12 @@ pub(crate) struct Checkpoint {
 pub(crate) enum Refusal {
     #[error("it is not an nq-fast checkpoint")]
     Foreign,
-    #[error("it has format version {0}, from a newer nq-fast; this one reads version {VERSION}")]
+    #[error("it has format version {0}, from a newer nq-fast; this one reads up to version {last}", last = Version::ALL.len())]
     Newer(u64),
     #[error("it is truncated: it does not end with a checksum")]
     Truncated,
+    #[error("it is truncated: it ends within its first line")]
+    NoHeader,
     #[error("it was altered or damaged: its checksum does not match")]
     Altered,
     #[error("it is damaged: {0}")]
@@ -79,16 +68,53 @@ pub(crate) enum Refusal {
 }
 
 impl Checkpoint {
+    pub(super) fn new(numbering: &Numbering, shard: Shard) -> Self {
+        let (version, problem, units) = (numbering.version(), numbering.problem.clone(), numbering.units());
+        Self {
+            version,
+            problem,
+            shard,
+            units,
+            seconds: 0.0,
+            contributors: Vec::new(),
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// The position of this process among the contributors, to which it is added if it is new.
+    pub(super) fn enlist(&mut self, kernel: Kernel) -> usize {
+        let mut own = Contributor { kernel: kernel.to_string(), ..Contributor::default() };
+        if self.version != Version::One {
+            (own.build, own.cpu) =
+                (build_name(), cpu_name().split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+        self.contributors.iter().position(|known| known.is_same_as(&own)).unwrap_or_else(|| {
+            self.contributors.push(own);
+            self.contributors.len() - 1
+        })
+    }
+
+    /// How this differs from a file of the wanted count, in words.
+    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<String> {
+        let [own, wanted] = [self.version, version].map(|version| version as u32);
+        let advice = "the shards of a count share one version: redo the odd ones beside the others, or with --format-version";
+        self.problem
+            .difference(problem)
+            .or((own != wanted).then(|| format!("it has format version {own}, not {wanted}; {advice}")))
+    }
+
     pub(crate) fn render(&self) -> String {
-        let Self { problem, shard, units, seconds, kernels, ledger } = self;
+        let Self { version, problem, shard, units, seconds, contributors, ledger } = self;
         let draw = |&row: &u64| (0..problem.n()).map(|c| if row >> c & 1 == 1 { '.' } else { 'x' }).collect();
         let drawing: Vec<String> = problem.open_rows.iter().map(draw).collect();
         let board = if problem.is_empty_board() { "empty".into() } else { drawing.join("/") };
         let (n, unique) = (problem.n(), if problem.unique { "yes" } else { "no" });
+        let kernels: Vec<_> = contributors.iter().map(|contributor| &*contributor.kernel).collect();
         let kernels = if kernels.is_empty() { "none".into() } else { kernels.join("+") };
         let mut text = format!(
-            "{MAGIC} {VERSION}\nsize {n}\nboard {board}\nunique {unique}\nshard {shard}\nunits {units}\n\
-             seconds {seconds:.3}\nkernels {kernels}\n"
+            "{MAGIC} {}\nsize {n}\nboard {board}\nunique {unique}\nshard {shard}\nunits {units}\n\
+             seconds {seconds:.3}\nkernels {kernels}\n",
+            *version as u32
         );
         for (span, sixths) in ledger.entries() {
             writeln!(text, "done {} {} {sixths}", span.start, span.end).expect("a string takes any text");
@@ -103,9 +129,10 @@ impl Checkpoint {
         let lines: Vec<_> = text.split(['\n', '\r']).map(tidy).filter(|line| !line.is_empty()).collect();
         let first = lines.first().map_or("", String::as_str);
         match first.strip_prefix(MAGIC).map(|version| version.trim().parse::<u64>()) {
-            None if !MAGIC.starts_with(first) => return Err(Refusal::Foreign),
-            Some(Ok(version)) if version > VERSION.into() => return Err(Refusal::Newer(version)),
-            _ => {}
+            _ if MAGIC.starts_with(first) => return Err(Refusal::NoHeader),
+            None | Some(Err(_)) => return Err(Refusal::Foreign),
+            Some(Ok(version)) if version > Version::ALL.len() as u64 => return Err(Refusal::Newer(version)),
+            Some(Ok(_)) => {}
         }
         let (last, body) = lines.split_last().ok_or(Refusal::Truncated)?;
         let checksum =
@@ -118,7 +145,7 @@ impl Checkpoint {
 
     fn from_lines(lines: &[String]) -> Result<Self, String> {
         let lines = &mut lines.iter();
-        field(lines, MAGIC, |version| (version == VERSION.to_string()).then_some(()))?;
+        let version = field(lines, MAGIC, |version| Version::from_number(version.parse().ok()?))?;
         let n = field(lines, "size", |n| n.parse().ok().filter(|&n| n <= LARGEST_SPLIT))?;
         let open_rows = field(lines, "board", |board| parse_board(board, n))?;
         let unique = field(lines, "unique", |word| ["yes", "no"].contains(&word).then_some(word == "yes"))?;
@@ -130,9 +157,10 @@ impl Checkpoint {
         let units = field(lines, "units", |units| units.parse().ok())?;
         let seconds =
             field(lines, "seconds", |time| time.parse().ok().filter(|time| (0.0..1e12).contains(time)))?;
+        let on_kernel = |name: &str| Contributor { kernel: name.into(), ..Contributor::default() };
         let names =
-            |names: &str| Some(names.split('+').filter(|&name| name != "none").map(String::from).collect());
-        let kernels = field(lines, "kernels", names)?;
+            |names: &str| Some(names.split('+').filter(|&name| name != "none").map(on_kernel).collect());
+        let contributors = field(lines, "kernels", names)?;
 
         let (mut ledger, mut reached, mut sum) = (Ledger::default(), 0, 0u128);
         while lines.len() > 0 {
@@ -146,21 +174,21 @@ impl Checkpoint {
             reached = span.end;
             ledger.insert(span, sixths);
         }
-        Ok(Self { problem, shard, units, seconds, kernels, ledger })
+        Ok(Self { version, problem, shard, units, seconds, contributors, ledger })
     }
 
-    /// Checks that all the recorded work lies within `pieces`, the shard's part of `job`.
-    pub(crate) fn check_against(&self, job: &Job, pieces: &[&Piece]) -> Result<(), Refusal> {
-        if self.units != job.units() {
+    /// Checks that all the recorded work lies within `pieces`, the shard's part of `numbering`.
+    pub(crate) fn check_against(&self, numbering: &Numbering, pieces: &[&Piece]) -> Result<(), Refusal> {
+        if self.units != numbering.units() {
             return Err(Refusal::Malformed(format!(
                 "it has {} units where the count has {}",
                 self.units,
-                job.units()
+                numbering.units()
             )));
         }
         let starts: std::collections::HashSet<_> = pieces.iter().map(|piece| piece.span.start).collect();
         for (span, _) in self.ledger.entries() {
-            let piece = &job.piece_of(span.start).span;
+            let piece = &numbering.pieces[numbering.piece_of(span.start)].span;
             if span.end > piece.end || !starts.contains(&piece.start) {
                 return Err(Refusal::Malformed(format!(
                     "units {span:?} are not in one piece of shard {}",

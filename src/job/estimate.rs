@@ -6,44 +6,52 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::{Job, Piece};
+use super::Job;
+use super::shard::Shard;
+use crate::error::Error;
+use crate::monitor::Monitor;
+use crate::numbering::{Piece, Work};
 use crate::simd::Backend;
-use crate::split::Fit;
-use crate::{Error, Monitor};
+use crate::split::{self, Fit};
 
 /// No more than this share of the predicted time goes into predicting it.
 const LARGEST_SHARE: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Estimate {
+pub(crate) struct Sample {
     pub core_seconds: f64,
     /// The standard error of `core_seconds`.
     pub error: f64,
+    /// In the whole shard.
+    pub units: u64,
 }
 
 impl Job {
-    /// Times units of `pieces` on all threads at once, starting no new one after `budget`.
+    /// Times units of `shard` on all threads at once, starting no new one after `budget`.
     ///
     /// Units are drawn in proportion to their guessed cost, so each time over its guess is an
     /// estimate of the whole, and a poor guess widens the error but adds no bias.
-    pub(crate) fn estimate(
+    pub(crate) fn time_sample(
         &self,
-        pieces: &[&Piece],
+        shard: Shard,
         backend: Backend,
         fit: Fit,
         budget: Duration,
         monitor: &Monitor,
-    ) -> Result<Estimate, Error> {
+    ) -> Result<Sample, Error> {
+        let pieces = self.pieces_of(shard);
+        // More threads than CPUs would count time spent waiting for one.
+        let threads = fit.threads.min(std::thread::available_parallelism().map_or(1, usize::from));
         let running_sum = |sum: &mut f64, piece: &&Piece| {
-            *sum += piece.cost;
+            *sum += self.cost(&piece.span);
             Some(*sum)
         };
         let ends: Vec<_> = pieces.iter().scan(0.0, running_sum).collect();
-        let Some(&total_cost) = ends.last() else { return Ok(Estimate::default()) };
+        let Some(&total_cost) = ends.last() else { return Ok(Sample::default()) };
         let (start, draws) = (Instant::now(), AtomicU64::new(0));
 
         let sample = |_| {
-            let mut worker = self.plan.worker(backend, fit.tuning);
+            let mut worker = split::worker(&self.numbering, backend, fit);
             let (mut samples, mut sum) = (Vec::new(), 0.0);
             loop {
                 // Steps of the golden ratio cover the pieces evenly however soon they stop.
@@ -51,16 +59,16 @@ impl Job {
                 let point = (0.5 + draw as f64 * 0.618_033_988_749_895).fract() * total_cost;
                 let span = &pieces[ends.partition_point(|&end| end < point)].span;
                 let unit = fastrand::Rng::with_seed(draw).u64(span.clone());
-                if unit < self.split_units {
+                if matches!(self.numbering.work(unit), Work::Split) {
                     worker.rehearse(unit);
                 }
                 let clock = Instant::now();
-                self.subtotal(&mut *worker, unit, monitor).ok_or(Error::Cancelled)?;
+                self.subtotal(&mut *worker, unit, monitor)?;
                 let whole = clock.elapsed().as_secs_f64() * total_cost / self.cost(&(unit..unit + 1));
                 samples.push(whole);
                 sum += whole;
 
-                let wall = sum / (samples.len() * fit.threads) as f64;
+                let wall = sum / (samples.len() * threads) as f64;
                 let enough = samples.len() >= 100 && start.elapsed().as_secs_f64() > LARGEST_SHARE * wall;
                 monitor.set(start.elapsed().div_duration_f64(budget));
                 if enough || start.elapsed() > budget {
@@ -69,12 +77,13 @@ impl Job {
             }
         };
         let samples: Result<Vec<_>, Error> =
-            (0..fit.threads).into_par_iter().with_max_len(1).map(sample).collect();
+            (0..threads).into_par_iter().with_max_len(1).map(sample).collect();
         let samples = samples?.concat();
         let len = samples.len() as f64;
         let mean = samples.iter().sum::<f64>() / len;
         let variance =
             samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (len - 1.0).max(1.0);
-        Ok(Estimate { core_seconds: mean, error: (variance / len).sqrt() })
+        let units = pieces.iter().map(|piece| piece.span.end - piece.span.start).sum();
+        Ok(Sample { units, core_seconds: mean, error: (variance / len).sqrt() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Span};
+use crate::numbering::{Numbering, Piece, Span};
 
 /// Spans that do not overlap, each within one piece, with their subtotals in sixths.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,8 +24,8 @@ impl Ledger {
     }
 
     /// Adds a span, and joins it to its neighbours in the same piece.
-    pub(super) fn record(&mut self, job: &Job, mut span: Span, mut sixths: u128) {
-        let piece = &job.piece_of(span.start).span;
+    pub(super) fn record(&mut self, numbering: &Numbering, mut span: Span, mut sixths: u128) {
+        let piece = &numbering.pieces[numbering.piece_of(span.start)].span;
         if let Some((&start, &(end, before))) = self.spans.range(piece.start..span.start).next_back()
             && end == span.start
         {
@@ -40,8 +40,12 @@ impl Ledger {
         self.insert(span, sixths);
     }
 
-    /// The parts of a piece that are not done.
-    pub(super) fn gaps(&self, piece: &Span) -> Vec<Span> {
+    /// The parts of `pieces` that are not done.
+    pub(super) fn pending(&self, pieces: &[&Piece]) -> Vec<Span> {
+        pieces.iter().flat_map(|piece| self.gaps(&piece.span)).collect()
+    }
+
+    fn gaps(&self, piece: &Span) -> Vec<Span> {
         let (mut gaps, mut from) = (Vec::new(), piece.start);
         for (&start, &(end, _)) in self.spans.range(piece.clone()) {
             gaps.push(from..start);
@@ -50,6 +54,10 @@ impl Ledger {
         gaps.push(from..piece.end);
         gaps.retain(|gap| !gap.is_empty());
         gaps
+    }
+
+    pub(super) fn units(&self) -> u64 {
+        self.spans.iter().map(|(start, (end, _))| end - start).sum()
     }
 
     pub(crate) fn sixths(&self) -> u128 {

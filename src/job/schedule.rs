@@ -1,79 +1,13 @@
-//! Who does which piece, and in what order.
+//! In what order the threads do the work.
 
-use std::cmp::Reverse;
-use std::fmt;
-
-use super::{Job, Ledger, Piece, Span};
-
-/// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub index: u32,
-    pub count: u32,
-}
-
-impl Shard {
-    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
-    pub(crate) const MOST: u32 = 100_000;
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl std::str::FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parse = |(index, count): (&str, &str)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        };
-        let shard = text.split_once('/').and_then(parse);
-        let shard =
-            shard.filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= Self::MOST);
-        shard.ok_or_else(|| {
-            format!("a shard is I/K, such as 3/16, with I from 1 to K and K at most {}", Self::MOST)
-        })
-    }
-}
-
-/// Each of `0..len` once, in an order of which every stretch is an even sample of the whole.
-pub(crate) fn spread(len: usize) -> impl Iterator<Item = usize> {
-    let mut order: Vec<_> = (0..len).collect();
-    // Multiples of the golden ratio, modulo 1.
-    order.sort_unstable_by_key(|&i| (i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    order.into_iter()
-}
+use super::Job;
+use crate::bits::spread;
+use crate::numbering::{Piece, Span};
 
 impl Job {
-    /// The pieces of each of `count` shards. The checkpoint format depends on this.
-    pub(crate) fn deal(&self, count: u32) -> Vec<Vec<&Piece>> {
-        let mut ranked: Vec<_> = self.pieces.iter().collect();
-        ranked.sort_by_key(|piece| (piece.rank.0, Reverse(piece.rank.1)));
-        let count = count as usize;
-        let mut shards = vec![Vec::new(); count];
-        for (i, piece) in ranked.into_iter().enumerate() {
-            // Back and forth, so that no shard always gets the largest of a round.
-            let turn = i % (2 * count);
-            shards[turn.min(2 * count - 1 - turn)].push(piece);
-        }
-        shards
-    }
-
-    pub(crate) fn pieces_of(&self, shard: Shard) -> Vec<&Piece> {
-        self.deal(shard.count).swap_remove(shard.index as usize - 1)
-    }
-
-    /// What `ledger` lacks of `pieces`.
-    pub(crate) fn pending(pieces: &[&Piece], ledger: &Ledger) -> Vec<Span> {
-        pieces.iter().flat_map(|piece| ledger.gaps(&piece.span)).collect()
-    }
-
     /// The share of the cost of `pieces` that is not `pending`.
-    pub(crate) fn fraction_done(&self, pieces: &[&Piece], pending: &[Span]) -> f64 {
-        let total: f64 = pieces.iter().map(|piece| piece.cost).sum();
+    pub(super) fn fraction_done(&self, pieces: &[&Piece], pending: &[Span]) -> f64 {
+        let total: f64 = pieces.iter().map(|piece| self.cost(&piece.span)).sum();
         if pending.is_empty() {
             1.0
         } else {

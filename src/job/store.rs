@@ -1,56 +1,87 @@
 //! Checkpoints on disk: read with a limit, locked while in use, and replaced atomically.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
+use crate::error::Error;
+use crate::monitor::{Event, Monitor};
 use crate::notation::read_text;
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// A process that was killed a moment ago holds its lock until its memory has been freed.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    #[error("cannot use {0}: {1}")]
-    Refused(PathBuf, Refusal),
-    #[error("cannot use {0}: another nq-fast process is working on it")]
-    InUse(PathBuf),
-    #[error("cannot read {0}: {1}")]
-    Read(PathBuf, io::Error),
-    #[error("cannot write {0}: {1}")]
-    Write(PathBuf, io::Error),
+pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
+    Error::Checkpoint(format!("cannot use {}: {cause}", path.display()))
 }
 
-pub(crate) fn load(path: &Path) -> Result<Checkpoint, StoreError> {
-    let refused = |refusal| StoreError::Refused(path.into(), refusal);
+fn failed(doing: &str, path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::io(format_args!("cannot {doing} {}", path.display()), &error)
+}
+
+fn read(path: &Path) -> Result<Result<Checkpoint, Refusal>, Error> {
     match File::open(path).and_then(|file| read_text(file, LARGEST_FILE)) {
-        Ok(text) => Checkpoint::parse(&text).map_err(refused),
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(refused(Refusal::Foreign)),
-        Err(error) => Err(StoreError::Read(path.into(), error)),
+        Ok(text) => Ok(Checkpoint::parse(&text)),
+        Err(error) if error.kind() == ErrorKind::InvalidData => Ok(Err(Refusal::Foreign)),
+        Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
+            Err(refused(path, "it is a link to a file that does not exist"))
+        }
+        Err(error) => Err(failed("read", path)(error)),
+    }
+}
+
+pub(super) fn load(path: &Path) -> Result<Checkpoint, Error> {
+    read(path)?.map_err(|refusal| refused(path, refusal))
+}
+
+/// Logs often share a folder with the shards, so the inner error says why to pass over a file. A shard
+/// that is passed over shows as missing.
+pub(super) fn load_from_folder(path: &Path) -> Result<Result<Checkpoint, Error>, Error> {
+    match read(path) {
+        Ok(Err(Refusal::Foreign | Refusal::NoHeader)) => Ok(Err(refused(path, Refusal::Foreign))),
+        Ok(parsed) => parsed.map(Ok).map_err(|refusal| refused(path, refusal)),
+        Err(unreadable) => Ok(Err(unreadable)),
     }
 }
 
 /// `None` if there is no such file yet.
-pub(crate) fn load_if_present(path: &Path) -> Result<Option<Checkpoint>, StoreError> {
+pub(super) fn load_if_present(path: &Path) -> Result<Option<Checkpoint>, Error> {
     match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         // A save would replace a device or a pipe with a file.
-        Ok(metadata) if !metadata.is_file() => Err(StoreError::Refused(path.into(), Refusal::Foreign)),
+        Ok(metadata) if !metadata.is_file() => Err(refused(path, Refusal::Foreign)),
         _ => load(path).map(Some),
     }
+}
+
+/// Locks and half-written saves are hidden. An empty file is a log: a save never leaves one.
+pub(super) fn visible_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(failed("read", folder))?;
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    paths.retain(|path| {
+        !is_hidden(path) && fs::metadata(path).map_or(true, |file| file.is_file() && file.len() > 0)
+    });
+    paths.sort();
+    Ok(paths)
 }
 
 /// The sole right to write one checkpoint, for as long as this value lives.
 ///
 /// Each save replaces the file, so the lock is on a hidden file beside it.
-pub(crate) struct Store {
+pub(super) struct Store<'a> {
     path: PathBuf,
-    _lock: File,
+    lock: Option<File>,
+    monitor: &'a Monitor,
+    sync_warning: Once,
 }
 
 fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
@@ -60,53 +91,96 @@ fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
-impl Store {
-    pub(crate) fn lock(path: &Path) -> Result<Self, StoreError> {
-        let failed = |error| StoreError::Write(path.into(), error);
-        // Through any link, so that two names for one file share one lock.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
-        let lock_path = hidden_sibling(&target, ".lock");
-        let start = Instant::now();
-        loop {
-            let lock =
-                File::options().create(true).append(true).read(true).open(&lock_path).map_err(failed)?;
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
-                Err(TryLockError::WouldBlock) => return Err(StoreError::InUse(path.into())),
-                Err(TryLockError::Error(error)) => return Err(failed(error)),
-                Ok(()) if is_still_at(&lock, &lock_path) => return Ok(Self { path: target, _lock: lock }),
-                // Its last holder removed it between the open and the lock.
-                Ok(()) => {}
-            }
+impl<'a> Store<'a> {
+    pub(super) fn open(path: &Path, locks: bool, monitor: &'a Monitor) -> Result<Self, Error> {
+        // Through any link, even to a file that is still to be made, so that a save keeps the link and
+        // two names for one file share one lock. Reading has already refused a loop of links.
+        let mut target = std::path::absolute(path).map_err(failed("write", path))?;
+        while let Ok(next) = fs::read_link(&target) {
+            target.pop();
+            target.push(next);
         }
+        let lock = locks.then(|| lock(&target)).transpose()?;
+        Ok(Self { path: target, lock, monitor, sync_warning: Once::new() })
     }
 
     /// Either the whole new file is on disk afterwards, or the old one is untouched.
-    pub(crate) fn save(&self, checkpoint: &Checkpoint) -> Result<(), StoreError> {
-        // A fixed name, so that killed runs leave at most one behind.
-        let draft = hidden_sibling(&self.path, ".tmp");
+    pub(super) fn save(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
+        // Under the lock it has a fixed name, so that killed runs leave at most one behind.
+        let own = if self.lock.is_some() { String::new() } else { format!(".{}", std::process::id()) };
+        let draft = hidden_sibling(&self.path, &format!("{own}.tmp"));
+        if fs::symlink_metadata(&draft).is_ok() {
+            fs::remove_file(&draft).map_err(failed("remove the leftover", &draft))?;
+        }
         let replace = || {
-            let _ = fs::remove_file(&draft);
             let mut file = File::create_new(&draft)?;
             file.write_all(checkpoint.render().as_bytes())?;
-            file.sync_all()?;
+            self.sync(&file)?;
             drop(file);
             fs::rename(&draft, &self.path)?;
             #[cfg(unix)]
-            File::open(self.path.parent().unwrap_or(&self.path))?.sync_all()?;
+            self.sync(&File::open(self.path.parent().unwrap_or(&self.path))?)?;
             Ok(())
         };
-        replace().map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            StoreError::Write(self.path.clone(), error)
-        })
+        replace().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(failed("write", &self.path))
+    }
+
+    fn sync(&self, file: &File) -> io::Result<()> {
+        match file.sync_all() {
+            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+                let warning = format!(
+                    "the file system of {} cannot sync ({error}), so a power cut may lose the file",
+                    self.path.display()
+                );
+                self.sync_warning.call_once(|| self.monitor.tell(Event::Warning(warning)));
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+fn lock(path: &Path) -> Result<File, Error> {
+    let (lock_path, start) = (hidden_sibling(path, ".lock"), Instant::now());
+    let way_out = "if no other process can be writing it, go without a lock: --no-lock";
+    loop {
+        let lock = match File::options().create(true).append(true).read(true).open(&lock_path) {
+            // Another user left it. Reading is enough to lock it.
+            Err(_) if fs::symlink_metadata(&lock_path).is_ok() => {
+                File::open(&lock_path).map_err(|error| {
+                    refused(
+                        path,
+                        format!(
+                            "its lock file {} cannot be opened ({error}); remove that, or {way_out}",
+                            lock_path.display()
+                        ),
+                    )
+                })?
+            }
+            opened => opened.map_err(failed("write", path))?,
+        };
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
+            Err(TryLockError::WouldBlock) => {
+                let holder = "another nq-fast process is working on it, or a dead node of a network file system still holds its lock";
+                return Err(refused(path, format!("{holder}; {way_out}")));
+            }
+            Err(TryLockError::Error(error)) => {
+                return Err(refused(path, format!("its file system cannot lock files ({error}); {way_out}")));
+            }
+            Ok(()) if is_still_at(&lock, &lock_path) => return Ok(lock),
+            // Its last holder removed it between the open and the lock.
+            Ok(()) => {}
+        }
     }
 }
 
 #[cfg(unix)]
-impl Drop for Store {
+impl Drop for Store<'_> {
     fn drop(&mut self) {
-        let _ = fs::remove_file(hidden_sibling(&self.path, ".lock"));
+        if self.lock.is_some() {
+            let _ = fs::remove_file(hidden_sibling(&self.path, ".lock"));
+        }
     }
 }
 

@@ -1,11 +1,40 @@
 //! Board files: a drawing, a FEN placement or a parameter file.
 
+use std::fmt;
+use std::io::Read;
 use std::str::FromStr;
 
 use super::row::Blanks;
 use super::scanner::Scanner;
+use super::text::read_text;
 use super::{LARGEST_DRAWING, at_line, drawing, fen, parameters};
-use crate::{Board, Error};
+use crate::board::Board;
+use crate::error::Error;
+
+const LARGEST_FILE: u64 = 1 << 20;
+
+impl Board {
+    /// Reads a board file of up to 1 MiB, in UTF-8 or UTF-16.
+    pub fn read(source: impl Read) -> Result<Self, Error> {
+        read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?.parse()
+    }
+}
+
+/// Writes a board file that reads back as the same board: a drawing, or else a parameter file.
+///
+/// ```
+/// let board: nq_fast::Board = "1Q1/3/2x".parse()?;
+/// assert_eq!(board.to_string(), ".Q.\n...\n..x\n");
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match drawing::write(self) {
+            Some(drawing) => f.write_str(&drawing),
+            None => parameters::write(self, f),
+        }
+    }
+}
 
 impl FromStr for Board {
     type Err = Error;

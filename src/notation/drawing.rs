@@ -6,7 +6,9 @@ use super::at_line;
 use super::phrase::Phrase;
 use super::row::{BLANK, Blanks, Cell, is_mostly_cells, is_rule, marks, strongest_border};
 use super::token::Border;
-use crate::{Board, Error, Square};
+use crate::board::Board;
+use crate::error::Error;
+use crate::square::Square;
 
 /// A row's cells, and where it is in the file, in words.
 pub(super) type Row = (Vec<Cell>, String);
@@ -135,4 +137,17 @@ pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
         }
     }
     Ok(board)
+}
+
+/// `None` if a drawing cannot show the board.
+pub(super) fn write(board: &Board) -> Option<String> {
+    let n = Some(board.size()).filter(|n| (1..=64).contains(n))?;
+    let mut rows = vec![vec!['.'; n]; n];
+    for (square, mark) in
+        board.given().map(|square| (square, 'Q')).chain(board.blocked().map(|square| (square, 'x')))
+    {
+        let was = std::mem::replace(&mut rows[square.row][square.column], mark);
+        (was == '.').then_some(())?;
+    }
+    Some(rows.into_iter().flat_map(|row| row.into_iter().chain(['\n'])).collect())
 }

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::fen;
+use super::{fen, svg};
+use crate::error::Error;
+use crate::square::Square;
 
 /// The largest board for a format that draws it.
 pub(crate) const LARGEST_DRAWING: usize = 1000;
@@ -47,11 +49,21 @@ impl Format {
     }
 }
 
-/// A text format, and the number of the first column.
-#[derive(Clone, Copy)]
-pub(crate) struct Style {
-    pub format: Format,
-    pub base: u32,
+/// How to write solutions.
+///
+/// ```
+/// use nq_fast::{Format, Style};
+///
+/// let mut text = Vec::new();
+/// Style::new(Format::Jsonl).base(1).write([1, 3, 0, 2], &mut text)?;
+/// assert_eq!(text, b"[2,4,1,3]\n");
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Style {
+    pub(crate) format: Format,
+    base: u32,
 }
 
 /// Each number up to 64 and a separator, with their length in the last byte. Spaces, then commas.
@@ -68,8 +80,47 @@ static SHORT_NUMBERS: [[[u8; 4]; 65]; 2] = {
 };
 
 impl Style {
+    /// This format, with columns counted from 0.
+    pub fn new(format: Format) -> Self {
+        Self { format, base: 0 }
+    }
+
+    /// Counts columns from 0 or from 1, in the formats that list them.
+    pub fn base(self, base: u32) -> Self {
+        Self { base: base.min(1), ..self }
+    }
+
+    /// Refuses a size that is too large to draw, if the format draws the board.
+    pub fn check_size(self, size: usize) -> Result<(), Error> {
+        if self.format.draws_board() && size > LARGEST_DRAWING {
+            return Err(Error::Unsupported(format!(
+                "this format draws the whole board, so its range is 0 to {LARGEST_DRAWING}; use --format compact for N = {size}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Writes one solution from its columns. A list of columns takes constant memory.
+    pub fn write(self, columns: impl IntoIterator<Item = u32>, out: &mut impl Write) -> Result<(), Error> {
+        if !self.format.draws_board() {
+            return self.stream(columns.into_iter(), out).map_err(Error::writing);
+        }
+        let (columns, mut text): (Vec<_>, _) = (columns.into_iter().collect(), Vec::new());
+        self.check_size(columns.len())?;
+        if let Some((row, &column)) =
+            columns.iter().enumerate().find(|&(_, &column)| column as usize >= columns.len())
+        {
+            return Err(Error::OffBoard { square: Square::new(row, column as usize), size: columns.len() });
+        }
+        if self.format == Format::Svg {
+            return svg::write(&[columns], out).map_err(Error::writing);
+        }
+        self.append(1, &columns, &mut text);
+        out.write_all(&text).map_err(Error::writing)
+    }
+
     /// Appends the solution that is `number`, from 1, in its listing.
-    pub(crate) fn write(self, number: u64, columns: &[u32], out: &mut Vec<u8>) {
+    pub(crate) fn append(self, number: u64, columns: &[u32], out: &mut Vec<u8>) {
         if number > 1 && matches!(self.format, Format::Grid | Format::Board) {
             out.push(b'\n');
         }
@@ -90,7 +141,7 @@ impl Style {
     }
 
     /// Writes a list of columns of any length, in constant memory.
-    pub(crate) fn stream(self, columns: impl Iterator<Item = u32>, out: &mut impl Write) -> io::Result<()> {
+    fn stream(self, columns: impl Iterator<Item = u32>, out: &mut impl Write) -> io::Result<()> {
         let ((open, separator, close), mut digits) = (self.format.punctuation(), itoa::Buffer::new());
         out.write_all(open)?;
         for (row, column) in columns.enumerate() {

@@ -21,16 +21,15 @@ mod token;
 
 use std::fmt::Display;
 
-pub use format::Format;
-pub(crate) use format::{LARGEST_DRAWING, Style};
+use format::LARGEST_DRAWING;
+pub use format::{Format, Style};
 pub use listing::{Entry, Reader, Reading};
-pub(crate) use square::SquareName;
-pub(crate) use text::{decode, read_text};
+pub(crate) use text::read_text;
 
 use crate::Error;
 
 /// Some of the user's text, short and safe to print in a message.
-pub(crate) fn excerpt(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(40).collect();
     format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }

@@ -1,9 +1,13 @@
 //! Parameter files: `letting n`, with `letting blocks` (CSPLib problem 080) or `letting init` (079).
 
+use std::fmt;
+
 use super::phrase::Phrase;
 use super::token::Kind;
 use super::{at_line, excerpt};
-use crate::{Board, Error, Square};
+use crate::board::Board;
+use crate::error::Error;
+use crate::square::Square;
 
 /// A token that is more than a separator, with its text in lower case and its line.
 struct Lexeme {
@@ -119,4 +123,11 @@ fn pairs(value: &[Lexeme]) -> Result<Vec<([usize; 2], u64)>, Error> {
         _ => Err(at_line(lexemes[0].line, "expected a pair such as [1,2]")),
     };
     inner.chunks(4).map(pair).collect()
+}
+
+pub(super) fn write(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let pair = |first: usize| move |square: Square| [square.row + first, square.column + first];
+    let (init, blocks): (Vec<_>, Vec<_>) =
+        (board.given().map(pair(0)).collect(), board.blocked().map(pair(1)).collect());
+    writeln!(f, "letting n = {}\nletting init = {init:?}\nletting blocks = {blocks:?}", board.size())
 }

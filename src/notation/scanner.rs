@@ -6,7 +6,7 @@ use std::io::BufRead;
 use super::at_line;
 use super::phrase::Phrase;
 use super::token::{Kind, Token, is_separator, subscript};
-use crate::Error;
+use crate::error::Error;
 
 /// A phrase longer than this can only be a list of columns, and is parsed as it streams by.
 const LONGEST_TEXT: usize = 2 << 20;

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use super::excerpt;
-use crate::{Error, Square};
+use crate::board::Board;
+use crate::error::Error;
+use crate::square::Square;
 
 /// A square as written. A chess rank counts from the bottom, so its row depends on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,5 +61,38 @@ impl FromStr for SquareName {
                 if is_pair { "ambiguous" } else { "not a square" },
             ))
         })
+    }
+}
+
+/// Reads `r1c2`. A square in chess notation depends on the size, and is read by [`Board::square`].
+///
+/// ```
+/// assert_eq!("r1c2".parse(), Ok(nq_fast::Square::new(0, 1)));
+/// ```
+impl FromStr for Square {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.parse::<SquareName>()? {
+            SquareName { from_bottom: false, row: row @ 1.., column: column @ 1.., .. } => {
+                Ok(Self::new(row as usize - 1, column as usize - 1))
+            }
+            _ => Err(Error::Syntax(format!(
+                "without a board, write {} as r1c2, counting from 1",
+                excerpt(text)
+            ))),
+        }
+    }
+}
+
+impl Board {
+    /// The square of this board that is written as `r1c2` or, in chess notation, as `b4`.
+    ///
+    /// ```
+    /// assert_eq!(nq_fast::Board::new(8)?.square("b8")?, nq_fast::Square::new(0, 1));
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn square(&self, name: &str) -> Result<Square, Error> {
+        name.parse::<SquareName>()?.on(self.size())
     }
 }

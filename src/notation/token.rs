@@ -100,6 +100,12 @@ pub(super) fn tokenise(text: &str) -> Vec<Token> {
     let is_arrow = |at: usize| bytes[at..].starts_with(b"->");
     while let Some(first) = char_at(at) {
         let start = at;
+        // Large listings are nearly all small numbers with one separator after each.
+        if let Some((number, len)) = small_number(&bytes[at..]) {
+            tokens.push(Token { kind: Kind::Number(number), start: start as u32, end: (start + len) as u32 });
+            at += len + usize::from(bytes.get(at + len) == Some(&b' '));
+            continue;
+        }
         at += first.len_utf8();
         let kind = match class(first) {
             Class::Space => continue,
@@ -124,7 +130,17 @@ pub(super) fn tokenise(text: &str) -> Vec<Token> {
     tokens
 }
 
+/// The value and length of one or two digits before a space or a comma.
 #[inline]
+fn small_number(bytes: &[u8]) -> Option<(u32, usize)> {
+    let [a, b, c] = bytes.first_chunk::<3>()?.map(|byte| u32::from(byte.wrapping_sub(b'0')));
+    // Without a branch, which would be a coin toss.
+    let has_two = b < 10;
+    let (number, next) = std::hint::select_unpredictable(has_two, (10 * a + b, c), (a, b));
+    let is_ended = matches!((next as u8).wrapping_add(b'0'), b' ' | b',');
+    (a < 10 && is_ended).then_some((number, 1 + usize::from(has_two)))
+}
+
 fn kind_of_field(text: &str) -> Kind {
     const UNPLACED: [&str; 12] =
         ["nan", "null", "none", "nil", "na", "n/a", "#n/a", "undefined", "inf", "-inf", "?", "nothing"];

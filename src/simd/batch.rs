@@ -80,10 +80,12 @@ impl<const FIELDS: usize> Appender<'_, FIELDS> {
     /// Adds the boards in the lanes that `lanes` names.
     #[inline(always)]
     pub(crate) fn push<S: Simd>(&mut self, simd: S, boards: [S::Vector; FIELDS], lanes: u32) {
+        const { assert!(size_of::<S::Vector>() <= 4 * SLACK) };
         assert!(self.at <= self.last_start);
         let packing = simd.prepare_packing(lanes);
         for (field, vector) in self.fields.into_iter().zip(boards) {
-            // SAFETY: the batch is borrowed for as long as `self` lives, and `at <= last_start`.
+            // SAFETY: the batch is borrowed for as long as `self` lives, and the assertions keep
+            // a whole vector within each field.
             unsafe { field.add(self.at).cast::<S::Vector>().write_unaligned(simd.pack32(vector, packing)) };
         }
         self.at += lanes.count_ones() as usize;
@@ -111,12 +113,13 @@ impl<const FIELDS: usize> Sweep<'_, FIELDS> {
     /// The next vector of boards, and which of its lanes hold one.
     #[inline(always)]
     pub(crate) fn next<S: Simd>(&mut self, simd: S) -> Option<([S::Vector; FIELDS], u32)> {
+        const { assert!(size_of::<S::Vector>() <= 4 * SLACK) };
         if self.read >= self.end {
             return None;
         }
         let mut boards = [simd.zero(); FIELDS];
         for (vector, field) in boards.iter_mut().zip(self.kept.fields) {
-            // SAFETY: `read < end`, and `sweep` reserved a whole vector past `end`.
+            // SAFETY: `read < end`, and `sweep` reserved `SLACK` past `end`, which holds a vector.
             *vector = unsafe { field.add(self.read).cast::<S::Vector>().read_unaligned() };
         }
         let live = (1 << (self.end - self.read).min(S::BYTES / 4)) - 1;

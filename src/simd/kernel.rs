@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::Error;
-
 /// The instruction set that counting and listing run on. No result depends on it.
 ///
 /// ```
@@ -46,11 +44,13 @@ impl Kernel {
         Backend::available().map(|backend| backend.kernel().to_string()).collect::<Vec<_>>().join(", ")
     }
 
-    pub(crate) fn backend(self) -> Result<Backend, Error> {
-        self.detect().ok_or(Error::KernelUnavailable(self))
+    /// The kernel that this one stands for on this CPU, which for `Auto` is the fastest. `None` if the CPU
+    /// lacks it.
+    pub fn resolve(self) -> Option<Self> {
+        self.detect().map(Backend::kernel)
     }
 
-    fn detect(self) -> Option<Backend> {
+    pub(crate) fn detect(self) -> Option<Backend> {
         match self {
             Self::Auto => Backend::available().next(),
             #[cfg(target_arch = "x86_64")]

@@ -1,7 +1,7 @@
 //! A solution of any size by formula: two staircases of knight's moves.
 
-use crate::Error;
-use crate::board::LARGEST_SOLUTION;
+use crate::board::Solution;
+use crate::error::Error;
 
 /// The columns of one solution of the empty board, row by row, in constant memory.
 ///
@@ -15,7 +15,7 @@ use crate::board::LARGEST_SOLUTION;
 pub fn construct(
     size: usize,
 ) -> Result<Option<impl ExactSizeIterator<Item = u32> + Clone + Send + use<>>, Error> {
-    Error::check_size(size, LARGEST_SOLUTION, "a constructed solution")?;
+    Error::check_size(size, Solution::LARGEST, "a constructed solution")?;
     let n = size as u32;
     Ok((!matches!(n, 2 | 3)).then(|| (0..n).map(move |row| column(n, row))))
 }

@@ -2,9 +2,11 @@
 
 mod construct;
 mod position;
-pub(crate) mod random;
+mod random;
 mod search;
+mod solver;
 
 pub use construct::construct;
-pub use random::random_solution;
-pub(crate) use search::{count, expected_seconds, search};
+pub use random::{random_solution, random_solution_with};
+pub(crate) use search::{count, expected_seconds};
+pub use solver::Solver;

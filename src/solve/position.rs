@@ -1,7 +1,7 @@
 //! A partly filled board, seen by rows and by columns at once.
 
-use crate::Solution;
 use crate::bits::{below, members};
+use crate::board::Solution;
 
 /// A row (0 to 63) or a column (64 to 127).
 pub(super) type Line = usize;
@@ -58,10 +58,10 @@ impl Position {
         let at = if line < 64 { [line, choice] } else { [choice, line - 64] };
         (self.columns, self.n) = (parent.columns, parent.n);
         self.columns[at[0]] = at[1] as u8;
-        for side in 0..2 {
-            let (own, queen) = (at[side], 1u64 << at[1 - side]);
-            self.unfilled[side] = parent.unfilled[side] & !(1 << own);
-            let lines = self.free[side].iter_mut().zip(&parent.free[side]);
+        for axis in 0..2 {
+            let (own, queen) = (at[axis], 1u64 << at[1 - axis]);
+            self.unfilled[axis] = parent.unfilled[axis] & !(1 << own);
+            let lines = self.free[axis].iter_mut().zip(&parent.free[axis]);
             for ((free, before), distance) in lines.zip(&DISTANCES[64 - own..][..64]) {
                 *free = before & !(queen | queen << (distance % 64) | queen >> (distance % 64));
             }
@@ -76,13 +76,13 @@ impl Position {
         }
         // The bits of a float that is not negative order as it does. The lowest seven carry the line.
         let mut best = u32::MAX;
-        for side in 0..2 {
-            let lines = self.free[side].iter().zip(&weights[64 * side..][..64]);
+        for axis in 0..2 {
+            let lines = self.free[axis].iter().zip(&weights[64 * axis..][..64]);
             for (i, (free, weight)) in lines.enumerate() {
                 let choices = free.count_ones();
                 let score = if choices <= 1 { choices << 7 } else { (choices as f32 / weight).to_bits() };
-                let filled = (self.unfilled[side] >> i & 1 == 0) as u32;
-                best = best.min((score & !127 | (64 * side + i) as u32) | filled.wrapping_neg());
+                let filled = (self.unfilled[axis] >> i & 1 == 0) as u32;
+                best = best.min((score & !127 | (64 * axis + i) as u32) | filled.wrapping_neg());
             }
         }
         if best < 128 { Outlook::Stuck(best as Line) } else { Outlook::Branch(best as Line % 128) }

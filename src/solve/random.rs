@@ -5,9 +5,11 @@
 //! No two queens ever attack each other, so a bit for each diagonal is all the state there is.
 
 use fastrand::Rng;
+use fixedbitset::FixedBitSet;
 
-use crate::bits::BitSet;
-use crate::{Error, Monitor, Solution};
+use crate::board::Solution;
+use crate::error::Error;
+use crate::monitor::Monitor;
 
 const LARGEST: usize = 100_000_000;
 /// The tries for a free square before a row resorts to moving another queen.
@@ -26,23 +28,28 @@ const EXCHANGE_TRIES: usize = 64;
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
 pub fn random_solution(size: usize, seed: u64) -> Result<Option<Solution>, Error> {
-    watched(size, seed, &Monitor::new())
+    random_solution_with(size, seed, &Monitor::new())
 }
 
-/// [`random_solution`] with its progress reported.
-pub(crate) fn watched(size: usize, seed: u64, monitor: &Monitor) -> Result<Option<Solution>, Error> {
+/// [`random_solution`] that reports to `monitor`, and can be cancelled by it.
+pub fn random_solution_with(size: usize, seed: u64, monitor: &Monitor) -> Result<Option<Solution>, Error> {
     Error::check_size(size, LARGEST, "a random solution")?;
     if matches!(size, 2 | 3) {
         return Ok(None);
     }
     let mut random = Rng::with_seed(seed);
-    Ok(std::iter::repeat_with(|| attempt(size, &mut random, monitor)).flatten().next())
+    loop {
+        monitor.check()?;
+        if let Some(solution) = attempt(size, &mut random, monitor) {
+            return Ok(Some(solution));
+        }
+    }
 }
 
 struct Diagonals {
     n: usize,
     /// The rising ones, then the falling.
-    taken: BitSet,
+    taken: FixedBitSet,
 }
 
 impl Diagonals {
@@ -64,10 +71,11 @@ impl Diagonals {
 fn attempt(n: usize, random: &mut Rng, monitor: &Monitor) -> Option<Solution> {
     // The columns of the rows so far, and after them the unused ones.
     let mut columns: Vec<u32> = (0..n as u32).collect();
-    let mut diagonals = Diagonals { n, taken: BitSet::new(4 * n) };
+    let mut diagonals = Diagonals { n, taken: FixedBitSet::with_capacity(4 * n) };
     let mut between = |low: usize, high: usize| random.u32(low as u32..high as u32) as usize;
     for row in 0..n {
         if row % (1 << 16) == 0 {
+            monitor.check().ok()?;
             monitor.set((row as f64 / n as f64).powi(2));
         }
         // Four at a time, so that their cache misses overlap.

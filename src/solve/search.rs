@@ -13,8 +13,10 @@ use rayon::prelude::*;
 
 use super::position::{Line, Outlook, Position, Weights};
 use crate::bits::members;
+use crate::board::Solution;
+use crate::error::Error;
+use crate::monitor::Monitor;
 use crate::simd::{Backend, Simd, vectorised, with_simd};
-use crate::{Error, Monitor, Solution};
 
 const DIVES: usize = 300;
 /// The positions in a dive, and in a slice.

@@ -7,24 +7,75 @@
 //! ```
 //!
 //! where `dark(R, C)` counts the placements on dark squares that use exactly those lines.
-//! `oracle` is that formula and no more. The rest makes it fast: `plan`, `layer` and `symmetry` cut
-//! the sum into units, and `worker` has the `kernel` fill and multiply a unit's tables.
+//! `formula` is that and no more. A numbering cuts the sum into units, and a [`Worker`] fills and
+//! multiplies a unit's tables.
 
-mod geometry;
-mod kernel;
-mod layer;
-mod memory;
-mod moment;
 #[cfg(test)]
-mod oracle;
-mod plan;
-mod reflection;
-mod symmetry;
+mod formula;
+mod geometry;
+mod plain;
+mod tails;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub(crate) use memory::Fit;
-pub(crate) use plan::{LARGEST_SPLIT, Plan};
-pub(crate) use symmetry::SIXTHS;
+pub(crate) use plain::Plain;
 pub(crate) use worker::Worker;
+
+use crate::error::Error;
+use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
+use crate::simd::Backend;
+
+/// The version whose units are fastest for this count.
+pub(crate) fn fastest_version(_problem: &Problem) -> Version {
+    Version::One
+}
+
+/// The threads and tuning that a count will run with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fit {
+    pub threads: usize,
+    /// For the whole process. It errs on the high side.
+    pub peak_bytes: u64,
+    /// The position in the filler's list of tunings.
+    rung: usize,
+}
+
+/// The fastest way to run on up to `threads` threads within `limit` bytes.
+pub(crate) fn fit(numbering: &Numbering, threads: usize, limit: Option<u64>) -> Result<Fit, Error> {
+    let n = numbering.problem.n();
+    // The program itself, and the records of the pieces.
+    let shared = (6 << 20) + 400 * numbering.pieces.len() as u64;
+    let ladder: Vec<_> = match &numbering.scheme {
+        Scheme::One(plan) => tails::ladder(n).map(|(tuning, speed)| (tuning.bytes(plan, n), speed)).collect(),
+    };
+    let limit = limit.unwrap_or(u64::MAX);
+    let (mut best, mut best_speed, mut needed) = (None, 0.0, 0);
+    for (rung, (each, speed)) in ladder.into_iter().enumerate() {
+        let threads = (limit.saturating_sub(shared) / each).min(threads as u64);
+        needed = shared + each;
+        if threads as f64 * speed > best_speed {
+            best_speed = threads as f64 * speed;
+            best = Some(Fit { threads: threads as usize, peak_bytes: shared + threads * each, rung });
+        }
+    }
+    best.ok_or(Error::NotEnoughMemory { needed, limit })
+}
+
+pub(crate) fn worker(numbering: &Numbering, backend: Backend, fit: Fit) -> Box<dyn Worker + '_> {
+    let (open_rows, n) = (&numbering.problem.open_rows, numbering.problem.n());
+    let missing = "the fit was made for this numbering";
+    match &numbering.scheme {
+        Scheme::One(plan) => {
+            tails::worker(plan, open_rows, backend, tails::ladder(n).nth(fit.rung).expect(missing).0)
+        }
+    }
+}
+
+/// A guess at a piece's time, for scheduling and progress only. It is 0 for symmetric solutions.
+pub(crate) fn cost(numbering: &Numbering, piece: &Piece) -> f64 {
+    let n = numbering.problem.n();
+    let dark = piece.layer.map_or(0, |layer| 2 * layer - n % 2);
+    // Measured: each queen that the fuller colour gains makes an entry this much dearer.
+    piece.size as f64 * 1.55f64.powi((dark.max(n - dark) - n / 2) as i32)
+}

@@ -1,180 +1,24 @@
-//! Turns a unit into its subtotal: fills the tables that it needs and multiplies them.
+//! What a job asks of the split.
 
-use super::kernel::{Colour, Filler, Table, Target, dot};
-use super::layer::{Axis, Layer, Term};
-use super::memory::Tuning;
-use super::plan::Plan;
-use super::reflection::Reflection;
-use super::symmetry::{Rows, Symmetry};
-use crate::simd::{Backend, Simd, with_simd};
+use crate::error::Error;
 
-/// One thread's means to work through a plan.
+/// Whether to give up. It is asked many times a second.
+pub(crate) type Stopped<'a> = &'a dyn Fn() -> bool;
+
+/// One thread's means to work through the units of a numbering. In order, they reuse tables.
 pub(crate) trait Worker {
-    /// The unit's subtotal in sixths, or `None` if `stopped` turned true on the way.
-    fn subtotal(&mut self, unit: u64, stopped: &dyn Fn() -> bool) -> Option<u128>;
+    /// The unit's subtotal in sixths.
+    fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error>;
 
-    /// Puts blank tables where the step before `unit` would have left its own, so that `unit` takes as
+    /// Puts blank tables where the steps before `unit` would have left their own, so that `unit` takes as
     /// long as it would in a real count. This worker's subtotals are worthless from then on.
     fn rehearse(&mut self, unit: u64);
 }
 
-impl Plan {
-    pub(crate) fn worker(&self, backend: Backend, tuning: Tuning) -> Box<dyn Worker + '_> {
-        with_simd!(backend, simd => Box::new(VectorWorker {
-            plan: self,
-            simd,
-            filler: Filler::new(simd, tuning.lanes),
-            bundle: None,
-            slots: [(); 2].map(|()| (0..tuning.partners).map(|_| Slot { table: Table::new(tuning.wide), holds: None }).collect()),
-        }))
-    }
-
-    /// The rows of the first colour and of the second.
-    fn both(&self, rows: Rows) -> [Rows; 2] {
-        [rows, rows.complement(self.n)]
-    }
-
-    pub(super) fn colours<'a>(
-        &'a self,
-        rows: Rows,
-        axes: [Axis<'a>; 2],
-        reflections: Option<&'a [Reflection; 2]>,
-    ) -> [Colour<'a>; 2] {
-        let [anchors, partners] = [0, 1].map(|i| &self.sub_boards[rows.anchor_parity ^ i]);
-        [0, 1].map(|side| {
-            let rows = self.both(rows)[side];
-            // Measured: from about this share of the queens, few lanes reach the last four rows.
-            let crowded = 100 * rows.set.count_ones() as usize >= 65 * self.n;
-            Colour {
-                boards: [&anchors[side], &partners[1 - side]],
-                anchor: rows.anchor(),
-                axes: colour_axes(axes, side),
-                crowded,
-                reflection: reflections.map(|reflections| &reflections[side]),
-            }
-        })
-    }
-
-    /// False if a row has no open square of the colour that `rows` gives it.
-    fn has_room(&self, rows: Rows) -> bool {
-        self.both(rows).into_iter().enumerate().all(|(side, rows)| {
-            let [anchors, partners] = [0, 1].map(|i| &self.sub_boards[rows.anchor_parity ^ i]);
-            anchors[side].has_room(rows.anchor()) && partners[1 - side].has_room(rows.partner())
-        })
-    }
-}
-
-/// A table, and what it holds: the bundle, and one colour's rows.
-struct Slot<S: Simd> {
-    table: Table<S>,
-    holds: Option<(u64, Rows)>,
-}
-
-/// A bundle's terms, by partner and step.
-struct Bundle<'a> {
-    number: u64,
-    layer: &'a Layer,
-    terms: Vec<Vec<Option<Term>>>,
-    axes: [Axis<'a>; 2],
-    /// For each colour.
-    reflections: Option<[Reflection; 2]>,
-}
-
-impl<'a> Bundle<'a> {
-    fn new(plan: &'a Plan, number: u64) -> Self {
-        let (layer, index) = plan.locate(number);
-        let terms = layer.terms(index);
-        let axes = layer.axes(terms.iter().flatten().flatten());
-        let reflections = matches!(layer.symmetry, Symmetry::Even | Symmetry::EvenMiddle)
-            .then(|| [0, 1].map(|side| Reflection::new(colour_axes(axes, side), side, plan.n / 2)));
-        Self { number, layer, terms, axes, reflections }
-    }
-}
-
-/// The first colour has its anchor on the even columns, and the second on the odd ones.
-fn colour_axes([even, odd]: [Axis; 2], side: usize) -> [Axis; 2] {
-    if side == 0 { [even, odd] } else { [odd.complement(), even.complement()] }
-}
-
-struct VectorWorker<'a, S: Simd> {
-    plan: &'a Plan,
-    simd: S,
-    filler: Filler<S>,
-    /// The one last worked on.
-    bundle: Option<Bundle<'a>>,
-    /// By colour, then partner.
-    slots: [Vec<Slot<S>>; 2],
-}
-
-impl<S: Simd> Worker for VectorWorker<'_, S> {
-    fn subtotal(&mut self, unit: u64, stopped: &dyn Fn() -> bool) -> Option<u128> {
-        self.evaluate(unit, Some(stopped))
-    }
-
-    fn rehearse(&mut self, unit: u64) {
-        self.slots.iter_mut().flatten().for_each(|slot| slot.holds = None);
-        if !unit.is_multiple_of(self.plan.steps()) {
-            self.evaluate(unit - 1, None);
-        }
-    }
-}
-
-impl<S: Simd> VectorWorker<'_, S> {
-    /// Without `stopped`, it leaves the tables blank.
-    fn evaluate(&mut self, unit: u64, stopped: Option<&dyn Fn() -> bool>) -> Option<u128> {
-        let plan = self.plan;
-        let (number, step) = (unit / plan.steps(), (unit % plan.steps()) as usize);
-        self.bundle.take_if(|bundle| bundle.number != number);
-        let Bundle { layer, terms, axes, reflections, .. } =
-            self.bundle.get_or_insert_with(|| Bundle::new(plan, number));
-        let at_step =
-            terms.iter().map(|steps| steps.get(step)?.as_ref().filter(|term| plan.has_room(term.rows)));
-        let label =
-            |rows: Rows| Some((number, if layer.symmetry == Symmetry::None { rows } else { rows.shape() }));
-
-        let mut subtotal = 0;
-        for terms in at_step.collect::<Vec<_>>().chunks(self.slots[0].len()) {
-            let Some(any) = terms.iter().flatten().next() else { continue };
-            let colours = plan.colours(any.rows, *axes, reflections.as_ref());
-            for (side, (slots, colour)) in self.slots.iter_mut().zip(&colours).enumerate() {
-                // A step moves one row from the bottom to the top. The colour that lacks that row
-                // has only shifted, and its table still holds.
-                let (mut targets, mut labels) = (Vec::new(), Vec::new());
-                for (slot, term) in slots.iter_mut().zip(terms) {
-                    let Some(rows) = term.map(|term| plan.both(term.rows)[side]) else { continue };
-                    if slot.holds != label(rows) {
-                        slot.holds = None;
-                        slot.table.reset(colour.axes[0].len, colour.axes[1].len);
-                        targets.push(Target { partner: rows.partner(), table: &mut slot.table });
-                        labels.push((&mut slot.holds, label(rows)));
-                    }
-                }
-                if let Some(stopped) = stopped {
-                    self.filler.fill(colour, &mut targets, stopped)?;
-                    if side == 1 {
-                        targets.iter_mut().for_each(|target| target.table.transpose_blocks(self.simd));
-                    }
-                }
-                labels.into_iter().for_each(|(holds, label)| *holds = label);
-            }
-
-            for (i, term) in terms.iter().enumerate() {
-                let (Some(term), Some(stopped)) = (term, stopped) else { continue };
-                let [first, second] = plan.both(term.rows).map(Rows::partner);
-                let exact = |even: usize, odd: usize| {
-                    // A recount can be slow. Once stopped, the subtotal is thrown away.
-                    let entries =
-                        || [colours[0].entry(first, even, odd), colours[1].entry(second, odd, even)];
-                    if stopped() { 0 } else { entries().map(u128::from).iter().product() }
-                };
-                let tables = [&self.slots[0][i].table, &self.slots[1][i].table];
-                subtotal +=
-                    dot(self.simd, tables, &term.ties, &|cell, tie| layer.weight(term, cell, tie), &exact);
-                if stopped() {
-                    return None;
-                }
-            }
-        }
-        Some(subtotal)
-    }
+/// Why a worker goes through a unit.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    Count(Stopped<'a>),
+    /// See [`Worker::rehearse`].
+    Rehearsal,
 }

@@ -2,7 +2,7 @@
 
 use super::prose::has_topic;
 use super::shape::{Boards, EMPTY, Place, Shape, one_per_row};
-use crate::Error;
+use crate::error::Error;
 use crate::notation::phrase::Phrase;
 use crate::notation::row::{BLANK, Blanks, Cell, NUMBER, is_rule, marks, strongest_border};
 use crate::notation::token::{Border, Kind};

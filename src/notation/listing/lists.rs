@@ -2,7 +2,7 @@
 
 use super::prose::{has_topic, resembles_solution};
 use super::shape::{Boards, EMPTY, Place, Shape, is_permutation};
-use crate::Error;
+use crate::error::Error;
 use crate::notation::phrase::Phrase;
 use crate::notation::row::{is_mostly_cells, strongest_border};
 use crate::notation::token::{Border, Kind, Token};

@@ -13,6 +13,7 @@ mod survey;
 
 use std::collections::VecDeque;
 use std::io::{BufRead, Read};
+use std::str::FromStr;
 
 pub use shape::Entry;
 use shape::{Boards, EMPTY, Shape};
@@ -24,7 +25,7 @@ use super::scanner::Scanner;
 use super::text::decode;
 use super::{Format, at_line, excerpt};
 use crate::Error;
-use crate::board::LARGEST_SOLUTION;
+use crate::board::{Solution, verify};
 
 /// How many clues are enough to choose the shape.
 const CLUES: usize = 256;
@@ -82,7 +83,7 @@ impl<'a> Reader<'a> {
     pub fn new(source: impl Read + 'a) -> Result<Self, Error> {
         let text = decode(source).map_err(|error| Error::io("cannot read", &error))?;
         Ok(Self {
-            scanner: Scanner::new(text, LARGEST_SOLUTION),
+            scanner: Scanner::new(text, Solution::LARGEST),
             format: None,
             has_surveyed: false,
             has_ended: false,
@@ -269,5 +270,24 @@ impl Iterator for Reader<'_> {
             return Some(Err(error));
         }
         self.boards.ready.pop_front().map(Ok)
+    }
+}
+
+/// Reads text that holds exactly one solution, in any form that a [`Reader`] takes.
+impl FromStr for Solution {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let entries: Vec<_> = Reader::new(text.as_bytes())?.take(2).collect::<Result<_, _>>()?;
+        let Ok([Entry { line, columns }]) = <[_; 1]>::try_from(entries) else {
+            // That is how the solution of size 0 displays.
+            return text
+                .is_empty()
+                .then(|| Self(Vec::new()))
+                .ok_or(Error::Syntax("expected exactly one solution".into()));
+        };
+        let columns = columns.map_err(|cause| at_line(line, cause))?;
+        verify(&columns).map_err(|fault| at_line(line, fault))?;
+        Ok(Self(columns))
     }
 }

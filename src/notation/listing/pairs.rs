@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::prose::{has_topic, resembles_solution};
 use super::shape::{Boards, EMPTY, Place, Shape, one_per_row};
-use crate::Error;
+use crate::error::Error;
 use crate::notation::excerpt;
 use crate::notation::phrase::Phrase;
 use crate::notation::square::SquareName;

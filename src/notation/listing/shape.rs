@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use crate::board::Fault;
+use crate::error::Error;
 use crate::notation::phrase::Phrase;
-use crate::{Error, Fault, Square};
+use crate::square::Square;
 
 /// One board of a listing. It has not been checked for queens that attack each other.
 #[derive(Clone, Debug, PartialEq, Eq)]

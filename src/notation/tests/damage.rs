@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use super::read;
-use crate::{Board, Square, random_solution, verify};
+use crate::board::{Board, verify};
+use crate::solve::random_solution;
+use crate::square::Square;
 
 /// Writes a solution from its values, which are text so that they can be anything, and the base.
 type Form = fn(&[String], u32) -> String;

@@ -1,8 +1,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Format, Reader, SquareName, Style, read_text};
-use crate::{Board, Square, random_solution};
+use super::square::SquareName;
+use super::{Format, Reader, Style, read_text};
+use crate::board::Board;
+use crate::solve::random_solution;
+use crate::square::Square;
 
 mod damage;
 
@@ -49,7 +52,7 @@ proptest! {
         let expected = Ok(solutions.iter().cloned().map(Ok).collect());
         for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen] {
             let mut text = Vec::new();
-            solutions.iter().zip(1..).for_each(|(columns, number)| Style { format, base }.write(number, columns, &mut text));
+            solutions.iter().zip(1..).for_each(|(columns, number)| Style::new(format).base(base).append(number, columns, &mut text));
             prop_assert_eq!(&read(&text), &expected, "{:?}", format);
             prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().format(format).base(base)), &expected, "{:?}", format);
         }
@@ -188,6 +191,7 @@ fn a_board_file_reads_the_same_however_it_was_saved() {
         for bytes in as_saved(text) {
             let text = read_text(&bytes[..], 1 << 20).unwrap();
             assert_eq!(text.parse().as_ref(), Ok(expected), "{text:?}");
+            assert_eq!(expected.to_string().parse().as_ref(), Ok(expected));
         }
     }
 }
@@ -215,6 +219,15 @@ fn a_bad_board_file_names_the_place() {
     for (text, cause) in files {
         let error = text.parse::<Board>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?} gave {error}");
+    }
+}
+
+#[test]
+fn a_board_that_no_drawing_can_show_still_displays_as_itself() {
+    let mut board = Board::new(3).unwrap();
+    board.place(Square::new(1, 2)).and(board.block(Square::new(1, 2))).unwrap();
+    for board in [board, Board::new(0).unwrap()] {
+        assert_eq!(board.to_string().parse(), Ok(board));
     }
 }
 

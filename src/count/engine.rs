@@ -1,0 +1,122 @@
+//! The choice of engine. This is the only place that makes it.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::algorithm::Algorithm;
+use crate::backtrack::{self, SymmetricSearch, classic, permutation};
+use crate::error::Error;
+use crate::job::{Job, Shard};
+use crate::monitor::Monitor;
+use crate::numbering::{LARGEST_SPLIT, Problem, Version, exact_quotient};
+use crate::simd::Backend;
+use crate::{published, solve, split};
+
+/// On an empty board below this size, the backtracker is done before the split has set up.
+const SPLIT_FROM: usize = 12;
+/// On a constrained board, an engine expected to take less than this is not worth a second opinion.
+const QUICK_SECONDS: f64 = 0.02;
+
+/// What does the counting once `Algorithm::Auto` is settled.
+pub(super) enum Engine {
+    Split(Box<Job>),
+    Bitmask,
+    /// The bitmask search that takes the tightest row or column first.
+    Tightest,
+    Classic,
+    Permutation,
+}
+
+/// A count whose options have been checked.
+pub(super) struct Task<'a> {
+    pub problem: Problem,
+    pub backend: Backend,
+    pub memory: Option<u64>,
+    pub monitor: &'a Monitor,
+}
+
+impl Engine {
+    pub(super) fn algorithm(&self) -> Algorithm {
+        match self {
+            Self::Split(_) => Algorithm::Split,
+            Self::Bitmask | Self::Tightest => Algorithm::Bitmask,
+            Self::Classic => Algorithm::Classic,
+            Self::Permutation => Algorithm::Permutation,
+        }
+    }
+}
+
+impl Task<'_> {
+    pub(super) fn engine(&self, algorithm: Algorithm, version: Option<Version>) -> Result<Engine, Error> {
+        let version = version.unwrap_or(split::fastest_version(&self.problem));
+        let split = || Engine::Split(Box::new(Job::new(self.problem.clone(), version)));
+        Ok(match algorithm {
+            Algorithm::Classic => Engine::Classic,
+            Algorithm::Permutation => Engine::Permutation,
+            Algorithm::Split => split(),
+            Algorithm::Bitmask => Engine::Bitmask,
+            Algorithm::Auto if self.problem.n() < SPLIT_FROM => Engine::Bitmask,
+            Algorithm::Auto if self.problem.is_empty_board() => split(),
+            Algorithm::Auto => self.fastest_on_constrained()?,
+        })
+    }
+
+    fn fastest_on_constrained(&self) -> Result<Engine, Error> {
+        let (open_rows, backend) = (&self.problem.open_rows, self.backend);
+        let (in_order, tightest) =
+            (backtrack::expected_seconds(open_rows, backend), solve::expected_seconds(open_rows));
+        // Random paths miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
+        let wide = open_rows.len() > LARGEST_SPLIT;
+        let (best, seconds) = if wide || tightest < in_order {
+            (Engine::Tightest, tightest)
+        } else {
+            (Engine::Bitmask, in_order)
+        };
+        if wide || seconds < QUICK_SECONDS || open_rows.contains(&0) {
+            return Ok(best);
+        }
+        // No formula predicts the split on such a board, so it gets a short trial. Below the time of
+        // a few of its units on a large board, it is not even tried.
+        let unit_seconds = 1e-3 * 2.8f64.powi(open_rows.len() as i32 - 20);
+        if seconds < 200.0 * unit_seconds {
+            return Ok(best);
+        }
+        let job = Job::new(self.problem.clone(), Version::One);
+        let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.memory) else {
+            return Ok(best);
+        };
+        let budget = Duration::from_secs_f64((seconds / 100.0).min(20.0 * unit_seconds).min(10.0));
+        let estimate = job.time_sample(Shard::WHOLE, backend, fit, budget, self.monitor)?;
+        Ok(if estimate.core_seconds < seconds { Engine::Split(Box::new(job)) } else { best })
+    }
+
+    pub(super) fn run(&self, engine: &Engine) -> Result<u128, Error> {
+        let Self { problem: Problem { open_rows, unique }, backend, monitor, .. } = self;
+        monitor.set(0.0);
+        let mut visited = 0;
+        let mut tally = |columns: &[u32]| {
+            monitor.reach(columns);
+            visited += 1;
+            ControlFlow::Continue(())
+        };
+        let mut count = match engine {
+            _ if open_rows.contains(&0) => 0,
+            Engine::Split(job) => job.count(*backend, self.memory, monitor)?,
+            Engine::Bitmask => backtrack::count(open_rows, *backend, monitor)?,
+            Engine::Tightest => solve::count(open_rows, *backend, monitor)?,
+            Engine::Classic => {
+                classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
+            }
+            Engine::Permutation => {
+                permutation::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
+            }
+        };
+        monitor.check()?;
+        // A job has the symmetric solutions among its own units.
+        if *unique && !matches!(engine, Engine::Split(_)) {
+            count = exact_quotient(count + SymmetricSearch { n: open_rows.len() }.total(monitor)?, 8)?;
+        }
+        monitor.set(1.0);
+        published::checked(&self.problem, count)
+    }
+}

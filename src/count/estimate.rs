@@ -1,0 +1,101 @@
+//! Predicts the time and memory of a count.
+
+use std::time::Duration;
+
+use super::engine::{Engine, Task};
+use crate::error::Error;
+use crate::job::{Job, Shard};
+use crate::numbering::{Problem, Version};
+use crate::{backtrack, solve, split};
+
+/// Past this size a unit of format version 1 takes too long to time.
+const LARGEST_SAMPLED: usize = 28;
+/// How much two more rows multiply its time. The estimates give 44 from N = 24, and 57 from N = 26.
+const GROWTH: f64 = 60.0;
+/// What the range allows for beyond sampling error: other load, clock speed and caches.
+const MACHINE_ERROR: f64 = 0.12;
+
+/// What a count is expected to take on this machine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The time of all threads together.
+    pub core_seconds: f64,
+    /// The likely range is the time divided and multiplied by this.
+    pub factor: f64,
+    /// The threads that fit in the memory allowed.
+    pub threads: usize,
+    /// The memory of the whole process. It errs on the high side.
+    pub peak_bytes: u64,
+    /// The mean time of a unit, which is the work that a thread loses if it is killed.
+    pub unit_seconds: Option<f64>,
+    /// What it was extrapolated from, if not from timed units of this very count.
+    pub extrapolated_from: Option<String>,
+}
+
+impl Task<'_> {
+    pub(super) fn estimate(
+        &self,
+        engine: &Engine,
+        shard: Shard,
+        budget: Option<Duration>,
+    ) -> Result<Estimate, Error> {
+        let open_rows = &self.problem.open_rows;
+        let core_seconds = match engine {
+            Engine::Split(job) => return self.sample(job, shard, budget),
+            Engine::Tightest => solve::expected_seconds(open_rows),
+            Engine::Bitmask => {
+                backtrack::expected_seconds(open_rows, self.backend)
+                    / if self.problem.is_empty_board() { 2.0 } else { 1.0 }
+            }
+            Engine::Classic | Engine::Permutation => {
+                return Err(Error::Unsupported(format!(
+                    "an estimate has no model of the {} algorithm",
+                    engine.algorithm()
+                )));
+            }
+        };
+        Ok(Estimate {
+            core_seconds,
+            factor: 4.0,
+            threads: rayon::current_num_threads(),
+            peak_bytes: 16 << 20,
+            unit_seconds: None,
+            extrapolated_from: Some("random paths through the search tree".into()),
+        })
+    }
+
+    fn sample(&self, job: &Job, shard: Shard, budget: Option<Duration>) -> Result<Estimate, Error> {
+        let (n, fit) =
+            (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.memory)?);
+        let time = |job: &Job, shard| {
+            let usual = Duration::from_secs(if job.numbering.problem.n() <= 26 { 8 } else { 45 });
+            job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), self.monitor)
+        };
+        let (sample, leaps, scale, extrapolated_from) =
+            if n <= LARGEST_SAMPLED || job.numbering.version() != Version::One {
+                (time(job, shard)?, 0, 1.0, None)
+            } else {
+                let smaller = 26 - n % 2;
+                let model = Job::new(Problem::empty(smaller, self.problem.unique), Version::One);
+                // Without symmetry there are about twelve times as many tables.
+                let scale = if self.problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
+                (
+                    time(&model, Shard::WHOLE)?,
+                    (n - smaller) as i32 / 2,
+                    scale,
+                    Some(format!("a sample of N = {smaller}")),
+                )
+            };
+        let sampling_error =
+            if sample.core_seconds > 0.0 { 2.0 * sample.error / sample.core_seconds } else { 0.0 };
+        Ok(Estimate {
+            core_seconds: sample.core_seconds * scale * GROWTH.powi(leaps),
+            factor: (1.0 + sampling_error.hypot(MACHINE_ERROR)) * 1.4f64.powi(leaps),
+            threads: fit.threads,
+            peak_bytes: fit.peak_bytes,
+            unit_seconds: (leaps == 0).then(|| sample.core_seconds / sample.units.max(1) as f64),
+            extrapolated_from,
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! A count that is saved as it goes, and goes on from where it was.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::Job;
+use super::checkpoint::Checkpoint;
+use super::ledger::Ledger;
+use super::run::Method;
+use super::shard::Shard;
+use super::store::{self, Store};
+use crate::error::Error;
+use crate::monitor::{Event, Monitor};
+use crate::numbering::{Problem, Version};
+use crate::simd::Backend;
+use crate::{published, split};
+
+/// How soon a cancelled count is saved, if its threads are slower than that to stop.
+const POLL: Duration = Duration::from_millis(50);
+
+/// Where and how a count is saved.
+#[derive(Clone, Debug)]
+pub(crate) struct Saving {
+    pub path: PathBuf,
+    pub shard: Shard,
+    pub interval: Duration,
+    pub locks: bool,
+    /// One that was asked for.
+    pub version: Option<Version>,
+}
+
+/// Does what the file lacks. Returns the count, unless it is one shard of several, and the time of all runs.
+pub(crate) fn resume(
+    problem: &Problem,
+    saving: &Saving,
+    backend: Backend,
+    memory: Option<u64>,
+    monitor: &Monitor,
+) -> Result<(Option<u128>, f64), Error> {
+    let Saving { path, shard, .. } = saving;
+    let first_look = store::load_if_present(path)?;
+    let version = saving.version.or(first_look.as_ref().map(|saved| saved.version));
+    let version =
+        version.or_else(|| version_beside(path, problem, *shard)).unwrap_or(split::fastest_version(problem));
+    let check_header = |saved: &Checkpoint| match saved.difference(problem, version) {
+        Some(difference) => Err(store::refused(path, difference)),
+        None if saved.shard != *shard => {
+            Err(store::refused(path, format!("it is for shard {}, not {shard}", saved.shard)))
+        }
+        None => Ok(()),
+    };
+    first_look.iter().try_for_each(check_header)?;
+    let job = Job::new(problem.clone(), version);
+    let pieces = job.pieces_of(*shard);
+    let check = |saved: Checkpoint| {
+        check_header(&saved)?;
+        saved.check_against(&job.numbering, &pieces).map_err(|refusal| store::refused(path, refusal))?;
+        Ok::<_, Error>(saved)
+    };
+
+    // A finished file is only read, so it needs no lock and may be read-only.
+    let checkpoint = match first_look.map(check).transpose()? {
+        Some(saved) if saved.ledger.pending(&pieces).is_empty() => saved,
+        _ => {
+            let store = Store::open(path, saving.locks, monitor)?;
+            // Read again: another process may have saved between the first look and the lock.
+            let saved = store::load_if_present(path)?.map(check).transpose()?;
+            let mut checkpoint = saved.unwrap_or_else(|| Checkpoint::new(&job.numbering, *shard));
+            let fit = split::fit(&job.numbering, rayon::current_num_threads(), memory)?;
+            let pending = checkpoint.ledger.pending(&pieces);
+            monitor.set(job.fraction_done(&pieces, &pending));
+            if checkpoint.ledger.units() > 0 {
+                monitor.tell(Event::Resumed { fraction: monitor.fraction(), seconds: checkpoint.seconds });
+            }
+            let work = |ledger: &_| job.run(&pending, ledger, Method::Fast(backend), fit, monitor);
+            save_during(work, &mut checkpoint, &store, saving.interval, backend, monitor)?;
+            checkpoint
+        }
+    };
+    monitor.set(1.0);
+    let total = || published::checked(problem, job.numbering.total(checkpoint.ledger.sixths())?);
+    Ok(((shard.count() == 1).then(total).transpose()?, checkpoint.seconds))
+}
+
+/// The version of another shard of this count in the same folder.
+fn version_beside(path: &Path, problem: &Problem, shard: Shard) -> Option<Version> {
+    let folder = std::path::absolute(path).ok()?.parent().filter(|_| shard.count() > 1)?.to_owned();
+    let mut others = store::visible_files(&folder)
+        .ok()?
+        .into_iter()
+        .filter_map(|path| store::load_from_folder(&path).ok()?.ok());
+    others
+        .find(|other| other.problem == *problem && other.shard.count() == shard.count())
+        .map(|other| other.version)
+}
+
+/// Saves before `work`, at intervals during it, and after it however it ends.
+fn save_during(
+    work: impl FnOnce(&Mutex<Ledger>) -> Result<(), Error>,
+    checkpoint: &mut Checkpoint,
+    store: &Store,
+    interval: Duration,
+    backend: Backend,
+    monitor: &Monitor,
+) -> Result<(), Error> {
+    let (ledger, earlier_seconds, start) =
+        (Mutex::new(checkpoint.ledger.clone()), checkpoint.seconds, Instant::now());
+    let contributor = checkpoint.enlist(backend.kernel());
+    let mut save = || {
+        let now = ledger.lock().expect("no thread panics").clone();
+        checkpoint.contributors[contributor].units += now.units() - checkpoint.ledger.units();
+        (checkpoint.ledger, checkpoint.seconds) = (now, earlier_seconds + start.elapsed().as_secs_f64());
+        store.save(checkpoint)
+    };
+    // A path that cannot be written fails now, before any work is at stake.
+    save()?;
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let saver = scope.spawn(move || {
+            let (mut saved_at, mut was_cancelled) = (Instant::now(), false);
+            while ended.recv_timeout(POLL.min(interval)) == Err(RecvTimeoutError::Timeout) {
+                if saved_at.elapsed() >= interval || (monitor.is_cancelled() && !was_cancelled) {
+                    (saved_at, was_cancelled) = (Instant::now(), monitor.is_cancelled());
+                    save().inspect_err(|_| monitor.cancel())?;
+                }
+            }
+            save()
+        });
+        let outcome = work(&ledger);
+        drop(running);
+        saver.join().expect("no thread panics").and(outcome)
+    })
+}

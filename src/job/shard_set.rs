@@ -1,0 +1,187 @@
+//! The shards of one count, gathered: how far they are, and what they add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::Checkpoint;
+use super::{Job, store};
+use crate::error::Error;
+use crate::published;
+
+/// One file of a [`ShardSet`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShardFile {
+    /// Which shard it is, from 1.
+    pub index: u32,
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether all its work is done.
+    pub finished: bool,
+    /// How much is, from 0 to 1.
+    pub fraction: f64,
+    /// The wall time of all its runs.
+    pub seconds: f64,
+    pub(super) checkpoint: Checkpoint,
+}
+
+/// A checkpoint, or the shards of one count, finished or not.
+///
+/// ```
+/// let shards = nq_fast::ShardSet::open(["tests/data/version-1-shards"])?;
+/// assert_eq!(shards.total()?, 14_200);
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+pub struct ShardSet {
+    pub(super) job: Job,
+    count: u32,
+    /// Of two files for one shard, the one that is further on.
+    files: BTreeMap<u32, ShardFile>,
+    /// The shards that were finished twice, by different runs.
+    pub(super) confirmed: BTreeSet<u32>,
+    warnings: Vec<String>,
+}
+
+impl ShardSet {
+    /// Reads these files, and those in these folders. They must all be of one count.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        let (mut loaded, mut skipped) = (Vec::new(), Vec::new());
+        for path in paths {
+            let path = path.as_ref();
+            if !path.is_dir() {
+                loaded.push((path.to_owned(), store::load(path)?));
+                continue;
+            }
+            for path in store::visible_files(path)? {
+                match store::load_from_folder(&path)? {
+                    Ok(checkpoint) => loaded.push((path, checkpoint)),
+                    Err(cause) => skipped.push(format!("skipping a file: {cause}")),
+                }
+            }
+        }
+        if loaded.is_empty() {
+            let lines = ["found no checkpoint or shard file".into()].into_iter().chain(skipped);
+            return Err(Error::Checkpoint(lines.collect::<Vec<_>>().join("\n  ")));
+        }
+        let mut set = Self::gather(loaded)?;
+        set.warnings.splice(..0, skipped);
+        Ok(set)
+    }
+
+    /// `loaded` must not be empty.
+    pub(crate) fn gather(loaded: Vec<(PathBuf, Checkpoint)>) -> Result<Self, Error> {
+        let (first_path, first) = loaded[0].clone();
+        let (job, count) = (Job::new(first.problem.clone(), first.version), first.shard.count());
+        let dealt = job.numbering.deal(count);
+        let (mut files, mut confirmed, mut warnings) =
+            (BTreeMap::<u32, ShardFile>::new(), BTreeSet::new(), Vec::new());
+        for (path, checkpoint) in loaded {
+            let (index, own_count) = (checkpoint.shard.index(), checkpoint.shard.count());
+            let other_count =
+                (own_count != count).then(|| format!("it is one of {own_count} shards, not {count}"));
+            if let Some(difference) = checkpoint.difference(&first.problem, first.version).or(other_count) {
+                let [path, first_path] = [&path, &first_path].map(|path| path.display());
+                return Err(Error::Checkpoint(format!(
+                    "{path} is not of the same count as {first_path}: {difference}"
+                )));
+            }
+            let pieces = &dealt[index as usize - 1];
+            checkpoint
+                .check_against(&job.numbering, pieces)
+                .map_err(|refusal| store::refused(&path, refusal))?;
+            let (pending, seconds) = (checkpoint.ledger.pending(pieces), checkpoint.seconds);
+            let fraction = job.fraction_done(pieces, &pending);
+            let mut file =
+                ShardFile { index, path, finished: pending.is_empty(), fraction, seconds, checkpoint };
+            let Some(known) = files.get_mut(&index) else {
+                files.insert(index, file);
+                continue;
+            };
+            if known.finished && file.finished {
+                if known.checkpoint.ledger.sixths() != file.checkpoint.ledger.sixths() {
+                    let [first, second] = [&known.path, &file.path].map(|path| path.display());
+                    return Err(Error::CheckFailed(format!(
+                        "{first} and {second} are the same shard, but their subtotals differ"
+                    )));
+                }
+                // A copy confirms nothing.
+                confirmed.extend((known.checkpoint != file.checkpoint).then_some(index));
+            }
+            if (file.finished, file.fraction) > (known.finished, known.fraction) {
+                std::mem::swap(known, &mut file);
+            }
+            warnings.push(format!(
+                "shard {index}/{count} is given again by {}, and counts once",
+                file.path.display()
+            ));
+        }
+        Ok(Self { job, count, files, confirmed, warnings })
+    }
+
+    /// The size of the board.
+    pub fn size(&self) -> usize {
+        self.job.numbering.problem.n()
+    }
+
+    /// Whether it counts classes of rotations and reflections.
+    pub fn is_unique(&self) -> bool {
+        self.job.numbering.problem.unique
+    }
+
+    /// Whether the board has given queens or blocked squares.
+    pub fn is_constrained(&self) -> bool {
+        !self.job.numbering.problem.is_empty_board()
+    }
+
+    /// The version of the files' format.
+    pub fn format_version(&self) -> u32 {
+        self.job.numbering.version() as u32
+    }
+
+    /// How many shards the count has. A plain checkpoint is one.
+    pub fn shards(&self) -> u32 {
+        self.count
+    }
+
+    /// One file for each shard that has one, in order.
+    pub fn files(&self) -> impl Iterator<Item = &ShardFile> {
+        self.files.values()
+    }
+
+    /// The files that were passed over or repeat a shard, in words.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The shards that have no file.
+    pub fn missing(&self) -> impl Iterator<Item = u32> {
+        (1..=self.count).filter(|index| !self.files.contains_key(index))
+    }
+
+    /// Whether every shard is there and finished.
+    pub fn is_finished(&self) -> bool {
+        self.missing().next().is_none() && self.files().all(|file| file.finished)
+    }
+
+    /// How much of the whole count is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        let entries = self.files().flat_map(|file| file.checkpoint.ledger.entries());
+        let done = entries.fold(0.0, |done, (span, _)| done + self.job.cost(&span));
+        if self.is_finished() { 1.0 } else { (done / self.job.costs.iter().sum::<f64>().max(1.0)).min(1.0) }
+    }
+
+    /// The wall time of all the shards together.
+    pub fn seconds(&self) -> f64 {
+        self.files().map(|file| file.seconds).sum()
+    }
+
+    /// The count, once it [is finished](Self::is_finished).
+    pub fn total(&self) -> Result<u128, Error> {
+        if !self.is_finished() {
+            return Err(Error::Unfinished);
+        }
+        let sum = self.files().try_fold(0u128, |sum, file| sum.checked_add(file.checkpoint.ledger.sixths()));
+        let sum = sum.ok_or_else(|| Error::CheckFailed("the subtotals are impossibly large".into()))?;
+        published::checked(&self.job.numbering.problem, self.job.numbering.total(sum)?)
+    }
+}

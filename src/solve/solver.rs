@@ -1,0 +1,71 @@
+//! Solving a constrained board: the options.
+
+use super::search::search;
+use crate::board::{Board, Solution};
+use crate::error::Error;
+use crate::monitor::Monitor;
+use crate::simd::Kernel;
+
+/// A search for one solution: a board and options. It runs on the current rayon pool.
+///
+/// ```
+/// use nq_fast::{Board, Kernel, Solver};
+///
+/// assert!(Solver::new(Board::new(20)?).kernel(Kernel::Portable).run()?.is_some());
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    board: Board,
+    kernel: Kernel,
+    monitor: Monitor,
+}
+
+impl Solver {
+    /// A search for any solution of `board`.
+    pub fn new(board: Board) -> Self {
+        Self { board, kernel: Kernel::Auto, monitor: Monitor::new() }
+    }
+
+    /// Chooses the instruction set. The search fails if this CPU lacks it.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Reports progress to `monitor`, and lets it cancel the search.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
+    /// A solution, or `None` once it is proved that there is none.
+    pub fn run(&self) -> Result<Option<Solution>, Error> {
+        search(&self.board.open_rows(), self.kernel.backend()?, &self.monitor)
+    }
+}
+
+impl Board {
+    /// Some solution, or `None` once it is proved that there is none. It searches on the current
+    /// rayon pool, and which solution it finds may vary.
+    ///
+    /// ```
+    /// let mut board = nq_fast::Board::new(64)?;
+    /// board.place(nq_fast::Square::new(10, 20))?;
+    /// assert_eq!(board.solve().unwrap().columns()[10], 20);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn solve(&self) -> Option<Solution> {
+        self.solve_with(&Monitor::new()).expect("nothing else can cancel it")
+    }
+
+    /// Like [`solve`](Self::solve), but `monitor` can cancel it.
+    ///
+    /// ```
+    /// let monitor = nq_fast::Monitor::new();
+    /// assert_eq!(nq_fast::Board::new(3)?.solve_with(&monitor)?, None);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn solve_with(&self, monitor: &Monitor) -> Result<Option<Solution>, Error> {
+        Solver::new(self.clone()).monitor(monitor).run()
+    }
+}

@@ -1,0 +1,191 @@
+//! Turns a unit into its subtotal: fills the tables that it needs and multiplies them.
+
+use super::colour::{Colour, Target};
+use super::filler::Filler;
+use super::product::dot;
+use super::reflection::Reflection;
+use super::table::Table;
+use super::tuning::Tuning;
+use crate::error::Error;
+use crate::numbering::Bundles;
+use crate::numbering::v1::{Axis, Layer, Plan, Rows, Symmetry, Term};
+use crate::simd::{Backend, Simd, with_simd};
+use crate::split::geometry::SubBoard;
+use crate::split::worker::{Purpose, Stopped, Worker};
+
+pub(in crate::split) fn worker<'a>(
+    plan: &'a Plan,
+    open_rows: &[u64],
+    backend: Backend,
+    tuning: Tuning,
+) -> Box<dyn Worker + 'a> {
+    with_simd!(backend, simd => {
+        let slot = |_| Slot { table: Table::new(tuning.wide), holds: None };
+        let slots = [(); 2].map(|()| (0..tuning.partners).map(slot).collect());
+        let (boards, filler) = (Boards::new(open_rows), Filler::new(simd, tuning));
+        Box::new(VectorWorker { plan, boards, simd, filler, bundle: None, slots })
+    })
+}
+
+pub(super) struct Boards {
+    n: usize,
+    /// By row parity, then column parity.
+    sub_boards: [[SubBoard; 2]; 2],
+}
+
+impl Boards {
+    pub(super) fn new(open_rows: &[u64]) -> Self {
+        let sub_boards = [0, 1].map(|rows| [0, 1].map(|columns| SubBoard::new(open_rows, rows, columns)));
+        Self { n: open_rows.len(), sub_boards }
+    }
+
+    /// The rows of the first colour and of the second.
+    fn both(&self, rows: Rows) -> [Rows; 2] {
+        [rows, rows.complement(self.n)]
+    }
+
+    pub(super) fn colours<'a>(
+        &'a self,
+        rows: Rows,
+        axes: [Axis<'a>; 2],
+        reflections: Option<&'a [Reflection; 2]>,
+    ) -> [Colour<'a>; 2] {
+        let [anchors, partners] = [0, 1].map(|i| &self.sub_boards[rows.anchor_parity ^ i]);
+        [0, 1].map(|which| {
+            let rows = self.both(rows)[which];
+            // Measured: from about this share of the queens, few lanes reach the last four rows.
+            let crowded = 100 * rows.set.count_ones() as usize >= 65 * self.n;
+            Colour {
+                boards: [&anchors[which], &partners[1 - which]],
+                anchor: rows.anchor(),
+                axes: colour_axes(axes, which),
+                crowded,
+                reflection: reflections.map(|reflections| &reflections[which]),
+            }
+        })
+    }
+
+    /// False if a row has no open square of the colour that `rows` gives it.
+    fn has_room(&self, rows: Rows) -> bool {
+        self.both(rows).into_iter().enumerate().all(|(which, rows)| {
+            let [anchors, partners] = [0, 1].map(|i| &self.sub_boards[rows.anchor_parity ^ i]);
+            anchors[which].has_room(rows.anchor()) && partners[1 - which].has_room(rows.partner())
+        })
+    }
+}
+
+/// A table, and what it holds: the bundle, and one colour's rows.
+struct Slot<S: Simd> {
+    table: Table<S>,
+    holds: Option<(u64, Rows)>,
+}
+
+/// A bundle's terms, by partner and step.
+struct Bundle<'a> {
+    number: u64,
+    layer: &'a Layer,
+    terms: Vec<Vec<Option<Term>>>,
+    axes: [Axis<'a>; 2],
+    /// For each colour.
+    reflections: Option<[Reflection; 2]>,
+}
+
+impl<'a> Bundle<'a> {
+    fn new(plan: &'a Plan, n: usize, number: u64) -> Self {
+        let (layer, index) = plan.locate(number);
+        let terms = layer.terms(index);
+        let axes = layer.axes(terms.iter().flatten().flatten());
+        let reflections = matches!(layer.symmetry, Symmetry::Even | Symmetry::EvenMiddle)
+            .then(|| [0, 1].map(|which| Reflection::new(colour_axes(axes, which), which, n / 2)));
+        Self { number, layer, terms, axes, reflections }
+    }
+}
+
+/// The first colour has its anchor on the even columns, and the second on the odd ones.
+fn colour_axes([even, odd]: [Axis; 2], which: usize) -> [Axis; 2] {
+    if which == 0 { [even, odd] } else { [odd.complement(), even.complement()] }
+}
+
+struct VectorWorker<'a, S: Simd> {
+    plan: &'a Plan,
+    boards: Boards,
+    simd: S,
+    filler: Filler<S>,
+    /// The one last worked on.
+    bundle: Option<Bundle<'a>>,
+    /// By colour, then partner.
+    slots: [Vec<Slot<S>>; 2],
+}
+
+impl<S: Simd> Worker for VectorWorker<'_, S> {
+    fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
+        self.evaluate(unit, Purpose::Count(stopped)).ok_or(Error::Cancelled)
+    }
+
+    fn rehearse(&mut self, unit: u64) {
+        self.slots.iter_mut().flatten().for_each(|slot| slot.holds = None);
+        if !unit.is_multiple_of(self.plan.steps()) {
+            self.evaluate(unit - 1, Purpose::Rehearsal);
+        }
+    }
+}
+
+impl<S: Simd> VectorWorker<'_, S> {
+    /// `None` if it was stopped.
+    fn evaluate(&mut self, unit: u64, purpose: Purpose) -> Option<u128> {
+        let (plan, boards) = (self.plan, &self.boards);
+        let (number, step) = (unit / plan.steps(), (unit % plan.steps()) as usize);
+        self.bundle.take_if(|bundle| bundle.number != number);
+        let Bundle { layer, terms, axes, reflections, .. } =
+            self.bundle.get_or_insert_with(|| Bundle::new(plan, boards.n, number));
+        let at_step =
+            terms.iter().map(|steps| steps.get(step)?.as_ref().filter(|term| boards.has_room(term.rows)));
+        let label =
+            |rows: Rows| Some((number, if layer.symmetry == Symmetry::None { rows } else { rows.shape() }));
+
+        let mut subtotal = 0;
+        for terms in at_step.collect::<Vec<_>>().chunks(self.slots[0].len()) {
+            let Some(any) = terms.iter().flatten().next() else { continue };
+            let colours = boards.colours(any.rows, *axes, reflections.as_ref());
+            for (which, (slots, colour)) in self.slots.iter_mut().zip(&colours).enumerate() {
+                // A step moves one row from the bottom to the top. The colour that lacks that row
+                // has only shifted, and its table still holds.
+                let (mut targets, mut labels) = (Vec::new(), Vec::new());
+                for (slot, term) in slots.iter_mut().zip(terms) {
+                    let Some(rows) = term.map(|term| boards.both(term.rows)[which]) else { continue };
+                    if slot.holds != label(rows) {
+                        slot.holds = None;
+                        slot.table.reset(colour.axes[0].len, colour.axes[1].len);
+                        targets.push(Target { partner: rows.partner(), table: &mut slot.table });
+                        labels.push((&mut slot.holds, label(rows)));
+                    }
+                }
+                if let Purpose::Count(stopped) = purpose {
+                    self.filler.fill(colour, &mut targets, stopped)?;
+                    if which == 1 {
+                        targets.iter_mut().for_each(|target| target.table.transpose_blocks(self.simd));
+                    }
+                }
+                labels.into_iter().for_each(|(holds, label)| *holds = label);
+            }
+
+            for (i, term) in terms.iter().enumerate() {
+                let (Some(term), Purpose::Count(stopped)) = (term, purpose) else { continue };
+                let [first, second] = boards.both(term.rows).map(Rows::partner);
+                let exact = |even: usize, odd: usize| {
+                    // A recount can be slow. Once stopped, the subtotal is thrown away.
+                    let entries =
+                        || [colours[0].entry(first, even, odd), colours[1].entry(second, odd, even)];
+                    if stopped() { 0 } else { entries().map(u128::from).iter().product() }
+                };
+                let tables = [&self.slots[0][i].table, &self.slots[1][i].table];
+                subtotal +=
+                    dot(self.simd, tables, &term.ties, &|cell, tie| layer.weight(term, cell, tie), &exact);
+                if stopped() {
+                    return None;
+                }
+            }
+        }
+        Some(subtotal)
+    }
+}
