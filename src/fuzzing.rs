@@ -2,7 +2,7 @@
 
 use crate::board::{Board, verify};
 use crate::job::{Checkpoint, ShardSet};
-use crate::notation::Reader;
+use crate::notation::{BoardFile, Reader};
 
 pub fn square(bytes: &[u8]) {
     if let Ok(square) = Board::new(40).and_then(|board| board.square(&String::from_utf8_lossy(bytes))) {
@@ -12,7 +12,7 @@ pub fn square(bytes: &[u8]) {
 }
 
 pub fn board(bytes: &[u8]) {
-    if let Ok(board) = Board::read(bytes) {
+    if let Ok(BoardFile { board, .. }) = BoardFile::read(bytes, None) {
         assert_eq!(board.to_string().parse(), Ok(board));
     }
 }

@@ -13,6 +13,7 @@
 //! |---|---|
 //! | count | [`count`], or [`Counter`] for options and [`Monitor`] for progress and cancelling |
 //! | stop and resume, or count on many machines | [`Counter::checkpoint`], [`Shard`], [`ShardSet`] and [`Auditor`] |
+//! | estimate a count that is out of reach | [`Sampler`] |
 //! | list | [`solutions`], or [`Lister`] for all threads |
 //! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`], or [`Solver`] for options |
 //! | check one | [`verify`] |
@@ -25,6 +26,7 @@
 #![warn(missing_docs)]
 
 mod algorithm;
+mod approximate;
 mod backtrack;
 mod bits;
 mod board;
@@ -46,6 +48,7 @@ mod split;
 mod square;
 
 pub use algorithm::Algorithm;
+pub use approximate::{Approximate, Approximation, Sampler};
 pub use board::{Board, Fault, Solution, SolutionSet, verify};
 pub use count::{Counter, Estimate, Report};
 pub use error::Error;
@@ -53,7 +56,7 @@ pub use job::{Audit, Auditor, CheckedPiece, Contributor, LayerSum, Shard, ShardF
 pub use list::{Lister, Solutions};
 pub use machine::cpu_name;
 pub use monitor::{Event, Monitor};
-pub use notation::{Entry, Format, Reader, Reading, Style};
+pub use notation::{BoardFile, Entry, Format, Reader, Reading, Style};
 pub use simd::Kernel;
 pub use solve::{Solver, construct, random_solution, random_solution_with};
 pub use square::Square;
@@ -76,6 +79,7 @@ pub fn count(size: usize) -> Result<u128, Error> {
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
 pub fn solutions(size: usize) -> Result<Solutions, Error> {
+    Error::check_size(size, board::LARGEST_NARROW, "listing an empty board")?;
     Ok(Board::new(size)?.solutions())
 }
 

@@ -21,7 +21,7 @@ pub fn cpu_name() -> String {
         "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok(),
         _ => entry("/proc/cpuinfo", "model name"),
     };
-    name.unwrap_or_else(|| std::env::consts::ARCH.into())
+    name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| std::env::consts::ARCH.into())
 }
 
 /// The version, and a checksum that tells this executable from others of that version.

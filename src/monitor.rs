@@ -29,7 +29,7 @@ pub struct Monitor(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     /// Every thread polls it, so no write may share its cache line.
-    cancelled: CachePadded<AtomicBool>,
+    cancelled: Arc<CachePadded<AtomicBool>>,
     events: Mutex<Vec<Event>>,
     /// The bits of an `f64`.
     fraction: AtomicU64,
@@ -92,6 +92,11 @@ impl Monitor {
     /// The events since the last call, oldest first.
     pub fn take_events(&self) -> Vec<Event> {
         std::mem::take(&mut self.0.events.lock().expect("no thread panics"))
+    }
+
+    /// One that is cancelled with this one, for work whose progress is not that of the whole.
+    pub(crate) fn without_progress(&self) -> Self {
+        Self(Arc::new(State { cancelled: self.0.cancelled.clone(), ..State::default() }))
     }
 
     pub(crate) fn tell(&self, event: Event) {

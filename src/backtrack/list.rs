@@ -5,14 +5,18 @@
 
 use std::array::from_fn;
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::scalar::{Attacks, Walker};
+use super::guided::Guided;
+use super::scalar::{Attacks, Pause, Walker};
 use super::vector::{self, Path};
-use crate::bits::below;
-use crate::board::is_canonical;
+use crate::board::{Board, is_canonical};
+use crate::error::Error;
+use crate::monitor::Monitor;
 use crate::simd::Backend;
+use crate::square::Square;
 
 /// The lower rows of a solution, and which of its chunk's prefixes they complete.
 struct Completion {
@@ -64,7 +68,7 @@ impl Chunk {
 }
 
 pub(crate) struct Listing {
-    prefixes: Walker,
+    prefixes: Guided,
     completer: Completer,
     /// The prefixes in the next round.
     round: usize,
@@ -82,22 +86,28 @@ struct Completer {
 
 impl Listing {
     /// Rounds start small, so that the first solution comes soon, and grow to about `target` solutions.
-    pub(crate) fn new(open_rows: &[u64], unique: bool, backend: Backend, target: usize) -> Self {
-        let (n, mut open_rows) = (open_rows.len(), open_rows.to_vec());
-        if open_rows.contains(&0) {
-            open_rows[0] = 0;
-        } else if unique && n > 0 {
+    /// The board must be at most 64 wide.
+    pub(crate) fn new(board: &Board, unique: bool, backend: Backend, target: usize) -> Result<Self, Error> {
+        let (n, mut board) = (board.size(), board.clone());
+        if unique {
             // A solution that starts on the right comes after its mirror image.
-            open_rows[0] &= below(n.div_ceil(2));
+            (n.div_ceil(2)..n).try_for_each(|column| board.block(Square::new(0, column)))?;
         }
-        let (upper, lower) = open_rows.split_at(n.saturating_sub(Path::MOST_ROWS));
-        let completer = Completer { n, lower_rows: lower.to_vec(), backend, unique };
-        Self { prefixes: Walker::new(upper), completer, round: 1, target }
+        let depth = n.saturating_sub(Path::MOST_ROWS);
+        let completer = Completer { n, lower_rows: board.open_rows()[depth..].to_vec(), backend, unique };
+        Ok(Self { prefixes: Guided::new(board, depth), completer, round: 1, target })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn impatient(self) -> Self {
+        Self { prefixes: self.prefixes.impatient(), ..self }
     }
 
     /// The next solutions, which may be none. `None` once the search is over.
-    pub(crate) fn next_round(&mut self) -> Option<Vec<Chunk>> {
-        let (mut columns, mut starts) = (Vec::new(), Vec::new());
+    pub(crate) fn next_round(&mut self, monitor: &Monitor) -> Result<Option<Vec<Chunk>>, Error> {
+        monitor.check()?;
+        self.prefixes.leap(self.completer.backend, monitor)?;
+        let (mut columns, mut starts, clock) = (Vec::new(), Vec::new(), Instant::now());
         while starts.len() < self.round
             && let Some((prefix, attacks)) = self.prefixes.advance()
         {
@@ -105,7 +115,7 @@ impl Listing {
             starts.push(attacks);
         }
         if starts.is_empty() {
-            return None;
+            return Ok((!self.prefixes.has_ended()).then(Vec::new));
         }
         let (depth, threads) = (columns.len() / starts.len(), rayon::current_num_threads());
         let per_chunk = starts.len().div_ceil(6 * threads).clamp(8, Path::MOST_STARTS);
@@ -113,11 +123,12 @@ impl Listing {
         let chunks: Vec<_> = starts.par_chunks(per_chunk).enumerate().with_max_len(1).map(complete).collect();
 
         let found: usize = chunks.iter().map(Chunk::len).sum();
+        self.prefixes.report(clock.elapsed(), found > 0);
         // The cap keeps a round small even if a barren stretch is followed by a rich one.
         let most = (2 * self.round).min(self.target.div_ceil(4));
         self.round =
             (self.round as f64 * self.target as f64 / (found + 1) as f64).clamp(1.0, most as f64) as usize;
-        Some(chunks)
+        Ok(Some(chunks))
     }
 }
 
@@ -135,7 +146,8 @@ impl Completer {
             let (mut walker, gap) = (Walker::new(rows), Path::MOST_ROWS - rows.len());
             for (&attacks, prefix) in starts.iter().zip(0..) {
                 walker.restart(attacks);
-                while let Some((lower, _)) = walker.advance() {
+                while walker.advance(u32::MAX) == Pause::Found {
+                    let (lower, _) = walker.found();
                     let columns = from_fn(|i| i.checked_sub(gap).map_or(0, |row| lower[row] as u8));
                     completions.push(Completion { prefix, columns });
                 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod classic;
 mod count;
+mod guided;
 mod list;
 pub(crate) mod permutation;
 mod scalar;
@@ -9,8 +10,9 @@ mod symmetric;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod wide;
 
 pub(crate) use count::{count, expected_seconds};
+pub(crate) use guided::Guided;
 pub(crate) use list::{Chunk, Listing};
-pub(crate) use scalar::Walker;
 pub(crate) use symmetric::SymmetricSearch;

@@ -1,6 +1,6 @@
 //! The bitmask backtracker: what the queens above attack in the current row, as three `u64`s.
 
-use crate::bits::members;
+use crate::bits::{below, members};
 use crate::monitor::Monitor;
 
 /// The columns of one row that the queens above it attack.
@@ -33,16 +33,24 @@ impl Attacks {
 /// The ways to fill `rows`, or too few if `monitor` is cancelled. It takes a call for each
 /// solution, so the counter cannot wrap in any run that ends.
 pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
-    let Some((&open, below)) = rows.split_first() else { return 1 };
-    if below.len() > 8 && monitor.is_cancelled() {
+    let Some((&open, lower)) = rows.split_first() else { return 1 };
+    if lower.len() > 8 && monitor.is_cancelled() {
         return 0;
     }
-    members(attacks.free(open)).map(|column| count(below, attacks.after(column), monitor)).sum()
+    members(attacks.free(open)).map(|column| count(lower, attacks.after(column), monitor)).sum()
+}
+
+/// Why a walk has stopped.
+#[derive(PartialEq)]
+pub(super) enum Pause {
+    Found,
+    Ended,
+    Tired,
 }
 
 /// Yields the ways to fill some rows one at a time, in lexicographic order.
 #[derive(Clone, Debug)]
-pub(crate) struct Walker {
+pub(super) struct Walker {
     rows: Vec<u64>,
     /// For each row, the attacks on it and the free columns not yet tried.
     stack: Vec<(Attacks, u64)>,
@@ -52,7 +60,7 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(crate) fn new(rows: &[u64]) -> Self {
+    pub(super) fn new(rows: &[u64]) -> Self {
         let (stack, columns) = (vec![Default::default(); rows.len() + 1], vec![0; rows.len()]);
         let mut walker = Self { rows: rows.to_vec(), stack, columns, row: None };
         walker.restart(Attacks::default());
@@ -64,13 +72,19 @@ impl Walker {
         self.row = Some(0);
     }
 
-    /// The next columns, and their attacks on the row below them.
-    pub(crate) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
-        let mut row = self.row.take()?;
+    /// Searches for up to this many dead ends.
+    #[inline]
+    pub(super) fn advance(&mut self, mut steps: u32) -> Pause {
+        let Some(mut row) = self.row.take() else { return Pause::Ended };
         while let Some(chosen) = self.columns.get_mut(row) {
             let (attacks, untried) = &mut self.stack[row];
             let Some(column) = members(*untried).next() else {
-                row = row.checked_sub(1)?;
+                let Some(above) = row.checked_sub(1) else { return Pause::Ended };
+                (row, steps) = (above, steps - 1);
+                if steps == 0 {
+                    self.row = Some(row);
+                    return Pause::Tired;
+                }
                 continue;
             };
             *untried &= *untried - 1;
@@ -80,6 +94,34 @@ impl Walker {
             self.stack[row] = (attacks, attacks.free(self.rows.get(row).copied().unwrap_or(0)));
         }
         self.row = row.checked_sub(1);
-        Some((&self.columns, self.stack[row].0))
+        Pause::Found
+    }
+
+    /// The columns that it has just found, and their attacks on the row below them.
+    #[inline]
+    pub(super) fn found(&self) -> (&[u32], Attacks) {
+        (&self.columns, self.stack[self.columns.len()].0)
+    }
+
+    /// The columns that it has come to, and whether what begins with them is still to be searched.
+    pub(super) fn position(&self) -> Option<(Vec<u32>, bool)> {
+        let row = self.row?;
+        let next = members(self.stack[row].1).next().map(|column| column as u32);
+        Some((
+            self.columns[..row].iter().copied().chain(next).collect(),
+            next.is_some() || self.rows.is_empty(),
+        ))
+    }
+
+    /// Makes these columns the next that it finds.
+    pub(super) fn seek(&mut self, columns: &[u32]) {
+        self.restart(Attacks::default());
+        for (row, &column) in columns.iter().enumerate() {
+            let (attacks, is_last) = (self.stack[row].0, row + 1 == columns.len());
+            self.stack[row].1 =
+                attacks.free(self.rows[row]) & !below(column as usize + usize::from(!is_last));
+            (self.stack[row + 1].0, self.columns[row], self.row) =
+                (attacks.after(column as usize), column, Some(row));
+        }
     }
 }

@@ -20,10 +20,15 @@ fn by_classic(open_rows: &[u64]) -> Vec<Vec<u32>> {
     collect(|emit| assert!(classic::search(open_rows, &Monitor::new(), emit).is_continue()))
 }
 
+/// The same whether plain search does all the work, or the solver finds each round's start.
 fn by_rounds(open_rows: &[u64], backend: Backend, target: usize) -> Vec<Vec<u32>> {
-    let mut listing = Listing::new(open_rows, false, backend, target);
-    let chunks = std::iter::from_fn(|| listing.next_round()).flatten();
-    collect(|emit| chunks.for_each(|chunk| assert!(chunk.for_each(&mut *emit).is_continue())))
+    let listing = || Listing::new(&Board::from_open_rows(open_rows), false, backend, target).unwrap();
+    let [plain, guided] = [listing(), listing().impatient()].map(|mut listing| {
+        let chunks = std::iter::from_fn(|| listing.next_round(&Monitor::new()).unwrap()).flatten();
+        collect(|emit| chunks.for_each(|chunk| assert!(chunk.for_each(&mut *emit).is_continue())))
+    });
+    assert!(plain == guided);
+    plain
 }
 
 #[test]
@@ -70,7 +75,7 @@ fn masks_hold_at_the_edges_of_their_words() {
             for backend in Backend::under_test() {
                 assert!(by_rounds(&open_rows, backend, 100) == expected, "N = {n}, seed {seed}");
                 assert_eq!(count(&open_rows, backend, &Monitor::new()), Ok(expected.len() as u128));
-                let by_lines = solve::count(&open_rows, backend, &Monitor::new());
+                let by_lines = solve::count_narrow(&open_rows, backend, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
@@ -100,5 +105,5 @@ fn symmetric_solutions_match_the_published_counts() {
 #[test]
 fn the_tightest_first_search_counts_across_many_slices() {
     let open_rows = Board::new(12).unwrap().open_rows();
-    assert_eq!(solve::count(&open_rows, Backend::under_test()[0], &Monitor::new()), Ok(14_200));
+    assert_eq!(solve::count_narrow(&open_rows, Backend::under_test()[0], &Monitor::new()), Ok(14_200));
 }

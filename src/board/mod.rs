@@ -1,11 +1,15 @@
 //! The problem: a board, its given queens and blocked squares, and what solves it.
 
 mod check;
+mod remainder;
 mod set;
 mod solution;
 mod symmetry;
 
+use std::collections::BTreeSet;
+
 pub use check::{Fault, verify};
+pub(crate) use remainder::Remainder;
 pub use set::SolutionSet;
 pub use solution::Solution;
 pub(crate) use symmetry::is_canonical;
@@ -15,12 +19,12 @@ use crate::error::Error;
 use crate::square::Square;
 
 /// The largest board whose rows fit a mask.
-pub(crate) const LARGEST_BOARD: usize = 64;
+pub(crate) const LARGEST_NARROW: usize = 64;
 
-/// A board of up to 64 by 64 squares, perhaps with given queens and blocked squares.
+/// A board of up to 10,000 by 10,000 squares, perhaps with given queens and blocked squares.
 ///
 /// A blocked square holds no queen, but does not shield one queen from another. Text parses as a
-/// board file: a drawing, a FEN placement or a CSPLib parameter file.
+/// board file: a drawing, a FEN placement or a parameter file.
 ///
 /// ```
 /// let board: nq_fast::Board = "
@@ -33,23 +37,26 @@ pub(crate) const LARGEST_BOARD: usize = 64;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// For each row, a set of columns.
-    given: Vec<u64>,
-    blocked: Vec<u64>,
+    size: usize,
+    given: BTreeSet<Square>,
+    blocked: BTreeSet<Square>,
+    /// The excluded ones: rising by row + column, and falling by row - column + N - 1.
+    diagonals: [BTreeSet<usize>; 2],
 }
 
 impl Board {
     /// The largest size. Later versions may raise it.
-    pub const LARGEST: usize = LARGEST_BOARD;
+    pub const LARGEST: usize = 10_000;
 
-    /// An empty board. Sizes past 64 are refused.
+    /// An empty board. Sizes past 10,000 are refused.
     ///
     /// ```
-    /// assert!(nq_fast::Board::new(64).is_ok() && nq_fast::Board::new(65).is_err());
+    /// assert!(nq_fast::Board::new(10_000).is_ok() && nq_fast::Board::new(10_001).is_err());
     /// ```
     pub fn new(size: usize) -> Result<Self, Error> {
-        Error::check_size(size, LARGEST_BOARD, "a board to search")?;
-        Ok(Self { given: vec![0; size], blocked: vec![0; size] })
+        Error::check_size(size, Self::LARGEST, "a board to search")?;
+        let (given, blocked, diagonals) = Default::default();
+        Ok(Self { size, given, blocked, diagonals })
     }
 
     /// The number of rows, of columns, and of queens in a solution.
@@ -59,7 +66,7 @@ impl Board {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn size(&self) -> usize {
-        self.given.len()
+        self.size
     }
 
     /// Requires a queen on `square`. One that clashes is allowed, and leaves no solution.
@@ -71,8 +78,7 @@ impl Board {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn place(&mut self, square: Square) -> Result<(), Error> {
-        let column = self.column_of(square)?;
-        self.given[square.row] |= column;
+        self.given.insert(self.within(square)?);
         Ok(())
     }
 
@@ -85,8 +91,7 @@ impl Board {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn block(&mut self, square: Square) -> Result<(), Error> {
-        let column = self.column_of(square)?;
-        self.blocked[square.row] |= column;
+        self.blocked.insert(self.within(square)?);
         Ok(())
     }
 
@@ -105,53 +110,111 @@ impl Board {
             return Err(Fault::WrongSize { expected: self.size(), found: columns.len() });
         }
         verify(columns)?;
-        let is_taken = |square: &Square| columns[square.row] as usize == square.column;
-        match (squares(&self.given).find(|square| !is_taken(square)), squares(&self.blocked).find(is_taken)) {
-            (Some(given), _) => Err(Fault::MissingQueen(given)),
-            (_, Some(blocked)) => Err(Fault::Blocked(blocked)),
-            _ => Ok(()),
-        }
-    }
-
-    fn column_of(&self, square: Square) -> Result<u64, Error> {
-        let size = self.size();
-        if square.row.max(square.column) < size {
-            Ok(1 << square.column)
-        } else {
-            Err(Error::OffBoard { square, size })
+        let mut queens = columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
+        match self.given().find(|given| columns[given.row] as usize != given.column) {
+            Some(given) => Err(Fault::MissingQueen(given)),
+            None => {
+                queens.find(|&queen| !self.allows(queen)).map_or(Ok(()), |queen| Err(Fault::Blocked(queen)))
+            }
         }
     }
 
     /// The given queens, by row and then column.
     pub fn given(&self) -> impl Iterator<Item = Square> + '_ {
-        squares(&self.given)
+        self.given.iter().copied()
     }
 
-    /// The blocked squares, by row and then column.
+    /// The blocked squares, by row and then column, with those of any excluded diagonals.
     pub fn blocked(&self) -> impl Iterator<Item = Square> + '_ {
-        squares(&self.blocked)
+        let n = if self.excluded_diagonals().next().is_some() { self.size } else { 0 };
+        let scanned =
+            (0..n * n).map(move |at| Square::new(at / n, at % n)).filter(|&square| !self.allows(square));
+        scanned.chain(self.singly_blocked().filter(move |_| n == 0))
     }
 
     /// Whether it has no given queen and no blocked square.
     pub fn is_empty(&self) -> bool {
-        self.given.iter().chain(&self.blocked).all(|&row| row == 0)
+        self.given.is_empty() && self.blocked.is_empty() && self.diagonals.iter().all(BTreeSet::is_empty)
     }
 
     /// A fault among the given queens themselves, which leaves the board no solution.
     pub fn conflict(&self) -> Option<Fault> {
-        squares(&self.given).find_map(|queen| {
-            if self.blocked[queen.row] >> queen.column & 1 == 1 {
+        let (n, mut taken) = (self.size, vec![false; 6 * self.size]);
+        self.given().find_map(|queen| {
+            let Square { row, column } = queen;
+            if !self.allows(queen) {
                 return Some(Fault::Blocked(queen));
             }
-            let mut earlier = squares(&self.given).take_while(|&other| other < queen);
-            earlier.find(|other| other.attacks(queen)).map(|other| Fault::Clash(other, queen))
+            let lines = [row, n + column, 2 * n + row + column, 5 * n + row - column];
+            let clashes = lines.map(|line| std::mem::replace(&mut taken[line], true)).contains(&true);
+            clashes
+                .then(|| self.given().find(|other| other.attacks(queen)))?
+                .map(|other| Fault::Clash(other, queen))
         })
     }
 
-    /// For each row, the columns where its queen may stand. This is all that the engines see.
+    fn within(&self, square: Square) -> Result<Square, Error> {
+        if square.row.max(square.column) < self.size {
+            Ok(square)
+        } else {
+            Err(Error::OffBoard { square, size: self.size })
+        }
+    }
+
+    /// Whether a square of the board is not blocked.
+    pub(crate) fn allows(&self, square: Square) -> bool {
+        let Square { row, column } = square;
+        let [rising, falling] = &self.diagonals;
+        !self.blocked.contains(&square)
+            && !rising.contains(&(row + column))
+            && !falling.contains(&(row + self.size - 1 - column))
+    }
+
+    pub(crate) fn singly_blocked(&self) -> impl Iterator<Item = Square> {
+        self.blocked.iter().copied()
+    }
+
+    /// `number` must be below 2N - 1.
+    pub(crate) fn exclude_diagonal(&mut self, is_rising: bool, number: usize) {
+        self.diagonals[usize::from(!is_rising)].insert(number);
+    }
+
+    pub(crate) fn excluded_diagonals(&self) -> impl Iterator<Item = (bool, usize)> {
+        [true, false]
+            .into_iter()
+            .zip(&self.diagonals)
+            .flat_map(|(is_rising, numbers)| numbers.iter().map(move |&number| (is_rising, number)))
+    }
+
+    /// `None` if the given queens are in [conflict](Self::conflict).
+    pub(crate) fn remainder(&self) -> Option<Remainder> {
+        self.conflict().is_none().then_some(())?;
+        let (n, mut has_queen) = (self.size, [(); 2].map(|()| vec![false; self.size]));
+        self.given().for_each(|queen| (has_queen[0][queen.row], has_queen[1][queen.column]) = (true, true));
+        let [rows, columns] = has_queen.map(|has_queen| (0..n).filter(|&line| !has_queen[line]).collect());
+        let (given, closed, blocked, has_blocked) =
+            (vec![0; n], vec![false; 4 * n], self.blocked.clone(), vec![false; n]);
+        let mut remainder = Remainder { n, rows, columns, given, closed, blocked, has_blocked };
+        for Square { row, column } in self.given() {
+            remainder.given[row] = column as u32;
+            remainder
+                .diagonals(row, column)
+                .into_iter()
+                .for_each(|diagonal| remainder.closed[diagonal] = true);
+        }
+        self.singly_blocked().for_each(|square| remainder.has_blocked[square.row] = true);
+        self.excluded_diagonals().for_each(|(is_rising, number)| {
+            remainder.closed[if is_rising { number } else { 2 * n + number }] = true
+        });
+        Some(remainder)
+    }
+
+    /// For each row of a board of up to 64, the columns where its queen may stand. Checkpoints record these.
     pub(crate) fn open_rows(&self) -> Vec<u64> {
-        let mut open: Vec<_> = self.blocked.iter().map(|blocked| below(self.size()) & !blocked).collect();
-        for queen in squares(&self.given) {
+        assert!(self.size <= LARGEST_NARROW);
+        let mut open = vec![below(self.size); self.size];
+        self.blocked().for_each(|square| open[square.row] &= !(1 << square.column));
+        for queen in self.given() {
             let column = 1 << queen.column;
             for (row, open) in open.iter_mut().enumerate() {
                 *open &= if row == queen.row { column } else { !attacked(column, row.abs_diff(queen.row)) };
@@ -159,10 +222,12 @@ impl Board {
         }
         open
     }
-}
 
-fn squares(rows: &[u64]) -> impl Iterator<Item = Square> {
-    rows.iter()
-        .enumerate()
-        .flat_map(|(row, &columns)| members(columns).map(move |column| Square::new(row, column)))
+    pub(crate) fn from_open_rows(open_rows: &[u64]) -> Self {
+        let (size, (given, diagonals)) = (open_rows.len(), Default::default());
+        let closed = |(row, open): (usize, &u64)| {
+            members(below(size) & !open).map(move |column| Square::new(row, column))
+        };
+        Self { size, given, blocked: open_rows.iter().enumerate().flat_map(closed).collect(), diagonals }
+    }
 }

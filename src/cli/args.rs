@@ -37,6 +37,7 @@ pub(super) enum Command {
   nq-fast count 16
   nq-fast count 8..14 --unique
   nq-fast count 8 --queen b4 --queen d5
+  nq-fast count 100 --approximate
   nq-fast count 24 --estimate
   nq-fast count 24 --checkpoint q24.nq
   nq-fast count 26 --shard 3/100 --checkpoint q26/3.nq")]
@@ -70,6 +71,11 @@ pub(super) enum Command {
   nq-fast merge q26
   nq-fast merge q26 --recheck 100")]
     Merge(MergeArgs),
+    /// Recheck the recorded work of a checkpoint or of shards, finished or not
+    #[command(after_help = "Examples:
+  nq-fast audit q28
+  nq-fast audit q28 --pieces 3 --seed 1 --plain")]
+    Audit(AuditArgs),
     /// Show how far a checkpoint or a set of shards has come
     #[command(after_help = "Examples:
   nq-fast status q24.nq
@@ -140,14 +146,17 @@ pub(super) struct Constraints {
     /// A square where no queen may stand; may be repeated
     #[arg(long, value_name = "SQUARE")]
     pub block: Vec<String>,
-    /// A board file, which gives N: a drawing, FEN or a CSPLib parameter file; - is stdin
+    /// A board file, which gives N: a drawing, FEN or a parameter file; - is stdin
     #[arg(long, value_name = "FILE")]
     pub board: Option<PathBuf>,
+    /// Use only the first D of the file's excluded diagonals
+    #[arg(long, value_name = "D", requires = "board", allow_negative_numbers = true)]
+    pub diagonals: Option<usize>,
 }
 
 #[derive(Args)]
 pub(super) struct CountArgs {
-    /// The size, up to 32 (64 on a constrained board), or a range A..B [default: read from stdin]
+    /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
     /// The method
@@ -162,10 +171,20 @@ pub(super) struct CountArgs {
     #[command(flatten)]
     pub constraints: Constraints,
     /// Predict the time and memory instead of counting
-    #[arg(long, conflicts_with = "checkpoint")]
+    #[arg(long, group = "sampling", conflicts_with = "checkpoint")]
     pub estimate: bool,
-    /// How long to sample for
-    #[arg(long, value_name = "S", value_parser = seconds, requires = "estimate", allow_negative_numbers = true)]
+    /// Estimate the number of solutions by random sampling, for N up to 1000
+    #[arg(long, group = "sampling", conflicts_with_all = ["checkpoint", "shard", "unique", "algorithm", "format_version"])]
+    pub approximate: bool,
+    /// With --approximate: how many boards to fill at random, in place of --seconds
+    #[arg(long, value_name = "K", requires = "approximate", conflicts_with_all = ["seconds", "estimate"], allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| in_range(text, 1, 1 << 60))]
+    pub probes: Option<u64>,
+    /// With --approximate: the seed of the random numbers
+    #[arg(long, value_name = "S", requires = "approximate", conflicts_with = "estimate", value_parser = whole, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// How long --estimate or --approximate samples for [default: about 10]
+    #[arg(long, value_name = "S", value_parser = seconds, requires = "sampling", allow_negative_numbers = true)]
     pub seconds: Option<Duration>,
     /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
     #[arg(long, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
@@ -205,7 +224,7 @@ impl Notation {
 
 #[derive(Args)]
 pub(super) struct ListArgs {
-    /// The size, up to 64 [default: read from stdin]
+    /// The size, up to 64 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
     /// The method; `permutation` lists in its own order, and `split` cannot list
@@ -215,8 +234,7 @@ pub(super) struct ListArgs {
     #[arg(short, long)]
     pub unique: bool,
     /// Stop after K solutions
-    #[arg(short, long, value_name = "K", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    #[arg(short, long, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
     pub limit: Option<u64>,
     #[command(flatten)]
     pub notation: Notation,
@@ -226,15 +244,17 @@ pub(super) struct ListArgs {
 
 #[derive(Args)]
 pub(super) struct SolveArgs {
-    /// The size, up to 1000000000 (64 on a constrained board) [default: read from stdin]
+    /// The size, up to 1000000000 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
     /// Find an irregular solution, for N up to 100000000; solutions are not equally likely
     #[arg(long)]
     pub random: bool,
+    /// Print a JSON object
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
     /// Make --random repeatable
-    #[arg(long, value_name = "S", requires = "random", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    #[arg(long, value_name = "S", requires = "random", value_parser = whole, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
     pub notation: Notation,
@@ -298,9 +318,35 @@ pub(super) struct MergeArgs {
     #[command(flatten)]
     pub files: Files,
     /// First recompute K randomly chosen pieces, on another kernel if there is one
-    #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| in_range(text, 0, u64::MAX))]
+    #[arg(long, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
     pub recheck: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct AuditArgs {
+    #[command(flatten)]
+    pub files: Files,
+    /// How many pieces to recompute, or `all` [default: 20, or all of a count that took under 10 s]
+    #[arg(long, value_name = "K", value_parser = pieces, allow_negative_numbers = true)]
+    pub pieces: Option<usize>,
+    /// Choose the same pieces as another audit with this seed
+    #[arg(long, value_name = "S", value_parser = whole, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Recompute with the plain version, which shares no code with the fast ones and is far slower
+    #[arg(long)]
+    pub plain: bool,
+}
+
+fn pieces(text: &str) -> Result<usize, String> {
+    if text.eq_ignore_ascii_case("all") {
+        Ok(usize::MAX)
+    } else {
+        Ok(whole(text)?.try_into().unwrap_or(usize::MAX))
+    }
+}
+
+fn whole(text: &str) -> Result<u64, String> {
+    in_range(text, 0, u64::MAX)
 }
 
 pub(super) fn in_range(text: &str, least: u64, most: u64) -> Result<u64, String> {

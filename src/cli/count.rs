@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use nq_fast::{Algorithm, Board, Counter, Monitor, Report};
+use nq_fast::{Algorithm, Board, Counter, Monitor, Report, Sampler};
 
 use super::args::{Common, CountArgs};
 use super::failure::Failure;
 use super::output::{duration, note};
 use super::request::Request;
 use super::supervise::{Supervisor, Tick, thread_pool};
-use super::{estimate, input, output};
+use super::{approximate, estimate, input, output};
 
 /// A count that is expected to take longer than this is worth a checkpoint.
 const LONG_SECONDS: f64 = 300.0;
@@ -23,9 +23,12 @@ pub(super) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
         return Err(Failure::usage("a checkpoint or shard holds one size, not a range"));
     }
     // Starting many threads would take longer than a small count.
-    let is_small = boards.iter().all(|board| board.size() <= 10);
+    let is_small = boards.iter().all(|board| board.size() <= 10) && !args.approximate;
     let pool = &thread_pool(if is_small { 1 } else { common.threads() })?;
     let requests: Vec<_> = boards.iter().map(|board| Request { args, common, board, pool }).collect();
+    if args.approximate {
+        return requests.iter().try_for_each(|request| approximate::run(request, is_range));
+    }
     requests.iter().try_for_each(|request| request.counter(&Monitor::new()).check())?;
     requests.iter().try_for_each(|request| match args.estimate {
         true => estimate::run(request),
@@ -55,26 +58,35 @@ fn print(request: &Request, report: &Report, is_range: bool) -> Result<(), Failu
 
 /// The boards to count, and whether they were given as a range.
 fn boards(args: &CountArgs) -> Result<(Vec<Board>, bool), Failure> {
-    if args.constraints.are_given() {
-        if args.size.as_ref().is_some_and(|size| size.contains("..")) {
-            return Err(Failure::usage("given queens and blocked squares belong to one size, not a range"));
-        }
-        return Ok((vec![args.constraints.build(args.size.as_deref())?], false));
+    let constraints = &args.constraints;
+    let is_range = args.size.as_ref().is_some_and(|size| size.contains(".."));
+    match (constraints.board.is_some(), is_range) {
+        (true, true) => return Err(Failure::usage("a board file belongs to one size, not a range")),
+        (true, false) => return Ok((vec![constraints.build(args.size.as_deref())?], false)),
+        _ => {}
     }
-    let text = args.size.clone().map_or_else(input::ask_size, Ok)?;
-    Ok((sizes(&text)?.map(Board::new).collect::<Result<_, _>>()?, text.contains("..")))
+    let text = args.size.clone().map_or_else(|| input::ask_size(|text| sizes(text, args).map(drop)), Ok)?;
+    let board = |n: usize| {
+        if constraints.are_given() { constraints.build(Some(&n.to_string())) } else { Ok(Board::new(n)?) }
+    };
+    Ok((sizes(&text, args)?.map(board).collect::<Result<_, _>>()?, text.contains("..")))
 }
 
-fn sizes(text: &str) -> Result<RangeInclusive<usize>, Failure> {
-    let size = |text| input::size(text, Counter::LARGEST_EMPTY, "for counting an empty board");
-    let (first, last) =
-        text.split_once("..").map_or((text, text), |(first, last)| (first, last.trim_start_matches('=')));
-    match (size(first)?, size(last)?) {
-        (first, last) if first > last => Err(Failure::usage(format!(
-            "the range {first}..{last} runs backwards: write A..B with A at most B, both from 0 to {}",
-            Counter::LARGEST_EMPTY
-        ))),
-        (first, last) => Ok(first..=last),
+fn sizes(text: &str, args: &CountArgs) -> Result<RangeInclusive<usize>, Failure> {
+    match args.constraints.are_given() {
+        _ if args.approximate => input::sizes(text, Sampler::LARGEST, "for an approximate count"),
+        true => input::sizes(text, Board::LARGEST, "on a constrained board"),
+        false => input::sizes(text, Counter::LARGEST_EMPTY, "for counting an empty board").map_err(
+            |mut failure| {
+                if input::sizes(text, Sampler::LARGEST, "").is_ok() {
+                    failure
+                        .message
+                        .iter_mut()
+                        .for_each(|message| *message += "; --approximate estimates larger counts");
+                }
+                failure
+            },
+        ),
     }
 }
 

@@ -2,13 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use nq_fast::Board;
+use nq_fast::{Board, BoardFile};
 
 use super::args::{Constraints, in_range};
 use super::failure::Failure;
 use super::output::note;
+
+/// The largest empty board that can be listed.
+const LARGEST_LISTED: usize = 64;
 
 /// A size from 0 to `limit`. `scope` completes "the range ...".
 pub(super) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
@@ -23,20 +27,40 @@ pub(super) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failu
     })
 }
 
-/// The first line of stdin that is not empty, asked for if a person is there.
-pub(super) fn ask_size() -> Result<String, Failure> {
-    if io::stdin().is_terminal() {
-        let _ = write!(io::stderr(), "Enter number of Queens: ");
+/// One size, or a range `A..B`.
+pub(super) fn sizes(text: &str, limit: usize, scope: &str) -> Result<RangeInclusive<usize>, Failure> {
+    let (first, last) =
+        text.split_once("..").map_or((text, text), |(first, last)| (first, last.trim_start_matches('=')));
+    match (size(first, limit, scope)?, size(last, limit, scope)?) {
+        (first, last) if first > last => Err(Failure::usage(format!(
+            "the range {first}..{last} runs backwards: write A..B with A at most B, both from 0 to {limit}"
+        ))),
+        (first, last) => Ok(first..=last),
     }
+}
+
+/// The size that was given, or else one from stdin.
+pub(super) fn given_or_asked(given: Option<&str>, limit: usize, scope: &str) -> Result<usize, Failure> {
+    let ask = || ask_size(|text| size(text, limit, scope).map(drop));
+    size(&given.map(String::from).map_or_else(ask, Ok)?, limit, scope)
+}
+
+/// The first line of stdin that is not empty. A person is asked for it, until it passes `check`.
+pub(super) fn ask_size(check: impl Fn(&str) -> Result<(), Failure>) -> Result<String, Failure> {
+    let is_person = io::stdin().is_terminal();
+    let prompt = || is_person.then(|| write!(io::stderr(), "Enter number of Queens: "));
     let failed = |error| Failure::usage(format!("cannot read N from stdin: {error}"));
+    prompt();
     for line in io::stdin().lock().take(4096).split(b'\n') {
         // What is left of a byte order mark, or of UTF-16, is not part of the number.
         let text =
             String::from_utf8_lossy(&line.map_err(failed)?).replace(['\0', '\u{feff}', '\u{fffd}'], "");
-        let line = text.trim().to_owned();
-        if !line.is_empty() {
-            return Ok(line);
+        match (text.trim(), check(text.trim())) {
+            ("", _) => {}
+            (_, Err(failure)) if is_person => failure.message.iter().for_each(note),
+            (text, _) => return Ok(text.into()),
         }
+        prompt();
     }
     Err(Failure::usage("no board size: give N as an argument or on stdin"))
 }
@@ -65,12 +89,16 @@ impl Constraints {
     /// The board of the size given, in the file, or else on stdin. Given queens that rule out every
     /// solution are not an error, but they get a note.
     pub(super) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
-        let scope = if self.are_given() { "on a constrained board" } else { "for this command" };
-        let given_size = given_size.map(|text| size(text, Board::LARGEST, scope)).transpose()?;
+        let (limit, scope) = if self.are_given() {
+            (Board::LARGEST, "on a constrained board")
+        } else {
+            (LARGEST_LISTED, "for this command")
+        };
+        let given_size = given_size.map(|text| size(text, limit, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {
-            (Some(path), _) => read_board(path, given_size)?,
+            (Some(path), _) => read_board(path, given_size, self.diagonals)?,
             (None, Some(n)) => Board::new(n)?,
-            (None, None) => Board::new(size(&ask_size()?, Board::LARGEST, scope)?)?,
+            (None, None) => Board::new(given_or_asked(None, limit, scope)?)?,
         };
         for name in &self.queen {
             board.place(board.square(name)?)?;
@@ -85,9 +113,11 @@ impl Constraints {
     }
 }
 
-fn read_board(path: &Path, given_size: Option<usize>) -> Result<Board, Failure> {
+fn read_board(path: &Path, given_size: Option<usize>, diagonals: Option<usize>) -> Result<Board, Failure> {
     let (source, name) = open(path)?;
-    let board = Board::read(source).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
+    let BoardFile { board, assumptions, .. } =
+        BoardFile::read(source, diagonals).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
+    assumptions.iter().for_each(|assumption| note(format!("note: {name}: {assumption}")));
     match given_size {
         Some(n) if n != board.size() => {
             Err(Failure::usage(format!("N is {n}, but the board in {name} has size {}", board.size())))

@@ -33,18 +33,9 @@ fn recheck(set: &ShardSet, pieces: u64, common: &Common) -> Result<usize, Failur
     let auditor = auditor.kernel(common.kernel).memory_limit(machine::memory_allowed()).monitor(&monitor);
     let audit = Supervisor::new("recheck".into(), common.progress, &monitor)
         .run(&thread_pool(common.threads())?, || auditor.run())?;
-    let mut wrong = String::new();
-    for piece in audit.checked.iter().filter(|piece| !piece.agrees()) {
-        wrong += &format!(
-            "\n  {} has {} for piece {}, not {}",
-            piece.path.display(),
-            piece.recorded,
-            piece.number,
-            piece.recomputed
-        );
-    }
+    let wrong: Vec<_> = audit.checked.iter().filter(|piece| !piece.agrees()).map(output::mismatch).collect();
     if !wrong.is_empty() {
-        return Err(Error::CheckFailed(format!("the recheck failed:{wrong}")).into());
+        return Err(Error::CheckFailed(format!("the recheck failed:\n  {}", wrong.join("\n  "))).into());
     }
     let (pieces, kernel) = (plural(audit.checked.len(), "piece"), audit.kernel.unwrap_or_default());
     note(format!("rechecked {pieces} on the {kernel} kernel: all agree"));
@@ -72,16 +63,7 @@ pub(super) fn status(args: &Files) -> Result<(), Failure> {
             "files": set.files().map(file).collect::<Vec<_>>(),
         })));
     }
-    let kind = match (unique, set.is_constrained()) {
-        (true, _) => ", unique solutions",
-        (_, true) => ", constrained board",
-        _ => "",
-    };
-    output::line(format_args!(
-        "N = {n}{kind}: {} done after {}",
-        percent(set.fraction()),
-        duration(set.seconds())
-    ))?;
+    output::line(headline(&set))?;
     if set.shards() > 1 {
         let finished = set.files().filter(|file| file.finished).count();
         let rest = if set.is_finished() { String::new() } else { format!("; {}", lacking(&set)) };
@@ -98,6 +80,15 @@ pub(super) fn status(args: &Files) -> Result<(), Failure> {
     Ok(())
 }
 
+pub(super) fn headline(set: &ShardSet) -> String {
+    let kind = match (set.is_unique(), set.is_constrained()) {
+        (true, _) => ", unique solutions",
+        (_, true) => ", constrained board",
+        _ => "",
+    };
+    format!("N = {}{kind}: {} done after {}", set.size(), percent(set.fraction()), duration(set.seconds()))
+}
+
 pub(super) fn gather(paths: &[PathBuf]) -> Result<ShardSet, Failure> {
     let set = ShardSet::open(paths)?;
     set.warnings().iter().for_each(|warning| note(format!("warning: {warning}")));
@@ -111,12 +102,8 @@ fn unfinished(set: &ShardSet) -> Vec<u32> {
 /// The shards that are missing or unfinished, in words.
 fn lacking(set: &ShardSet) -> String {
     let describe = |(state, indices): (&str, Vec<u32>)| {
-        let run = |run: &[u32]| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        };
-        let runs: Vec<_> = indices.chunk_by(|a, b| a + 1 == *b).map(run).collect();
-        (!runs.is_empty()).then(|| format!("{state} shards (of {}): {}", set.shards(), runs.join(", ")))
+        (!indices.is_empty())
+            .then(|| format!("{state} shards (of {}): {}", set.shards(), output::runs(&indices)))
     };
     let states = [("missing", set.missing().collect::<Vec<_>>()), ("unfinished", unfinished(set))];
     states.into_iter().filter_map(describe).collect::<Vec<_>>().join("; ")

@@ -1,6 +1,8 @@
 //! The command line: one file per command. This is the only code that prints or exits.
 
+mod approximate;
 mod args;
+mod audit;
 mod bench;
 mod count;
 mod estimate;
@@ -53,6 +55,7 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Verify(args) => verify::run(&args, &common),
         Command::Bench(args) => bench::run(&args, &common),
         Command::Merge(args) => merge::merge(&args, &common),
+        Command::Audit(args) => audit::run(&args, &common),
         Command::Status(args) => merge::status(&args),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it gets one that cannot.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use nq_fast::Algorithm;
+use nq_fast::{Algorithm, CheckedPiece};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
@@ -64,4 +64,18 @@ pub(super) fn percent(fraction: f64) -> String {
 /// As in `1 shard` and `2 shards`.
 pub(super) fn plural<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
     format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
+}
+
+/// Ascending numbers, as in `1-3, 7`.
+pub(super) fn runs(numbers: &[u32]) -> String {
+    let run = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn mismatch(piece: &CheckedPiece) -> String {
+    let CheckedPiece { path, recorded, number, units, recomputed, .. } = piece;
+    format!("{} has {recorded} sixths for piece {number} (units {units:?}), not {recomputed}", path.display())
 }

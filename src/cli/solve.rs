@@ -1,8 +1,10 @@
 //! `solve`
 
 use std::io::Write;
+use std::time::Instant;
 
-use nq_fast::{Format, Monitor, Solution, Solver, Style, construct, random_solution_with};
+use nq_fast::{Format, Monitor, Solution, Solver, construct, random_solution_with};
+use serde_json::json;
 
 use super::args::{Common, SolveArgs};
 use super::failure::Failure;
@@ -14,38 +16,68 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         args.constraints.are_given().then(|| args.constraints.build(args.size.as_deref())).transpose()?;
     let n = match &board {
         Some(board) => board.size(),
-        None => input::size(
-            &args.size.clone().map_or_else(input::ask_size, Ok)?,
-            Solution::LARGEST,
-            "for solving",
-        )?,
+        None => input::given_or_asked(args.size.as_deref(), Solution::LARGEST, "for solving")?,
     };
     let style = args.notation.style(Format::Compact);
     style.check_size(n)?;
 
-    let monitor = Monitor::new();
+    let (monitor, clock) = (Monitor::new(), Instant::now());
     let supervisor = Supervisor::new(format!("N = {n}"), common.progress, &monitor);
-    let none = || Failure::no("no solution");
-    let solution = match board.filter(|board| !board.is_empty()) {
-        Some(_) if args.random => {
-            return Err(Failure::usage(
-                "--random needs an empty board: its local search cannot keep given queens or blocked squares",
-            ));
+    let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
+    let board = board.filter(|board| !board.is_empty());
+    let solution = match (&board, seed) {
+        (Some(board), _) => {
+            let solver = seed
+                .into_iter()
+                .fold(Solver::new(board.clone()).kernel(common.kernel).monitor(&monitor), Solver::seed);
+            supervisor.run(&thread_pool(common.threads())?, || solver.run())?
         }
-        Some(board) => supervisor.run(&thread_pool(common.threads())?, || {
-            Solver::new(board).kernel(common.kernel).monitor(&monitor).run()
-        })?,
-        None if args.random => {
-            let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
-            supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?
-        }
-        None => return print(construct(n)?.ok_or_else(none)?, style),
+        (None, Some(seed)) => supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?,
+        (None, None) => return print(construct(n)?, args, n, clock),
     };
-    print(solution.ok_or_else(none)?.columns().iter().copied(), style)
+    match (&board, &solution) {
+        (Some(board), Some(solution)) if !args.json => {
+            let mut out = output::stdout();
+            style.write_on(board, solution, &mut out)?;
+            out.flush().map_err(Failure::from_output)
+        }
+        _ => print(solution.as_ref().map(|solution| solution.columns().iter().copied()), args, n, clock),
+    }
 }
 
-fn print(columns: impl Iterator<Item = u32>, style: Style) -> Result<(), Failure> {
-    let mut out = output::stdout();
-    style.write(columns, &mut out)?;
-    out.flush().map_err(Failure::from_output)
+/// The columns may be too many to hold, so even JSON is streamed.
+fn print(
+    columns: Option<impl Iterator<Item = u32>>,
+    args: &SolveArgs,
+    n: usize,
+    clock: Instant,
+) -> Result<(), Failure> {
+    let (mut out, is_solvable) = (output::stdout(), columns.is_some());
+    let object =
+        output::versioned(json!({"n": n, "solvable": is_solvable, "seconds": clock.elapsed().as_secs_f64()}))
+            .to_string();
+    let written = match columns {
+        Some(columns) if !args.json => {
+            return Ok(args.notation.style(Format::Compact).write(columns, &mut out)?)
+                .and_then(|()| out.flush().map_err(Failure::from_output));
+        }
+        None if !args.json => Ok(()),
+        None => writeln!(out, "{{\"columns\":null,{}", &object[1..]),
+        Some(columns) => {
+            let mut columns = columns.map(|column| column + args.notation.base.unwrap_or(0)).enumerate();
+            write!(out, "{{\"columns\":[")
+                .and_then(|()| {
+                    columns.try_for_each(|(row, column)| {
+                        write!(out, "{}{column}", if row > 0 { "," } else { "" })
+                    })
+                })
+                .and_then(|()| writeln!(out, "],{}", &object[1..]))
+        }
+    };
+    let written = written.and_then(|()| out.flush()).map_err(Failure::from_output);
+    if is_solvable {
+        written
+    } else {
+        Err(written.err().filter(|failure| failure.code != 0).unwrap_or(Failure::no("no solution")))
+    }
 }

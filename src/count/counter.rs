@@ -7,13 +7,13 @@ use super::engine::Task;
 use super::estimate::Estimate;
 use crate::algorithm::Algorithm;
 use crate::backtrack::permutation;
-use crate::board::Board;
+use crate::board::{Board, LARGEST_NARROW};
 use crate::error::Error;
 use crate::job::{self, Saving, Shard};
 use crate::monitor::Monitor;
 use crate::numbering::{LARGEST_SPLIT, Problem, Version};
-use crate::published;
 use crate::simd::Kernel;
+use crate::{published, solve};
 
 /// A count to run: a board and options. It runs on the current rayon pool.
 ///
@@ -178,7 +178,7 @@ impl Counter {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Counts. An empty board may be up to 32 wide, and a constrained one up to 64.
+    /// Counts. An empty board may be up to 32 wide, and a constrained one up to 10,000.
     ///
     /// ```
     /// # use nq_fast::{Board, Counter};
@@ -204,7 +204,18 @@ impl Counter {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn report(&self) -> Result<Report, Error> {
-        let (task, version, start) = (self.task()?, self.version()?, Instant::now());
+        let start = Instant::now();
+        self.check()?;
+        if self.board.size() > LARGEST_NARROW {
+            let count = Some(solve::count_bounded(&self.board, &self.monitor)?);
+            self.monitor.set(1.0);
+            return Ok(Report {
+                count,
+                algorithm: Algorithm::Bitmask,
+                seconds: start.elapsed().as_secs_f64(),
+            });
+        }
+        let (task, version) = (self.task()?, self.version()?);
         if let Some(path) = self.checkpoint.clone() {
             let shard = self.shard.unwrap_or(Shard::WHOLE);
             let saving = Saving { path, shard, interval: self.save_every, locks: self.locks, version };
@@ -253,6 +264,7 @@ impl Counter {
             _ if self.board.is_empty() => Error::check_size(n, LARGEST_SPLIT, "counting an empty board")?,
             _ if self.unique => return Err(Error::NotSymmetric),
             Algorithm::Split => Error::check_size(n, LARGEST_SPLIT, "the colour split")?,
+            Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
             _ => {}
         }
         self.version().and(self.kernel.backend()).map(drop)
@@ -274,13 +286,25 @@ impl Counter {
         let Some(number) = self.format_version else { return Ok(None) };
         match Version::from_number(number.into()) {
             None => Err(Error::Unsupported(format!("the format versions are 1 to {}", Version::ALL.len()))),
+            Some(version) if !version.takes(&self.problem()) => {
+                Err(Error::Unsupported(format!("format version {number} is for empty boards from N = 1")))
+            }
             version => Ok(version),
         }
     }
 
+    fn problem(&self) -> Problem {
+        Problem { open_rows: self.board.open_rows(), unique: self.unique }
+    }
+
     fn task(&self) -> Result<Task<'_>, Error> {
         self.check()?;
-        let problem = Problem { open_rows: self.board.open_rows(), unique: self.unique };
-        Ok(Task { problem, backend: self.kernel.backend()?, memory: self.memory, monitor: &self.monitor })
+        Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time")?;
+        Ok(Task {
+            problem: self.problem(),
+            backend: self.kernel.backend()?,
+            memory: self.memory,
+            monitor: &self.monitor,
+        })
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::algorithm::Algorithm;
 use crate::backtrack::{self, SymmetricSearch, classic, permutation};
+use crate::board::Board;
 use crate::error::Error;
 use crate::job::{Job, Shard};
 use crate::monitor::Monitor;
@@ -15,7 +16,7 @@ use crate::{published, solve, split};
 /// On an empty board below this size, the backtracker is done before the split has set up.
 const SPLIT_FROM: usize = 12;
 /// On a constrained board, an engine expected to take less than this is not worth a second opinion.
-const QUICK_SECONDS: f64 = 0.02;
+const QUICK_SECONDS: f64 = 0.005;
 
 /// What does the counting once `Algorithm::Auto` is settled.
 pub(super) enum Engine {
@@ -23,6 +24,8 @@ pub(super) enum Engine {
     Bitmask,
     /// The bitmask search that takes the tightest row or column first.
     Tightest,
+    /// The solver has proved that there is nothing to count.
+    Refuted,
     Classic,
     Permutation,
 }
@@ -39,7 +42,7 @@ impl Engine {
     pub(super) fn algorithm(&self) -> Algorithm {
         match self {
             Self::Split(_) => Algorithm::Split,
-            Self::Bitmask | Self::Tightest => Algorithm::Bitmask,
+            Self::Bitmask | Self::Tightest | Self::Refuted => Algorithm::Bitmask,
             Self::Classic => Algorithm::Classic,
             Self::Permutation => Algorithm::Permutation,
         }
@@ -72,21 +75,29 @@ impl Task<'_> {
         } else {
             (Engine::Bitmask, in_order)
         };
-        if wide || seconds < QUICK_SECONDS || open_rows.contains(&0) {
+        if open_rows.contains(&0) || (seconds < QUICK_SECONDS && !wide) {
             return Ok(best);
         }
-        // No formula predicts the split on such a board, so it gets a short trial. Below the time of
-        // a few of its units on a large board, it is not even tried.
+        // That takes no time where solutions are many, and has the bound where there are none.
+        if solve::search(&Board::from_open_rows(open_rows), backend, 0, &self.monitor.without_progress())?
+            .is_none()
+        {
+            return Ok(Engine::Refuted);
+        }
+        // No formula predicts the split on such a board, so it gets a trial, of a twentieth of the other's
+        // time. That must be enough for a few of its units, which take about this long.
         let unit_seconds = 1e-3 * 2.8f64.powi(open_rows.len() as i32 - 20);
-        if seconds < 200.0 * unit_seconds {
+        if wide || seconds < 40.0 * unit_seconds {
             return Ok(best);
         }
         let job = Job::new(self.problem.clone(), Version::One);
         let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.memory) else {
             return Ok(best);
         };
-        let budget = Duration::from_secs_f64((seconds / 100.0).min(20.0 * unit_seconds).min(10.0));
-        let estimate = job.time_sample(Shard::WHOLE, backend, fit, budget, self.monitor)?;
+        let budget =
+            Duration::from_secs_f64((seconds / 20.0 / fit.threads as f64).min(20.0 * unit_seconds).min(10.0));
+        let estimate =
+            job.time_sample(Shard::WHOLE, backend, fit, budget, &self.monitor.without_progress())?;
         Ok(if estimate.core_seconds < seconds { Engine::Split(Box::new(job)) } else { best })
     }
 
@@ -101,9 +112,10 @@ impl Task<'_> {
         };
         let mut count = match engine {
             _ if open_rows.contains(&0) => 0,
+            Engine::Refuted => 0,
             Engine::Split(job) => job.count(*backend, self.memory, monitor)?,
             Engine::Bitmask => backtrack::count(open_rows, *backend, monitor)?,
-            Engine::Tightest => solve::count(open_rows, *backend, monitor)?,
+            Engine::Tightest => solve::count_narrow(open_rows, *backend, monitor)?,
             Engine::Classic => {
                 classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
             }

@@ -43,6 +43,7 @@ impl Task<'_> {
         let open_rows = &self.problem.open_rows;
         let core_seconds = match engine {
             Engine::Split(job) => return self.sample(job, shard, budget),
+            Engine::Refuted => 0.0,
             Engine::Tightest => solve::expected_seconds(open_rows),
             Engine::Bitmask => {
                 backtrack::expected_seconds(open_rows, self.backend)

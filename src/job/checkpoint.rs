@@ -31,10 +31,7 @@ pub struct Contributor {
 
 impl Contributor {
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        let is_same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
-        is_same(&self.build, &other.build)
-            && is_same(&self.kernel, &other.kernel)
-            && is_same(&self.cpu, &other.cpu)
+        (&self.build, &self.kernel, &self.cpu) == (&other.build, &other.kernel, &other.cpu)
     }
 }
 
@@ -85,8 +82,7 @@ impl Checkpoint {
     pub(super) fn enlist(&mut self, kernel: Kernel) -> usize {
         let mut own = Contributor { kernel: kernel.to_string(), ..Contributor::default() };
         if self.version != Version::One {
-            (own.build, own.cpu) =
-                (build_name(), cpu_name().split_whitespace().collect::<Vec<_>>().join(" "));
+            (own.build, own.cpu) = (build_name(), tidied(&cpu_name()));
         }
         self.contributors.iter().position(|known| known.is_same_as(&own)).unwrap_or_else(|| {
             self.contributors.push(own);
@@ -109,13 +105,20 @@ impl Checkpoint {
         let drawing: Vec<String> = problem.open_rows.iter().map(draw).collect();
         let board = if problem.is_empty_board() { "empty".into() } else { drawing.join("/") };
         let (n, unique) = (problem.n(), if problem.unique { "yes" } else { "no" });
-        let kernels: Vec<_> = contributors.iter().map(|contributor| &*contributor.kernel).collect();
-        let kernels = if kernels.is_empty() { "none".into() } else { kernels.join("+") };
         let mut text = format!(
-            "{MAGIC} {}\nsize {n}\nboard {board}\nunique {unique}\nshard {shard}\nunits {units}\n\
-             seconds {seconds:.3}\nkernels {kernels}\n",
+            "{MAGIC} {}\nsize {n}\nboard {board}\nunique {unique}\nshard {shard}\nunits {units}\nseconds {seconds:.3}\n",
             *version as u32
         );
+        if *version == Version::One {
+            let kernels: Vec<_> = contributors.iter().map(|contributor| &*contributor.kernel).collect();
+            text +=
+                &format!("kernels {}\n", if kernels.is_empty() { "none".into() } else { kernels.join("+") });
+        }
+        for Contributor { build, kernel, cpu, units } in
+            contributors.iter().filter(|_| *version != Version::One)
+        {
+            writeln!(text, "by {units} {build} {kernel} {cpu}").expect("a string takes any text");
+        }
         for (span, sixths) in ledger.entries() {
             writeln!(text, "done {} {} {sixths}", span.start, span.end).expect("a string takes any text");
         }
@@ -124,9 +127,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Refusal> {
-        // An editor or a transfer may change the spacing, line ends or case without changing the meaning.
-        let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        let lines: Vec<_> = text.split(['\n', '\r']).map(tidy).filter(|line| !line.is_empty()).collect();
+        let lines: Vec<_> = text.split(['\n', '\r']).map(tidied).filter(|line| !line.is_empty()).collect();
         let first = lines.first().map_or("", String::as_str);
         match first.strip_prefix(MAGIC).map(|version| version.trim().parse::<u64>()) {
             _ if MAGIC.starts_with(first) => return Err(Refusal::NoHeader),
@@ -153,6 +154,9 @@ impl Checkpoint {
         if unique && !problem.is_empty_board() {
             return Err("it asks for unique solutions of a board that is not empty".into());
         }
+        if !version.takes(&problem) {
+            return Err("its format version is not for such a board".into());
+        }
         let shard = field(lines, "shard", |shard| shard.parse().ok())?;
         let units = field(lines, "units", |units| units.parse().ok())?;
         let seconds =
@@ -160,7 +164,16 @@ impl Checkpoint {
         let on_kernel = |name: &str| Contributor { kernel: name.into(), ..Contributor::default() };
         let names =
             |names: &str| Some(names.split('+').filter(|&name| name != "none").map(on_kernel).collect());
-        let contributors = field(lines, "kernels", names)?;
+        let mut contributors =
+            if version == Version::One { field(lines, "kernels", names)? } else { Vec::new() };
+        while version != Version::One && lines.as_slice().first().is_some_and(|line| line.starts_with("by "))
+        {
+            contributors.push(field(lines, "by", |words| {
+                let [done, build, kernel, cpu] = words.splitn(4, ' ').collect::<Vec<_>>().try_into().ok()?;
+                let units = done.parse().ok().filter(|&done| done <= units && done < 1 << 40)?;
+                Some(Contributor { build: build.into(), kernel: kernel.into(), cpu: cpu.into(), units })
+            })?);
+        }
 
         let (mut ledger, mut reached, mut sum) = (Ledger::default(), 0, 0u128);
         while lines.len() > 0 {
@@ -198,6 +211,11 @@ impl Checkpoint {
         }
         Ok(())
     }
+}
+
+/// An editor or a transfer may change the spacing or the case without changing the meaning.
+fn tidied(line: &str) -> String {
+    line.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// The value on the next line, which must have this name.

@@ -16,6 +16,7 @@ use crate::split::{self, Fit};
 
 /// No more than this share of the predicted time goes into predicting it.
 const LARGEST_SHARE: f64 = 0.5;
+const WARM_UP_BELOW: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
@@ -59,6 +60,10 @@ impl Job {
                 let point = (0.5 + draw as f64 * 0.618_033_988_749_895).fract() * total_cost;
                 let span = &pieces[ends.partition_point(|&end| end < point)].span;
                 let unit = fastrand::Rng::with_seed(draw).u64(span.clone());
+                // The first unit of a worker pays for its memory, which would decide a short trial.
+                if samples.is_empty() && budget < WARM_UP_BELOW {
+                    self.subtotal(&mut *worker, unit, monitor)?;
+                }
                 if matches!(self.numbering.work(unit), Work::Split) {
                     worker.rehearse(unit);
                 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::{Job, store};
+use crate::board::Board;
 use crate::error::Error;
 use crate::published;
 
@@ -121,6 +122,11 @@ impl ShardSet {
     /// The size of the board.
     pub fn size(&self) -> usize {
         self.job.numbering.problem.n()
+    }
+
+    /// A board with the same solutions. Files keep no given queens, only the squares that they rule out.
+    pub fn board(&self) -> Board {
+        Board::from_open_rows(&self.job.numbering.problem.open_rows)
     }
 
     /// Whether it counts classes of rotations and reflections.

@@ -1,11 +1,14 @@
-//! Listing one solution at a time, on the caller's thread.
+//! Listing one solution at a time.
 
 use std::iter::FusedIterator;
 
-use crate::backtrack::Walker;
+use crate::backtrack::Guided;
 use crate::board::{Board, Solution};
+use crate::monitor::Monitor;
+use crate::simd::Kernel;
 
-/// The solutions of a board, found as they are asked for, in lexicographic order.
+/// The solutions of a board, found as they are asked for, in lexicographic order. Where plain search
+/// stalls, the solver finds the next one, on the current rayon pool.
 ///
 /// ```
 /// let mut solutions = nq_fast::solutions(20)?;
@@ -13,21 +16,14 @@ use crate::board::{Board, Solution};
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Solutions(Walker);
-
-impl Solutions {
-    fn new(board: &Board) -> Self {
-        let open_rows = board.open_rows();
-        // A row with no open square would otherwise be found out only after all the rows above it.
-        Self(Walker::new(if open_rows.contains(&0) { &[0] } else { &open_rows }))
-    }
-}
+pub struct Solutions(Guided);
 
 impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        self.0.advance().map(|(columns, _)| Solution(columns.to_vec()))
+        let next = Kernel::Auto.backend().and_then(|backend| self.0.next_solution(backend, &Monitor::new()));
+        next.expect("nothing else can cancel it").map(Solution)
     }
 }
 
@@ -42,6 +38,6 @@ impl Board {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn solutions(&self) -> Solutions {
-        Solutions::new(self)
+        Solutions(Guided::new(self.clone(), self.size()))
     }
 }

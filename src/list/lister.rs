@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use crate::algorithm::Algorithm;
-use crate::backtrack::{Chunk, Listing, classic, permutation};
-use crate::board::{Board, is_canonical};
+use crate::backtrack::{Chunk, Guided, Listing, classic, permutation};
+use crate::board::{Board, LARGEST_NARROW, is_canonical};
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::notation::{Format, Style, svg};
@@ -87,7 +87,8 @@ impl Lister {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> Result<(), Error> {
-        let (mut listing, mut left, mut scratch) = (self.listing(0)?, self.most(), Vec::new());
+        self.check()?;
+        let (mut left, mut scratch) = (self.most(), Vec::new());
         if left == 0 {
             return Ok(());
         }
@@ -100,11 +101,20 @@ impl Lister {
         let search = match self.algorithm {
             Algorithm::Classic => classic::search,
             Algorithm::Permutation => permutation::search,
+            _ if self.is_wide() => {
+                let mut walk = Guided::new(self.board.clone(), 0);
+                while walk
+                    .next_solution(self.kernel.backend()?, &self.monitor)?
+                    .is_some_and(|columns| emit(&columns).is_continue())
+                {}
+                return Ok(());
+            }
             _ => {
-                while let Some(chunks) = listing.next_round()
-                    && chunks.iter().try_for_each(|chunk| chunk.for_each(&mut emit)).is_continue()
+                let mut listing = self.listing(0)?;
+                let mut emit_all =
+                    |chunks: Vec<Chunk>| chunks.iter().try_for_each(|chunk| chunk.for_each(&mut emit));
+                while listing.next_round(&self.monitor)?.is_some_and(|chunks| emit_all(chunks).is_continue())
                 {
-                    self.monitor.check()?;
                 }
                 return Ok(());
             }
@@ -123,10 +133,11 @@ impl Lister {
     ///
     /// [`Format::Svg`] draws one sheet of up to 1,000 boards, or 100,000 with a [limit](Self::limit).
     pub fn write(&self, style: Style, out: &mut (impl Write + Send)) -> Result<(), Error> {
-        style.check_size(self.board.size())?;
+        self.check().and(style.check_size(self.board.size()))?;
         match self.algorithm {
             _ if style.format == Format::Svg => self.draw(out),
             Algorithm::Classic | Algorithm::Permutation => self.write_one_by_one(style, out),
+            _ if self.is_wide() => self.write_one_by_one(style, out),
             _ => self.write_in_rounds(style, out),
         }
     }
@@ -135,8 +146,11 @@ impl Lister {
         self.limit.unwrap_or(u64::MAX)
     }
 
-    /// Checks the options. Each solution will take `bytes` more once it is found.
-    fn listing(&self, bytes: usize) -> Result<Listing, Error> {
+    fn is_wide(&self) -> bool {
+        self.board.size() > LARGEST_NARROW
+    }
+
+    fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
         match self.algorithm {
             Algorithm::Split => {
@@ -146,10 +160,18 @@ impl Lister {
             }
             Algorithm::Permutation if n > permutation::LARGEST => return Err(Error::TooManyPermutations(n)),
             _ if self.unique && !self.board.is_empty() => return Err(Error::NotSymmetric),
-            _ => self.monitor.set(0.0),
+            Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
+            _ if self.board.is_empty() => Error::check_size(n, LARGEST_NARROW, "listing an empty board")?,
+            _ => {}
         }
+        self.monitor.set(0.0);
+        self.kernel.backend().map(drop)
+    }
+
+    /// Each solution will take `bytes` more once it is found.
+    fn listing(&self, bytes: usize) -> Result<Listing, Error> {
         let target = ROUND_BYTES * rayon::current_num_threads() / (bytes + Chunk::BYTES_PER_SOLUTION);
-        Ok(Listing::new(&self.board.open_rows(), self.unique, self.kernel.backend()?, target))
+        Listing::new(&self.board, self.unique, self.kernel.backend()?, target)
     }
 
     fn write_one_by_one(&self, style: Style, out: &mut impl Write) -> Result<(), Error> {
@@ -174,12 +196,14 @@ impl Lister {
             self.monitor.check()?;
             let write = || ready.iter().try_for_each(|text| out.write_all(text)).and_then(|()| out.flush());
             let find = || {
-                let chunks = (listed < self.most()).then(|| listing.next_round()).flatten();
-                chunks.map(|chunks| self.format_round(style, chunks, &mut listed, &mut next)).is_some()
+                let chunks = if listed < self.most() { listing.next_round(&self.monitor)? } else { None };
+                Ok::<_, Error>(
+                    chunks.map(|chunks| self.format_round(style, chunks, &mut listed, &mut next)).is_some(),
+                )
             };
-            let written;
-            (written, has_more) = rayon::join(write, find);
+            let (written, found) = rayon::join(write, find);
             written.map_err(Error::writing)?;
+            has_more = found?;
             std::mem::swap(&mut ready, &mut next);
         }
         Ok(())
@@ -221,7 +245,9 @@ impl Lister {
                 "there are more than {most} boards to draw: choose how many with --limit, up to {}",
                 MOST_PICTURES[1]
             ))),
-            _ => svg::write(&solutions, out).and_then(|()| out.flush()).map_err(Error::writing),
+            _ => svg::write(&solutions, Some(&self.board), out)
+                .and_then(|()| out.flush())
+                .map_err(Error::writing),
         }
     }
 }

@@ -13,10 +13,36 @@ use crate::error::Error;
 
 const LARGEST_FILE: u64 = 1 << 20;
 
-impl Board {
-    /// Reads a board file of up to 1 MiB, in UTF-8 or UTF-16.
-    pub fn read(source: impl Read) -> Result<Self, Error> {
-        read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?.parse()
+/// A board as read from a file: a drawing, a FEN placement or a parameter file.
+///
+/// ```
+/// let file = nq_fast::BoardFile::read(&b"n = 4; blocks = [| 1, 2 |];"[..], None)?;
+/// assert_eq!(file.board.solutions().count(), 1);
+/// assert_eq!(file.assumptions, ["the rows and columns of `blocks` are taken to count from 1"]);
+/// # Ok::<(), nq_fast::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BoardFile {
+    /// The board.
+    pub board: Board,
+    /// What had to be assumed to read it, in words.
+    pub assumptions: Vec<String>,
+}
+
+impl BoardFile {
+    /// Reads up to 1 MiB of UTF-8 or UTF-16. Of a list of excluded diagonals it takes the first
+    /// `diagonals`, or all.
+    pub fn read(source: impl Read, diagonals: Option<usize>) -> Result<Self, Error> {
+        let text = read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?;
+        let (board, assumptions) = match parameters::parse(&text, diagonals) {
+            Some(parsed) => parsed?,
+            None if diagonals.is_some() => {
+                return Err(Error::Unsupported("it lists no excluded diagonals".into()));
+            }
+            None => (text.parse()?, Vec::new()),
+        };
+        Ok(Self { board, assumptions })
     }
 }
 
@@ -40,8 +66,8 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        if let Some(board) = parameters::parse(text) {
-            return board;
+        if let Some(parsed) = parameters::parse(text, None) {
+            return parsed.map(|(board, _)| board);
         }
         let mut scanner = Scanner::new(text.as_bytes(), 0);
         let phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;

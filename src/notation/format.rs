@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{fen, svg};
+use crate::board::{Board, Solution};
 use crate::error::Error;
 use crate::square::Square;
 
@@ -102,6 +103,20 @@ impl Style {
 
     /// Writes one solution from its columns. A list of columns takes constant memory.
     pub fn write(self, columns: impl IntoIterator<Item = u32>, out: &mut impl Write) -> Result<(), Error> {
+        self.write_one(columns, None, out)
+    }
+
+    /// Writes a solution of `board`. A picture then shows its given queens and blocked squares.
+    pub fn write_on(self, board: &Board, solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
+        self.write_one(solution.columns().iter().copied(), Some(board), out)
+    }
+
+    fn write_one(
+        self,
+        columns: impl IntoIterator<Item = u32>,
+        board: Option<&Board>,
+        out: &mut impl Write,
+    ) -> Result<(), Error> {
         if !self.format.draws_board() {
             return self.stream(columns.into_iter(), out).map_err(Error::writing);
         }
@@ -113,7 +128,7 @@ impl Style {
             return Err(Error::OffBoard { square: Square::new(row, column as usize), size: columns.len() });
         }
         if self.format == Format::Svg {
-            return svg::write(&[columns], out).map_err(Error::writing);
+            return svg::write(&[columns], board, out).map_err(Error::writing);
         }
         self.append(1, &columns, &mut text);
         out.write_all(&text).map_err(Error::writing)

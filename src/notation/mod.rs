@@ -13,6 +13,7 @@ mod phrase;
 mod row;
 mod scanner;
 mod square;
+mod statements;
 pub(crate) mod svg;
 #[cfg(test)]
 mod tests;
@@ -21,12 +22,13 @@ mod token;
 
 use std::fmt::Display;
 
+pub use board_file::BoardFile;
 use format::LARGEST_DRAWING;
 pub use format::{Format, Style};
 pub use listing::{Entry, Reader, Reading};
 pub(crate) use text::read_text;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Some of the user's text, short and safe to print in a message.
 fn excerpt(text: &str) -> String {

@@ -1,133 +1,158 @@
-//! Parameter files: `letting n`, with `letting blocks` (CSPLib problem 080) or `letting init` (079).
+//! Parameter files: CSPLib's problems 079 and 080, as Essence, MiniZinc data, JSON or ASP facts.
+//!
+//! `statements` reads the syntax, and this file the meaning.
 
 use std::fmt;
 
-use super::phrase::Phrase;
-use super::token::Kind;
+use super::statements::{Statement, Value, statements};
 use super::{at_line, excerpt};
 use crate::board::Board;
 use crate::error::Error;
 use crate::square::Square;
 
-/// A token that is more than a separator, with its text in lower case and its line.
-struct Lexeme {
-    kind: Kind,
-    text: String,
-    line: u64,
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Size,
+    /// An ASP fact for each line of the board.
+    Line,
+    Blocks,
+    Queens,
+    Diagonals,
+    DiagonalCount,
 }
 
-struct Statement<'a> {
-    name: &'a Lexeme,
-    value: &'a [Lexeme],
+fn meaning(name: &str) -> Option<Meaning> {
+    Some(match name {
+        "n" | "size" => Meaning::Size,
+        "row" | "col" | "column" | "num" => Meaning::Line,
+        "blocks" | "block" | "blocked" => Meaning::Blocks,
+        "init" | "queen" => Meaning::Queens,
+        "diags" | "diag" => Meaning::Diagonals,
+        "numdiags" => Meaning::DiagonalCount,
+        _ => return None,
+    })
 }
 
-const LISTS: [&str; 2] = ["blocks", "init"];
-
-fn lexemes(text: &str) -> Vec<Lexeme> {
-    let on_line = |(text, line): (&str, u64)| {
-        let phrase = Phrase::new(line, text.split('$').next().unwrap_or_default().to_lowercase());
-        let tokens = phrase.tokens.iter().filter(|token| !matches!(token.kind, Kind::Border(_)));
-        let lexeme = |&token| {
-            let text = phrase.spelling(token).to_owned();
-            Lexeme { kind: if text == "be" { Kind::Colon } else { token.kind }, text, line }
-        };
-        tokens.map(lexeme).collect::<Vec<_>>()
-    };
-    text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..).flat_map(on_line).collect()
+/// The board, and what was assumed to read it. `None` if the text is not a parameter file.
+pub(super) fn parse(text: &str, diagonals: Option<usize>) -> Option<Result<(Board, Vec<String>), Error>> {
+    let is_list =
+        |name: &str| matches!(meaning(name), Some(Meaning::Blocks | Meaning::Queens | Meaning::Diagonals));
+    statements(text, |name| meaning(name).is_some(), is_list).map(|statements| build(&statements?, diagonals))
 }
 
-/// `None` if the text is not a parameter file.
-pub(super) fn parse(text: &str) -> Option<Result<Board, Error>> {
-    let lexemes = lexemes(text);
-    let begins = |pair: &[Lexeme]| {
-        pair[0].text == "letting" && (pair[1].text == "n" || LISTS.contains(&&*pair[1].text))
-    };
-    lexemes.windows(2).any(begins).then(|| build(&statements(&lexemes)?))
-}
-
-fn statements(lexemes: &[Lexeme]) -> Result<Vec<Statement<'_>>, Error> {
-    let puzzled = |lexeme: &Lexeme| {
-        at_line(
-            lexeme.line,
-            format!("expected a statement such as `letting n = 8`, found {}", excerpt(&lexeme.text)),
-        )
-    };
-    let (title, mut rest) =
-        lexemes.split_at(lexemes.iter().position(|lexeme| lexeme.text == "letting").unwrap_or(0));
-    // Whatever gives a list is a statement, even if its first word is misspelt.
-    let gives_list =
-        |pair: &[Lexeme]| matches!([pair[0].kind, pair[1].kind], [Kind::Colon | Kind::Open, Kind::Open]);
-    if let Some(line) = title.chunk_by(|a, b| a.line == b.line).find(|line| line.windows(2).any(gives_list)) {
-        return Err(puzzled(&line[0]));
+fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(Board, Vec<String>), Error> {
+    if let Some(unknown) = statements.iter().find(|statement| meaning(&statement.name).is_none()) {
+        return Err(at_line(unknown.line, format!("unknown parameter {}", excerpt(&unknown.name))));
     }
-    let mut statements = Vec::new();
-    while let [first, after @ ..] = rest {
-        let ("letting", [name, after @ ..]) = (&*first.text, after) else { return Err(puzzled(first)) };
-        let after = &after[usize::from(after.first().is_some_and(|lexeme| lexeme.kind == Kind::Colon))..];
-        let mut depth = 0;
-        let ends_value = |lexeme: &Lexeme| {
-            depth += i32::from(lexeme.kind == Kind::Open) - i32::from(lexeme.kind == Kind::Close);
-            depth <= 0
-        };
-        let last = after.iter().position(ends_value);
-        let last = last.ok_or_else(|| {
-            at_line(name.line, format!("the value of {} is not complete", excerpt(&name.text)))
-        })?;
-        statements.push(Statement { name, value: &after[..=last] });
-        rest = &after[last + 1..];
-    }
-    Ok(statements)
-}
-
-fn build(statements: &[Statement]) -> Result<Board, Error> {
-    let (sizes, lists): (Vec<_>, Vec<_>) =
-        statements.iter().partition(|statement| statement.name.text == "n");
-    let mut board = match sizes[..] {
-        [Statement { value: [size], .. }] => Board::new(number(size)?)?,
-        _ => return Err(Error::Syntax("the file needs exactly one `letting n = SIZE`".into())),
+    let with =
+        |wanted: Meaning| statements.iter().filter(move |statement| meaning(&statement.name) == Some(wanted));
+    let pairs = |wanted| {
+        with(wanted).map(Statement::pairs).collect::<Result<Vec<_>, _>>().map(|lists| lists.concat())
     };
-    for Statement { name: Lexeme { text: name, line, .. }, value } in lists {
-        let (first, add): (usize, fn(&mut Board, Square) -> _) = match name.as_str() {
-            "blocks" => (1, Board::block),
-            "init" => (0, Board::place),
-            _ => return Err(at_line(*line, format!("unknown parameter {}", excerpt(name)))),
+    let lines = with(Meaning::Line).map(Statement::range).collect::<Result<Vec<_>, _>>()?;
+    let lines = lines.into_iter().reduce(|[low, high], [first, last]| [low.min(first), high.max(last)]);
+    let mut sizes = with(Meaning::Size).map(Statement::number).collect::<Result<Vec<_>, _>>()?;
+    sizes.extend(lines.map(|[low, high]| high.saturating_add(1).saturating_sub(low)));
+    sizes.dedup();
+    let [n] = sizes[..] else {
+        return Err(Error::Syntax("the file needs exactly one size, such as `letting n = 8`".into()));
+    };
+    let (mut board, mut notes) = (Board::new(n)?, Vec::new());
+
+    for (meaning, add) in
+        [(Meaning::Blocks, Board::block as fn(&mut Board, Square) -> _), (Meaning::Queens, Board::place)]
+    {
+        let (pairs, Some(first)) = (pairs(meaning)?, with(meaning).next()) else { continue };
+        let name = &first.name;
+        // CSPLib's own files have one meaning. Elsewhere only a 0 or an N is sure to tell.
+        let mentions = |number| pairs.iter().any(|(pair, _)| pair.contains(&number));
+        let base = match lines {
+            _ if first.is_essence => usize::from(meaning == Meaning::Blocks),
+            Some([low, _]) => low,
+            None if mentions(0) || mentions(n) => usize::from(!mentions(0)),
+            None => usize::from(name != "init"),
         };
-        for ([row, column], line) in pairs(value)? {
-            let (n, square) =
-                (board.size(), Square::new(row.wrapping_sub(first), column.wrapping_sub(first)));
-            add(&mut board, square).map_err(|_| {
-                at_line(
-                    line,
-                    format!("[{row},{column}] is off the {n} by {n} board; `{name}` counts from {first}"),
-                )
-            })?;
+        if !first.is_essence && !pairs.is_empty() {
+            notes.push(format!("the rows and columns of `{name}` are taken to count from {base}"));
+        }
+        for ([row, column], line) in pairs {
+            add(&mut board, Square::new(row.wrapping_sub(base), column.wrapping_sub(base))).map_err(
+                |_| {
+                    at_line(
+                        line,
+                        format!("[{row},{column}] is off the {n} by {n} board; `{name}` counts from {base}"),
+                    )
+                },
+            )?;
         }
     }
-    Ok(board)
-}
 
-fn number(lexeme: &Lexeme) -> Result<usize, Error> {
-    let cause = || format!("expected a number, found {}", excerpt(&lexeme.text));
-    lexeme.text.parse().map_err(|_| at_line(lexeme.line, cause()))
-}
-
-/// The pairs of `[[1, 2], [3, 4]]`, each with its line.
-fn pairs(value: &[Lexeme]) -> Result<Vec<([usize; 2], u64)>, Error> {
-    let [_, inner @ .., _] = value else {
-        return Err(at_line(value[0].line, "expected a list such as [[1,2],[3,4]]"));
-    };
-    let pair = |lexemes: &[Lexeme]| match lexemes {
-        [open, row, column, close] if open.kind == Kind::Open && close.kind == Kind::Close => {
-            Ok(([number(row)?, number(column)?], row.line))
+    let diagonals = pairs(Meaning::Diagonals)?;
+    for stated in with(Meaning::DiagonalCount) {
+        if stated.number()? != diagonals.len() {
+            return Err(at_line(
+                stated.line,
+                format!("`numdiags` is {}, but the file lists {}", stated.number()?, diagonals.len()),
+            ));
         }
-        _ => Err(at_line(lexemes[0].line, "expected a pair such as [1,2]")),
-    };
-    inner.chunks(4).map(pair).collect()
+    }
+    let wanted = wanted_diagonals.unwrap_or(diagonals.len());
+    if wanted > diagonals.len() {
+        return Err(Error::Unsupported(format!(
+            "{wanted} diagonals were asked for, but the file lists {}",
+            diagonals.len()
+        )));
+    }
+    for (index, &([number, kind], line)) in diagonals.iter().enumerate() {
+        if kind > 1 || number.saturating_add(1) >= 2 * n {
+            return Err(at_line(
+                line,
+                format!(
+                    "[{number},{kind}] is no diagonal: they count from 0 to 2N - 2, and a kind is 0 or 1"
+                ),
+            ));
+        }
+        if index < wanted {
+            board.exclude_diagonal(kind == 1, number);
+        }
+    }
+    Ok((board, notes))
+}
+
+impl Statement {
+    fn number(&self) -> Result<usize, Error> {
+        match self.value {
+            Value::Range([number, last]) if number == last => Ok(number),
+            _ => Err(at_line(self.line, format!("`{}` must be one number", self.name))),
+        }
+    }
+
+    fn range(&self) -> Result<[usize; 2], Error> {
+        match self.value {
+            Value::Range(range) => Ok(range),
+            _ => {
+                Err(at_line(self.line, format!("`{}` must be a number, or a range such as 1..8", self.name)))
+            }
+        }
+    }
+
+    fn pairs(&self) -> Result<Vec<([usize; 2], u64)>, Error> {
+        match &self.value {
+            Value::Pairs(pairs) => Ok(pairs.clone()),
+            _ => Err(at_line(self.line, format!("`{}` must be a list such as [[1,2],[3,4]]", self.name))),
+        }
+    }
 }
 
 pub(super) fn write(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let pair = |first: usize| move |square: Square| [square.row + first, square.column + first];
-    let (init, blocks): (Vec<_>, Vec<_>) =
-        (board.given().map(pair(0)).collect(), board.blocked().map(pair(1)).collect());
-    writeln!(f, "letting n = {}\nletting init = {init:?}\nletting blocks = {blocks:?}", board.size())
+    let pair = |base: usize| move |square: Square| [square.row + base, square.column + base];
+    let init: Vec<_> = board.given().map(pair(0)).collect();
+    let blocks: Vec<_> = board.singly_blocked().map(pair(1)).collect();
+    let diags: Vec<_> = board.excluded_diagonals().map(|(rising, number)| [number, rising.into()]).collect();
+    writeln!(f, "letting n = {}", board.size())?;
+    let lists = [("init", init), ("blocks", blocks), ("diags", diags)];
+    lists
+        .iter()
+        .filter(|(_, list)| !list.is_empty())
+        .try_for_each(|(name, list)| writeln!(f, "letting {name} = {list:?}"))
 }

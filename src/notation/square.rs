@@ -96,3 +96,9 @@ impl Board {
         name.parse::<SquareName>()?.on(self.size())
     }
 }
+
+/// A column in chess notation: `a` to `z`, and then `aa`.
+pub(super) fn file_name(column: usize) -> String {
+    let earlier = (column / 26).checked_sub(1).map(file_name).unwrap_or_default();
+    earlier + str::from_utf8(&[b'a' + (column % 26) as u8]).unwrap_or_default()
+}

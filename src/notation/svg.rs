@@ -1,6 +1,10 @@
 //! Solutions as one picture. The queens are paths, so it needs no chess font.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
+
+use super::square::file_name;
+use crate::board::Board;
 
 /// The side of a square, in the picture's units.
 const SQUARE: usize = 40;
@@ -10,7 +14,7 @@ const WIDEST: usize = 1600;
 const DEFINITIONS: &str = r##"<pattern id="squares" width="80" height="80" patternUnits="userSpaceOnUse">
 <rect width="80" height="80" fill="#eedcbb"/><path d="M40 0h40v40H40zM0 40h40v40H0z" fill="#b0845c"/>
 </pattern>
-<g id="queen" fill="#1e1e24">
+<g id="queen">
 <path d="M11 28 6.5 12.5l7 8.5L13 9.5l5 10.5L20 8l2 12 5-10.5-.5 11.5 7-8.5L29 28z"/>
 <path d="M11 29h18v2H11zM10.5 32h19l1.5 3.5H9z"/>
 <circle cx="6.5" cy="11.5" r="2"/><circle cx="13" cy="8.5" r="2"/><circle cx="20" cy="7" r="2"/>
@@ -18,7 +22,8 @@ const DEFINITIONS: &str = r##"<pattern id="squares" width="80" height="80" patte
 </g>"##;
 
 /// One chessboard, or a sheet of numbered ones. There must be at least one, and all of one size.
-pub(crate) fn write(solutions: &[Vec<u32>], out: &mut impl Write) -> io::Result<()> {
+/// The given queens of `board` are blue, and its blocked squares crossed out.
+pub(crate) fn write(solutions: &[Vec<u32>], board: Option<&Board>, out: &mut impl Write) -> io::Result<()> {
     let side = solutions[0].len() * SQUARE;
     let (margin, is_sheet) = (SQUARE.max(side / 8) / 2, solutions.len() > 1);
     let caption = if is_sheet { 2 * margin } else { 0 };
@@ -33,9 +38,15 @@ pub(crate) fn write(solutions: &[Vec<u32>], out: &mut impl Write) -> io::Result<
     )?;
     writeln!(out, "<title>{} queens</title>\n<defs>\n{DEFINITIONS}\n</defs>", solutions[0].len())?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
+    let cross = |square: crate::square::Square| {
+        format!("M{} {}l20 20m0-20l-20 20", square.column * SQUARE + 10, square.row * SQUARE + 10)
+    };
+    let crosses: String = board.iter().flat_map(|board| board.blocked()).map(cross).collect();
+    let given: HashSet<_> = board.iter().flat_map(|board| board.given()).map(|square| square.row).collect();
+    let coordinates = coordinates(solutions[0].len());
     for (index, columns) in solutions.iter().enumerate() {
         let (x, y) = (index % across * step_x + margin, index / across * step_y + margin + caption);
-        writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
+        writeln!(out, r##"<g transform="translate({x} {y})" fill="#1e1e24">"##)?;
         if is_sheet {
             let (size, rise) = (3 * margin / 2, margin / 2);
             writeln!(
@@ -48,15 +59,40 @@ pub(crate) fn write(solutions: &[Vec<u32>], out: &mut impl Write) -> io::Result<
             out,
             r##"<rect width="{side}" height="{side}" fill="url(#squares)" stroke="#5c4026" stroke-width="2"/>"##
         )?;
+        writeln!(out, "{coordinates}")?;
+        if !crosses.is_empty() {
+            writeln!(
+                out,
+                r##"<path class="blocked" d="{crosses}" stroke="#9c1c1c" stroke-width="4" stroke-linecap="round"/>"##
+            )?;
+        }
         for (row, &column) in columns.iter().enumerate() {
             writeln!(
                 out,
-                r##"<use xlink:href="#queen" x="{}" y="{}"/>"##,
+                r##"<use xlink:href="#queen" x="{}" y="{}"{}/>"##,
                 column as usize * SQUARE,
-                row * SQUARE
+                row * SQUARE,
+                if given.contains(&row) { r##" class="given" fill="#1450b4""## } else { "" }
             )?;
         }
         writeln!(out, "</g>")?;
     }
     writeln!(out, "</svg>")
+}
+
+/// Files below a board and ranks on its left, as `--queen` takes them.
+pub(super) fn coordinates(n: usize) -> String {
+    let label = |line: usize| {
+        let (middle, foot) = (line * SQUARE + SQUARE / 2, n * SQUARE + 15);
+        format!(
+            r#"<tspan x="{middle}" y="{foot}">{}</tspan><tspan x="-10" y="{}">{}</tspan>"#,
+            file_name(line),
+            middle + 4,
+            n - line
+        )
+    };
+    let labels: String = (0..n).map(label).collect();
+    format!(
+        r##"<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#666"><text>{labels}</text></g>"##
+    )
 }

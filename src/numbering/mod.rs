@@ -13,6 +13,7 @@ pub(crate) mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod v1;
+pub(crate) mod v2;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -33,14 +34,15 @@ pub(crate) type Span = Range<u64>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
     One = 1,
+    Two = 2,
 }
 
 impl Version {
-    pub(crate) const ALL: [Self; 1] = [Self::One];
+    pub(crate) const ALL: [Self; 2] = [Self::One, Self::Two];
 
     /// Whether it can number this count.
-    pub(crate) fn takes(self, _problem: &Problem) -> bool {
-        true
+    pub(crate) fn takes(self, problem: &Problem) -> bool {
+        self == Self::One || (problem.n() > 0 && problem.is_empty_board())
     }
 
     pub(crate) fn from_number(number: u64) -> Option<Self> {
@@ -59,12 +61,14 @@ pub(crate) trait Bundles {
 
 pub(crate) enum Scheme {
     One(v1::Plan),
+    Two(v2::Plan),
 }
 
 impl Scheme {
     fn bundles(&self) -> &dyn Bundles {
         match self {
             Self::One(plan) => plan,
+            Self::Two(plan) => plan,
         }
     }
 }
@@ -95,9 +99,11 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
+    /// The version must [take](Version::takes) the problem.
     pub(crate) fn new(problem: Problem, version: Version) -> Self {
         let scheme = match version {
             Version::One => Scheme::One(v1::Plan::new(&problem.open_rows)),
+            Version::Two => Scheme::Two(v2::Plan::new(problem.n())),
         };
         Self::in_pieces(problem, scheme, MOST_PIECES)
     }
@@ -107,12 +113,23 @@ impl Numbering {
         let plan = scheme.bundles();
         let (bundles, steps, n) = (plan.bundles(), plan.steps(), problem.n() as u64);
         let per_piece = bundles.div_ceil(most_pieces).max(1);
-        let piece = |first: u64| {
-            let end = bundles.min(first + per_piece);
-            let size = (first..end).map(|bundle| plan.layer_and_size(bundle).1).sum();
-            Piece { span: first * steps..end * steps, layer: Some(plan.layer_and_size(first).0), size }
-        };
-        let mut pieces: Vec<_> = (0..bundles).step_by(per_piece as usize).map(piece).collect();
+        let mut pieces: Vec<Piece> = Vec::new();
+        for bundle in 0..bundles {
+            let (layer, size) = plan.layer_and_size(bundle);
+            // From version 2, a piece also ends with its layer.
+            let may_join = |piece: &&mut Piece| {
+                piece.span.end - piece.span.start < per_piece * steps
+                    && (piece.layer == Some(layer) || matches!(scheme, Scheme::One(_)))
+            };
+            match pieces.last_mut().filter(may_join) {
+                Some(piece) => (piece.span.end, piece.size) = (piece.span.end + steps, piece.size + size),
+                None => pieces.push(Piece {
+                    span: bundle * steps..(bundle + 1) * steps,
+                    layer: Some(layer),
+                    size,
+                }),
+            }
+        }
 
         let split_units = bundles * steps;
         if problem.unique {
@@ -126,6 +143,7 @@ impl Numbering {
     pub(crate) fn version(&self) -> Version {
         match self.scheme {
             Scheme::One(_) => Version::One,
+            Scheme::Two(_) => Version::Two,
         }
     }
 

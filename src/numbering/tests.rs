@@ -45,6 +45,35 @@ fn version_1_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
     assert_eq!([15, 20, 28].map(blocked), [1494005218, 3186307735, 742291047]);
 }
 
+/// If this fails, files of format version 2 no longer mean what they did. Do not update the numbers.
+#[test]
+fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
+    let fingerprint = |n: usize| {
+        let numbering = Numbering::new(Problem::empty(n, n.is_multiple_of(3)), Version::Two);
+        let Scheme::Two(plan) = &numbering.scheme else { unreachable!() };
+        let families = plan.slices.iter().flat_map(|slice| slice.families.concat());
+        let mut text = format!(
+            "{} {:?}",
+            numbering.units(),
+            families.map(|family| (family.core, family.members)).collect::<Vec<_>>()
+        );
+        for unit in (0..numbering.split_units).step_by(numbering.split_units as usize / 61 + 1) {
+            for terms in numbering.terms(unit) {
+                let [first, last] = [[0; 2], terms.columns.each_ref().map(|sets| sets.len() - 1)];
+                let weights: Vec<_> = (0..terms.rows.len())
+                    .map(|index| [first, last].map(|at| (terms.weight)(index, at)))
+                    .collect();
+                let columns =
+                    terms.columns.each_ref().map(|sets| [sets[sets.len() / 2], sets[sets.len() - 1]]);
+                text += &format!("{} {:?} {columns:?} {weights:?};", terms.colour, terms.rows);
+            }
+        }
+        text.extend(numbering.deal(7).concat().iter().map(|piece| format!("{:?}", piece.span)));
+        crc32fast::hash(text.as_bytes())
+    };
+    assert_eq!((1..=32).map(fingerprint).collect::<Vec<_>>(), [0]);
+}
+
 #[test]
 fn the_oracle_adds_up_to_the_published_counts_in_pieces_of_any_size() {
     for (n, unique, expected) in

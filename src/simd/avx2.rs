@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::vector::packings;
-use super::{Group, Simd};
+use super::slots::{BIT_SWAPS, Entry, FALLING, Planes, Slots, sift_words};
+use super::vector::{Group, Simd, packings};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -24,6 +24,8 @@ impl Avx2 {
 static PACKINGS: [[i8; 8]; 256] = packings(1);
 /// The same indices for each set of 64-bit lanes.
 static WIDE_PACKINGS: [[i8; 8]; 16] = packings(2);
+
+const ONES_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 impl Simd for Avx2 {
     type Vector = __m256i;
@@ -75,7 +77,7 @@ impl Simd for Avx2 {
         }
         fn prefetch(address: *const Self::Vector) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         fn count_ones(a: __m256i) -> __m256i {
-            let ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let ones_in = cast([ONES_IN; 2]);
             let nibble = _mm256_set1_epi8(15);
             let (low, high) = (_mm256_and_si256(a, nibble), _mm256_and_si256(_mm256_srli_epi16::<4>(a), nibble));
             _mm256_add_epi8(_mm256_shuffle_epi8(ones_in, low), _mm256_shuffle_epi8(ones_in, high))
@@ -95,6 +97,9 @@ impl Simd for Avx2 {
         fn interleave(a: __m256i, b: __m256i) -> [__m256i; 2] {
             [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
         }
+        fn interleave16(a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]
+        }
         fn join(part: impl Fn(usize) -> [u8; 16]) -> __m256i { _mm256_set_m128i(cast(part(1)), cast(part(0))) }
         fn compress_group(group: &Group, keep: u8, to: &mut [u64; 8]) -> () {
             let halves: [__m256i; 2] = cast(*group);
@@ -105,6 +110,88 @@ impl Simd for Avx2 {
                 let lanes: [u64; 4] = cast(_mm256_andnot_si256(_mm256_srai_epi32::<31>(order), packed));
                 to[at..at + 4].copy_from_slice(&lanes);
             }
+        }
+    }
+}
+
+/// [`WIDE_PACKINGS`] at full width, which saves a shuffle where shuffles are short.
+static SIFTINGS: [Group; 8] = {
+    let (narrow, mut wide, mut i) = (packings::<8, 16>(2), [Group([0; 8]); 8], 0);
+    while i < 64 {
+        let low = narrow[i / 4][i % 4 * 2] as u64 % 8;
+        wide[i / 8].0[i % 8] = low | (low + 1) << 32;
+        i += 1;
+    }
+    wide
+};
+
+impl Avx2 {
+    operations! {
+        fn sift_four(lanes: [u64; 4], queen: u64, to: &mut [u64; 4]) -> usize {
+            let (lanes, queen) = (cast(lanes), _mm256_set1_epi64x(queen as i64));
+            let spare = _mm256_cmpeq_epi64(_mm256_and_si256(lanes, queen), _mm256_setzero_si256());
+            let keep = _mm256_movemask_pd(cast(spare)) as usize % 16;
+            let order = bytemuck::cast_ref::<_, [__m256i; 16]>(&SIFTINGS)[keep];
+            *to = cast(_mm256_permutevar8x32_epi32(_mm256_or_si256(lanes, queen), order));
+            keep.count_ones() as usize
+        }
+    }
+}
+
+/// A member's slot is the low four bits of a byte in each half, so that one shuffle counts them.
+impl Slots for Avx2 {
+    type Plane = u8;
+    type Queen = u64;
+    type Picks = __m256i;
+
+    #[inline(always)]
+    fn prepare_queen(self, diagonals: u64) -> u64 {
+        diagonals
+    }
+
+    #[inline(always)]
+    fn sift<'a>(
+        self,
+        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        to: &mut [Group],
+    ) -> Option<usize> {
+        sift_words(
+            parents,
+            to,
+            #[inline(always)]
+            |lanes, queen, to| self.sift_four(*lanes, queen, to),
+        )
+    }
+
+    operations! {
+        fn transpose(blocks: &[Group], first: usize, planes: &mut Planes<u8>) -> () {
+            let [first, second]: [__m256i; 2] = cast(blocks[first / 8]);
+            // Lanes may come in any order, so three rounds of interleaving gather each byte of all eight.
+            let [low, high] = [_mm256_unpacklo_epi8(first, second), _mm256_unpackhi_epi8(first, second)];
+            let halves = [(0, _mm256_unpacklo_epi16(low, high)), (FALLING, _mm256_unpackhi_epi16(low, high))];
+            for (first, quads) in halves {
+                let mut words = _mm256_permutevar8x32_epi32(quads, cast([0u32, 4, 1, 5, 2, 6, 3, 7]));
+                for (distance, moved) in BIT_SWAPS {
+                    let distance = _mm_cvtsi32_si128(distance as i32);
+                    let differences = _mm256_xor_si256(_mm256_srl_epi64(words, distance), words);
+                    let differences = _mm256_and_si256(differences, _mm256_set1_epi64x(moved as i64));
+                    words = _mm256_xor_si256(_mm256_xor_si256(words, differences), _mm256_sll_epi64(differences, distance));
+                }
+                planes.0[first..][..32].copy_from_slice(&cast::<_, [u8; 32]>(words));
+            }
+        }
+        fn spared(rising: &[u8; 16], falling: &[u8; 16]) -> __m256i {
+            let held = _mm256_or_si256(_mm256_broadcastsi128_si256(cast(*rising)), _mm256_broadcastsi128_si256(cast(*falling)));
+            _mm256_andnot_si256(_mm256_srlv_epi32(held, cast([0u32, 0, 0, 0, 4, 4, 4, 4])), _mm256_set1_epi8(15))
+        }
+        fn prepare_picks(rows: [u8; 16]) -> __m256i { _mm256_broadcastsi128_si256(cast(rows)) }
+        fn pick(spared: __m256i, picks: __m256i) -> __m256i { _mm256_shuffle_epi8(spared, picks) }
+        fn tally(sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
+            _mm256_add_epi8(sums, _mm256_shuffle_epi8(cast([ONES_IN; 2]), _mm256_and_si256(a, b)))
+        }
+        fn add_sums(entry: &mut Entry, sums: __m256i, mask: &Entry) -> () {
+            let sums = _mm256_cvtepu8_epi16(_mm_add_epi8(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)));
+            *entry = cast(_mm256_adds_epu16(cast(*entry), _mm256_and_si256(sums, cast(*mask))))
         }
     }
 }

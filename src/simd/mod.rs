@@ -1,6 +1,6 @@
-//! The vector layer: one trait, one file per instruction set, and the choice among them at run time.
+//! The vector layer: two traits, one file per instruction set, and the choice among them at run time.
 
-/// Implements [`Simd`] methods whose bodies are intrinsics of the implementing instruction set.
+/// Implements [`Simd`] and [`Slots`] methods whose bodies are intrinsics of the implementing instruction set.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! operations {
     ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
@@ -22,6 +22,7 @@ mod kernel;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod slots;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -32,4 +33,5 @@ use {avx2::Avx2, avx512::Avx512};
 pub(crate) use batch::Batch;
 pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
+pub(crate) use slots::{Entry, FALLING, MOST_TALLIES, PLANES, Planes, Slots};
 pub(crate) use vector::{Group, NOTHING, Simd, vectorised};

@@ -4,8 +4,8 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::Simd;
-use super::vector::packings;
+use super::slots::{Entry, Planes, Slots, sift_one, sift_words, transpose_words};
+use super::vector::{Group, Simd, packings};
 
 /// For each set of 32-bit lanes, the indices of their bytes.
 static PACKINGS: [[i8; 16]; 16] = packings(4);
@@ -60,6 +60,9 @@ impl Simd for Neon {
         fn any_full(a: uint8x16_t) -> bool { vmaxvq_u8(a) == u8::MAX }
         fn shuffle(a: uint8x16_t, shuffle: &uint8x16_t) -> uint8x16_t { vqtbl1q_u8(a, *shuffle) }
         fn interleave(a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] { [vzip1q_u8(a, b), vzip2q_u8(a, b)] }
+        fn interleave16(a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] {
+            cast([vzip1q_u16(cast(a), cast(b)), vzip2q_u16(cast(a), cast(b))])
+        }
     }
 
     #[inline(always)]
@@ -75,5 +78,47 @@ impl Simd for Neon {
     #[inline(always)]
     fn join(self, part: impl Fn(usize) -> [u8; 16]) -> uint8x16_t {
         cast(part(0))
+    }
+}
+
+/// A member's slot is a byte, for eight lanes.
+impl Slots for Neon {
+    type Plane = u8;
+    type Queen = u64;
+    type Picks = uint8x16_t;
+
+    operations! {
+        fn spared(rising: &[u8; 16], falling: &[u8; 16]) -> uint8x16_t { vmvnq_u8(vorrq_u8(cast(*rising), cast(*falling))) }
+        fn pick(spared: uint8x16_t, picks: uint8x16_t) -> uint8x16_t { vqtbl1q_u8(spared, picks) }
+        fn tally(sums: uint8x16_t, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vaddq_u8(sums, vcntq_u8(vandq_u8(a, b))) }
+        fn add_sums(entry: &mut Entry, sums: uint8x16_t, mask: &Entry) -> () {
+            let ([low, high], [low_mask, high_mask]): ([uint16x8_t; 2], [uint16x8_t; 2]) = (cast(*entry), cast(*mask));
+            let low = vqaddq_u16(low, vandq_u16(vmovl_u8(vget_low_u8(sums)), low_mask));
+            *entry = cast([low, vqaddq_u16(high, vandq_u16(vmovl_high_u8(sums), high_mask))])
+        }
+    }
+
+    #[inline(always)]
+    fn prepare_queen(self, diagonals: u64) -> u64 {
+        diagonals
+    }
+
+    #[inline(always)]
+    fn sift<'a>(
+        self,
+        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        to: &mut [Group],
+    ) -> Option<usize> {
+        sift_words(parents, to, sift_one)
+    }
+
+    #[inline(always)]
+    fn transpose(self, blocks: &[Group], first: usize, planes: &mut Planes<u8>) {
+        transpose_words(&blocks[first / 8], planes);
+    }
+
+    #[inline(always)]
+    fn prepare_picks(self, rows: [u8; 16]) -> uint8x16_t {
+        cast(rows)
     }
 }

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::vector::packings;
-use super::{NOTHING, Simd};
+use super::slots::{Entry, Planes, Slots, sift_one, sift_words, transpose_words};
+use super::vector::{Group, NOTHING, Simd, packings};
 
 static PACKINGS: [[i8; 4]; 16] = packings(1);
 
@@ -147,7 +147,65 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn interleave16(self, a: Bytes, b: Bytes) -> [Bytes; 2] {
+        let [a, b]: [[u16; 8]; 2] = cast([a, b]);
+        cast::<[u16; 16], _>(from_fn(|i| if i % 2 == 0 { a } else { b }[i / 2]))
+    }
+
+    #[inline(always)]
     fn join(self, part: impl Fn(usize) -> [u8; 16]) -> Bytes {
         Bytes(part(0))
+    }
+}
+
+/// A member's slot is a byte, for eight lanes.
+impl Slots for Portable {
+    type Plane = u8;
+    type Queen = u64;
+    type Picks = [u8; 16];
+
+    #[inline(always)]
+    fn prepare_queen(self, diagonals: u64) -> u64 {
+        diagonals
+    }
+
+    #[inline(always)]
+    fn sift<'a>(
+        self,
+        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        to: &mut [Group],
+    ) -> Option<usize> {
+        sift_words(parents, to, sift_one)
+    }
+
+    #[inline(always)]
+    fn transpose(self, blocks: &[Group], first: usize, planes: &mut Planes<u8>) {
+        transpose_words(&blocks[first / 8], planes);
+    }
+
+    #[inline(always)]
+    fn spared(self, rising: &[u8; 16], falling: &[u8; 16]) -> Bytes {
+        bytewise(Bytes(*rising), Bytes(*falling), |a, b| !(a | b))
+    }
+
+    #[inline(always)]
+    fn prepare_picks(self, rows: [u8; 16]) -> [u8; 16] {
+        rows
+    }
+
+    #[inline(always)]
+    fn pick(self, spared: Bytes, rows: [u8; 16]) -> Bytes {
+        Bytes(from_fn(|member| spared.0[usize::from(rows[member] % 16)]))
+    }
+
+    #[inline(always)]
+    fn tally(self, sums: Bytes, a: Bytes, b: Bytes) -> Bytes {
+        bytewise(sums, self.count_ones(self.and(a, b)), u8::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn add_sums(self, entry: &mut Entry, sums: Bytes, mask: &Entry) {
+        entry.0 =
+            from_fn(|member| entry.0[member].saturating_add(u16::from(sums.0[member]) & mask.0[member]));
     }
 }

@@ -5,6 +5,7 @@ use fastrand::Rng;
 
 use super::kernel::{Backend, with_simd};
 use super::portable::Portable;
+use super::slots::{Entry, FALLING, PLANES, Planes, Slots};
 use super::vector::{Group, NOTHING, Simd};
 
 /// Applies the same expression to whole vectors and, with [`Portable`], to each 16-byte part of them.
@@ -47,7 +48,9 @@ fn check_operations<S: Simd>(simd: S, random: &mut Rng) {
         s.count_ones(a),
         s.saturating_add(a, b),
         s.interleave(a, b)[0],
-        s.interleave(a, b)[1]
+        s.interleave(a, b)[1],
+        s.interleave16(a, b)[0],
+        s.interleave16(a, b)[1]
     );
 
     let (a, bytes) = (simd.load(&first), &first[..S::BYTES]);
@@ -78,10 +81,50 @@ fn check_operations<S: Simd>(simd: S, random: &mut Rng) {
     );
 }
 
+/// Grows lanes from nothing by these queens, and counts pairs on them. Lanes are laid out and ordered as each
+/// instruction set likes, so the operations on them are compared by what they add up to.
+fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
+    let (random, mut blocks, mut len) = (&mut Rng::with_seed(seed), simd.empty_placement(), 1);
+    for _ in 0..4 {
+        let queens = [(); 5].map(|()| simd.prepare_queen(1 << random.u32(..32) | 1 << random.u32(32..64)));
+        let parents = || queens.iter().map(|queen| (&blocks[..], queen));
+        let mut grown = vec![Group([0; 8]); 128];
+        assert!(simd.sift(parents(), &mut []).is_none());
+        len = simd.sift(parents(), &mut grown).unwrap();
+        grown.truncate(len.next_multiple_of(S::BLOCK) / 8);
+        blocks = grown;
+    }
+    let mut count = || {
+        let (rows, starts) =
+            ([(); 2].map(|()| [(); 16].map(|()| random.u8(..16))), [(); 2].map(|()| random.usize(..16)));
+        let mut entry = Entry([(); 16].map(|()| [0, 255, u16::MAX - 100][random.usize(..3)]));
+        let (mask, mut planes) = (
+            Entry([(); 16].map(|()| if random.bool() { 0 } else { !0 })),
+            Planes([bytemuck::Zeroable::zeroed(); PLANES]),
+        );
+        for first in (0..len).step_by(S::LANES) {
+            simd.transpose(&blocks, first, &mut planes);
+            let [rising, falling] =
+                [starts[0], FALLING + starts[1]].map(|start| planes.0[start..].first_chunk().unwrap());
+            let [upper, lower] =
+                rows.map(|rows| simd.pick(simd.spared(rising, falling), simd.prepare_picks(rows)));
+            simd.add_sums(&mut entry, simd.tally(simd.tally(simd.zero(), upper, lower), upper, upper), &mask);
+        }
+        entry.0
+    };
+    vec![count(), count()]
+}
+
 #[test]
 fn every_operation_equals_the_portable_one() {
     let mut random = Rng::with_seed(1);
     for backend in Backend::under_test() {
         (0..2000).for_each(|_| with_simd!(backend, simd => check_operations(simd, &mut random)));
+        (0..300).for_each(|seed| {
+            assert_eq!(
+                with_simd!(backend, simd => grow_and_count(simd, seed)),
+                grow_and_count(Portable, seed)
+            )
+        });
     }
 }

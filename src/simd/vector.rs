@@ -62,6 +62,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn shuffle(self, a: Self::Vector, shuffle: &Self::Shuffle) -> Self::Vector;
     /// Within each 16-byte part, alternates bytes of `a` and `b`: from the low halves, then the high.
     fn interleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// The same for pairs of bytes.
+    fn interleave16(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// The vector whose 16-byte part `i` is `part(i)`.
     fn join(self, part: impl Fn(usize) -> [u8; 16]) -> Self::Vector;
 

@@ -1,12 +1,23 @@
 //! Finding one solution: by formula, by local search, or by a complete search on a constrained board.
 
+mod bound;
+mod bounded;
 mod construct;
+pub(crate) mod endgame;
+mod frontier;
 mod position;
 mod random;
+mod repair;
 mod search;
 mod solver;
+mod successor;
+#[cfg(test)]
+mod tests;
+mod tightest;
 
 pub use construct::construct;
 pub use random::{random_solution, random_solution_with};
-pub(crate) use search::{count, expected_seconds};
+pub(crate) use search::{count_bounded, count_narrow, search};
 pub use solver::Solver;
+pub(crate) use successor::successor;
+pub(crate) use tightest::expected_seconds;

@@ -1,177 +1,129 @@
-//! A complete search that branches on the row or column with the fewest free squares.
-//!
-//! Solving starts with short random dives. They find a solution of a loose board, where one long
-//! search could get lost, and on a tight one they learn which lines fail most. Then the threads
-//! work through the whole tree in slices. A slice that runs out hands back the branches it has not
-//! tried, so nothing is searched twice and "no solution" is a proof.
+//! Which search takes a board: all of them, for as long as each seems to be getting somewhere.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use super::position::{Line, Outlook, Position, Weights};
-use crate::bits::members;
-use crate::board::Solution;
+use super::bounded::Bounded;
+use super::repair;
+use super::tightest::Tightest;
+use crate::board::{Board, LARGEST_NARROW, Remainder, Solution};
 use crate::error::Error;
 use crate::monitor::Monitor;
-use crate::simd::{Backend, Simd, vectorised, with_simd};
+use crate::simd::Backend;
 
-const DIVES: usize = 300;
-/// The positions in a dive, and in a slice.
-const DIVE: usize = 300;
-const SLICE: usize = 10_000;
-/// Up to this many waiting branches, the oldest go first, which spreads the search over the tree.
-/// Past it the newest do, which bounds the memory.
-const MOST_WAITING: usize = 4096;
+const MILLISECOND: u64 = 1_000_000;
+/// The dives before the bound is tried, so that an easy board never pays for it, and after.
+const DIVES: [usize; 2] = [20, 280];
+/// A search that looks to end within this is left to itself.
+const SOON: f64 = 3e9;
+/// Otherwise the one that looks slower still gets one part in this many.
+const MINORITY: u64 = 8;
+/// The swaps of one local search.
+const SWAPS: usize = 2_000_000;
 
-/// A position that is still to be searched, and its share of the whole tree.
-type Branch = (Position, f64);
+/// Why a search ended early: with its answer, or cancelled.
+type Verdict = Result<Option<Solution>, Error>;
 
-/// One depth-first search.
-struct Explorer {
-    backend: Backend,
-    weights: Weights,
-    random: Rng,
-    /// The positions from the start down to the current one.
-    path: Vec<Position>,
-    /// For each of them but the last, the line being branched on and its untried squares.
-    branches: Vec<(Line, u64)>,
+/// Some solution, or `None` if there is none. On one thread, a seed always gives the same.
+pub(crate) fn search(board: &Board, backend: Backend, seed: u64, monitor: &Monitor) -> Verdict {
+    let Some(remainder) = board.remainder().filter(|remainder| !remainder.has_closed_line()) else {
+        return Ok(None);
+    };
+    let ended = match board.size() {
+        ..=LARGEST_NARROW => {
+            narrow(Tightest::for_solving(&board.open_rows(), backend, seed), &remainder, monitor)
+        }
+        _ => wide(&remainder, seed, monitor),
+    };
+    let verdict = ended.break_value().unwrap_or(Ok(None))?;
+    assert!(
+        verdict.as_ref().is_none_or(|solution| board.verify(solution.columns()).is_ok()),
+        "a search went wrong"
+    );
+    Ok(verdict)
 }
 
-impl Explorer {
-    fn new(backend: Backend, weights: Weights, seed: u64) -> Self {
-        Self { backend, weights, random: Rng::with_seed(seed), path: Vec::new(), branches: Vec::new() }
-    }
-
-    /// Searches up to `budget` positions below `start`. Breaks with a solution if `found` says so.
-    fn explore(
-        &mut self,
-        start: &Position,
-        budget: usize,
-        found: &mut impl FnMut() -> bool,
-    ) -> ControlFlow<Solution> {
-        self.path.resize(66, start.clone());
-        self.path[0].clone_from(start);
-        self.branches.clear();
-        with_simd!(self.backend, simd => vectorised!(simd, self.descend(budget, found)))
-    }
-
-    #[inline(always)]
-    fn descend(&mut self, budget: usize, found: &mut impl FnMut() -> bool) -> ControlFlow<Solution> {
-        for remaining in (0..budget).rev() {
-            let position = &self.path[self.branches.len()];
-            match position.outlook(&self.weights) {
-                Outlook::Solved if found() => return ControlFlow::Break(position.solution()),
-                Outlook::Solved => {}
-                Outlook::Stuck(line) => self.weights[line] += 1.0,
-                Outlook::Branch(line) => self.branches.push((line, position.choices(line))),
-            }
-            while self.branches.pop_if(|(_, untried)| *untried == 0).is_some() {}
-            let depth = self.branches.len();
-            let Some((line, untried)) = self.branches.last_mut().filter(|_| remaining > 0) else { break };
-            let turn = self.random.u32(..64);
-            let choice = (untried.rotate_right(turn).trailing_zeros() + turn) as usize % 64;
-            *untried ^= 1 << choice;
-            let (above, below) = self.path.split_at_mut(depth);
-            below[0].descend(&above[depth - 1], *line, choice);
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// What the last search left untried, given the share of its start.
-    fn leftovers(&self, mut share: f64) -> Vec<Branch> {
-        let mut leftovers = Vec::new();
-        for (position, &(line, untried)) in self.path.iter().zip(&self.branches) {
-            share /= f64::from(position.choices(line).count_ones());
-            leftovers.extend(position.children(line, untried).map(|child| (child, share)));
-        }
-        leftovers
-    }
+fn found(solution: Solution) -> Verdict {
+    Ok(Some(solution))
 }
 
-/// Goes through the whole tree, and counts its solutions or, if `first_only`, breaks with one.
-fn exhaust(
-    root: Position,
-    mut weights: Weights,
-    backend: Backend,
-    first_only: bool,
-    monitor: &Monitor,
-) -> Result<ControlFlow<Solution, u128>, Error> {
-    let (mut waiting, mut solutions) = (VecDeque::from([(root, 1.0)]), 0);
-    while !waiting.is_empty() {
-        monitor.check()?;
-        let take = waiting.len().min(64 * rayon::current_num_threads());
-        let from = if waiting.len() > MOST_WAITING { waiting.len() - take } else { 0 };
-        let round: Vec<Branch> = waiting.drain(from..from + take).collect();
-        let slice = |(start, share): &Branch| {
-            let (mut explorer, mut solutions) = (Explorer::new(backend, weights, share.to_bits()), 0);
-            let mut found = || {
-                solutions += 1;
-                first_only
-            };
-            if let ControlFlow::Break(solution) = explorer.explore(start, SLICE, &mut found) {
-                return Err(solution);
-            }
-            let leftovers = explorer.leftovers(*share);
-            monitor.advance(share - leftovers.iter().map(|(_, share)| share).sum::<f64>());
-            Ok((solutions, leftovers, explorer.weights))
+fn heed(monitor: &Monitor) -> ControlFlow<Verdict> {
+    monitor.check().map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+}
+
+/// It goes on to the end only if there is no solution.
+fn narrow(mut tightest: Tightest, remainder: &Remainder, monitor: &Monitor) -> ControlFlow<Verdict> {
+    heed(monitor)?;
+    tightest.dive(DIVES[0]).map_break(Ok)?;
+    let (mut bounded, threads) = (Bounded::new(remainder), rayon::current_num_threads());
+    bounded.round(1, MILLISECOND, true).map_break(found)?;
+    if !bounded.frontier.is_exhausted() {
+        tightest.dive(DIVES[1]).map_break(Ok)?;
+    }
+    while !tightest.frontier.is_exhausted() && !bounded.frontier.is_exhausted() {
+        heed(monitor)?;
+        let spent = [tightest.frontier.nanoseconds, bounded.frontier.nanoseconds];
+        let left = [tightest.frontier.nanoseconds_left(), bounded.frontier.nanoseconds_left()];
+        let is_bounded = match left[1] < left[0] {
+            _ if spent[0] < 20 * MILLISECOND => false,
+            true => spent[1] < MINORITY * spent[0] || left[1] < SOON,
+            false => spent[0] > MINORITY * spent[1] && left[0] > SOON,
         };
-        let slices = match round.par_iter().with_max_len(1).map(slice).collect::<Result<Vec<_>, _>>() {
-            Ok(slices) => slices,
-            Err(solution) => return Ok(ControlFlow::Break(solution)),
-        };
-        let before = weights;
-        for (found, leftovers, learned) in slices {
-            solutions += found;
-            waiting.extend(leftovers);
-            (0..weights.len()).for_each(|line| weights[line] += learned[line] - before[line]);
+        match is_bounded {
+            true => bounded.round(2 * threads, 10 * MILLISECOND, true).map_break(found)?,
+            false => tightest.round(8 * threads, true).map_break(found)?,
         }
-        // Old failures fade, which also keeps the weights small enough for adding 1 to tell.
-        let excess = (weights.iter().copied().fold(0.0, f32::max) / 100_000.0).max(1.0);
-        weights = weights.map(|weight| (weight / excess).max(1.0));
+        monitor.set(tightest.frontier.done.max(bounded.frontier.done));
     }
-    Ok(ControlFlow::Continue(solutions))
+    ControlFlow::Continue(())
 }
 
-/// Some solution of the board with these open squares, or `None` if there is none.
-pub(crate) fn search(
-    open_rows: &[u64],
-    backend: Backend,
-    monitor: &Monitor,
-) -> Result<Option<Solution>, Error> {
-    let (root, mut explorer) = (Position::new(open_rows), Explorer::new(backend, [20.0; 128], 0));
-    monitor.set(0.0);
-    for _ in 0..DIVES {
+fn wide(remainder: &Remainder, seed: u64, monitor: &Monitor) -> ControlFlow<Verdict> {
+    let (mut random, len) = (Rng::with_seed(seed), remainder.rows.len());
+    let mut repair = |swaps| {
+        repair::complete(remainder, &mut random, swaps)
+            .map_or(ControlFlow::Continue(()), |solution| ControlFlow::Break(found(solution)))
+    };
+    // Listing all the free squares takes longer than several local searches, on a large board.
+    for _ in 0..=len / 500 {
+        heed(monitor)?;
+        repair((50 * len * len).min(SWAPS + 2000 * len))?;
+    }
+    let (mut bounded, mut repairs) = (Bounded::new(remainder), 0);
+    while !bounded.frontier.is_exhausted() {
+        heed(monitor)?;
+        bounded.round(rayon::current_num_threads(), 20 * MILLISECOND, true).map_break(found)?;
+        monitor.set(bounded.frontier.done);
+        while repairs < bounded.frontier.nanoseconds / (200 * MILLISECOND) {
+            repair(SWAPS)?;
+            repairs += 1;
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+/// The number of solutions of a board of up to 64, by the search that takes the tightest line first.
+pub(crate) fn count_narrow(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {
+    let mut tightest = Tightest::for_counting(open_rows, backend);
+    while !tightest.frontier.is_exhausted() {
         monitor.check()?;
-        let solution = explorer.explore(&root, DIVE, &mut || true).break_value();
-        if solution.is_some() || explorer.branches.is_empty() {
-            return Ok(solution);
-        }
+        let _ = tightest.round(64 * rayon::current_num_threads(), false);
+        monitor.set(tightest.frontier.done);
     }
-    Ok(exhaust(root, explorer.weights, backend, true, monitor)?.break_value())
+    Ok(tightest.frontier.solutions)
 }
 
-/// The number of solutions of the board with these open squares.
-pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {
-    let outcome = exhaust(Position::new(open_rows), [1000.0; 128], backend, false, monitor)?;
-    Ok(outcome.continue_value().expect("a count stops at no solution"))
-}
-
-/// A guess at the core time of [`count`], from the sizes of the tree along random paths.
-pub(crate) fn expected_seconds(open_rows: &[u64]) -> f64 {
-    const PROBES: usize = 100;
-    const SECONDS_PER_POSITION: f64 = 2e-7;
-    let (root, mut random, mut positions) = (Position::new(open_rows), Rng::with_seed(0), 0.0);
-    for _ in 0..PROBES {
-        let (mut position, mut width) = (root.clone(), 1.0);
-        while let Outlook::Branch(line) = position.outlook(&[1.0; 128]) {
-            let choices: Vec<_> = members(position.choices(line)).collect();
-            width *= choices.len() as f64;
-            positions += width;
-            position.descend(&position.clone(), line, choices[random.usize(..choices.len())]);
-        }
+/// The number of solutions of a board of any size, by the bounded search.
+pub(crate) fn count_bounded(board: &Board, monitor: &Monitor) -> Result<u128, Error> {
+    let Some(remainder) = board.remainder().filter(|remainder| !remainder.has_closed_line()) else {
+        return Ok(0);
+    };
+    let mut bounded = Bounded::new(&remainder);
+    while !bounded.frontier.is_exhausted() {
+        monitor.check()?;
+        let _ = bounded.round(8 * rayon::current_num_threads(), 5 * MILLISECOND, false);
+        monitor.set(bounded.frontier.done);
     }
-    positions / PROBES as f64 * SECONDS_PER_POSITION
+    Ok(bounded.frontier.solutions)
 }

@@ -19,18 +19,25 @@ use crate::simd::Kernel;
 pub struct Solver {
     board: Board,
     kernel: Kernel,
+    seed: Option<u64>,
     monitor: Monitor,
 }
 
 impl Solver {
     /// A search for any solution of `board`.
     pub fn new(board: Board) -> Self {
-        Self { board, kernel: Kernel::Auto, monitor: Monitor::new() }
+        Self { board, kernel: Kernel::Auto, seed: None, monitor: Monitor::new() }
     }
 
     /// Chooses the instruction set. The search fails if this CPU lacks it.
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
+    }
+
+    /// Makes the solution depend on `seed` alone, in one version of this crate. The search then takes one
+    /// thread. Solutions are not all equally likely.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
     }
 
     /// Reports progress to `monitor`, and lets it cancel the search.
@@ -40,7 +47,12 @@ impl Solver {
 
     /// A solution, or `None` once it is proved that there is none.
     pub fn run(&self) -> Result<Option<Solution>, Error> {
-        search(&self.board.open_rows(), self.kernel.backend()?, &self.monitor)
+        let backend = self.kernel.backend()?;
+        self.monitor.set(0.0);
+        let Some(seed) = self.seed else { return search(&self.board, backend, 0, &self.monitor) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+        let pool = pool.map_err(|error| Error::io("cannot start a thread", &std::io::Error::other(error)))?;
+        pool.install(|| search(&self.board, backend, seed, &self.monitor))
     }
 }
 

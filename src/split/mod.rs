@@ -10,6 +10,7 @@
 //! `formula` is that and no more. A numbering cuts the sum into units, and a [`Worker`] fills and
 //! multiplies a unit's tables.
 
+mod cores;
 #[cfg(test)]
 mod formula;
 mod geometry;
@@ -26,9 +27,12 @@ use crate::error::Error;
 use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
 use crate::simd::Backend;
 
+/// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
+const CORES_FROM: usize = 24;
+
 /// The version whose units are fastest for this count.
-pub(crate) fn fastest_version(_problem: &Problem) -> Version {
-    Version::One
+pub(crate) fn fastest_version(problem: &Problem) -> Version {
+    if problem.n() >= CORES_FROM && Version::Two.takes(problem) { Version::Two } else { Version::One }
 }
 
 /// The threads and tuning that a count will run with.
@@ -48,6 +52,7 @@ pub(crate) fn fit(numbering: &Numbering, threads: usize, limit: Option<u64>) -> 
     let shared = (6 << 20) + 400 * numbering.pieces.len() as u64;
     let ladder: Vec<_> = match &numbering.scheme {
         Scheme::One(plan) => tails::ladder(n).map(|(tuning, speed)| (tuning.bytes(plan, n), speed)).collect(),
+        Scheme::Two(plan) => cores::ladder().map(|(tuning, speed)| (tuning.bytes(plan), speed)).collect(),
     };
     let limit = limit.unwrap_or(u64::MAX);
     let (mut best, mut best_speed, mut needed) = (None, 0.0, 0);
@@ -66,6 +71,7 @@ pub(crate) fn worker(numbering: &Numbering, backend: Backend, fit: Fit) -> Box<d
     let (open_rows, n) = (&numbering.problem.open_rows, numbering.problem.n());
     let missing = "the fit was made for this numbering";
     match &numbering.scheme {
+        Scheme::Two(plan) => cores::worker(plan, backend, cores::ladder().nth(fit.rung).expect(missing).0),
         Scheme::One(plan) => {
             tails::worker(plan, open_rows, backend, tails::ladder(n).nth(fit.rung).expect(missing).0)
         }

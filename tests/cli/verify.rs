@@ -90,7 +90,7 @@ fn endless_input_is_refused() {
         (r#""$0" verify --size 8 < <(yes '1 ' | tr -d '\n')"#, "limit of 8 columns"),
         (r#""$0" verify < <(yes '[' | tr -d '\n')"#, "no solution in the last"),
         (r#""$0" count --board /dev/zero"#, "limit of 1 MiB"),
-        (r#""$0" count < /dev/zero"#, "0 to 32"),
+        (r#""$0" count < /dev/zero"#, "no board size"),
         (r#""$0" merge /dev/zero"#, "not an nq-fast checkpoint"),
     ];
     for (script, cause) in scripts {

@@ -98,7 +98,11 @@ impl Lists {
             return (is_due && !has_topic(phrase, first)).then_some(first);
         }
         let has_commas = || {
-            let commas = phrase.tokens.iter().filter(|token| matches!(token.kind, Kind::Border(_))).count();
+            let commas = phrase
+                .tokens
+                .iter()
+                .filter(|token| matches!(token.kind, Kind::Border(Border::Comma | Border::Bar)))
+                .count();
             self.has_commas
                 && commas + 1 == boards.size
                 && phrase.fields(0).any(|token| token.kind != Kind::Word)

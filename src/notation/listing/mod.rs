@@ -24,8 +24,8 @@ use super::row::is_rule;
 use super::scanner::Scanner;
 use super::text::decode;
 use super::{Format, at_line, excerpt};
-use crate::Error;
 use crate::board::{Solution, verify};
+use crate::error::Error;
 
 /// How many clues are enough to choose the shape.
 const CLUES: usize = 256;

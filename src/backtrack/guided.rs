@@ -1,0 +1,133 @@
+//! A walk in lexicographic order that does not stall.
+//!
+//! While plain search keeps yielding solutions, it is left alone. When it stops, the solver finds the next
+//! branch that has one, and the walk goes on from there.
+
+use std::time::{Duration, Instant};
+
+use super::scalar::{Attacks, Pause, Walker};
+use super::wide::WideWalker;
+use crate::board::{Board, LARGEST_NARROW};
+use crate::error::Error;
+use crate::monitor::Monitor;
+use crate::simd::Backend;
+use crate::solve::successor;
+
+/// The least time without a solution before the solver is asked. The clock decides only who finds the next.
+const PATIENCE: Duration = Duration::from_millis(40);
+/// The steps between two looks at it.
+const STEPS: u32 = 1 << 16;
+
+#[derive(Clone, Debug)]
+enum Plain {
+    Narrow(Walker),
+    Wide(Box<WideWalker>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Guided {
+    board: Board,
+    /// The rows that it fills.
+    rows: Vec<usize>,
+    /// `None` once there are no more.
+    plain: Option<Plain>,
+    /// The time that plain search has had since it last yielded, and how much it gets.
+    barren: Duration,
+    patience: Duration,
+}
+
+impl Guided {
+    /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all.
+    pub(crate) fn new(board: Board, depth: usize) -> Self {
+        let remainder = board.remainder().filter(|remainder| !remainder.has_closed_line());
+        let (rows, plain) = match remainder {
+            None => (Vec::new(), None),
+            Some(_) if board.size() <= LARGEST_NARROW => {
+                ((0..depth).collect(), Some(Plain::Narrow(Walker::new(&board.open_rows()[..depth]))))
+            }
+            Some(remainder) => {
+                (remainder.rows.clone(), Some(Plain::Wide(Box::new(WideWalker::new(remainder)))))
+            }
+        };
+        Self { board, rows, plain, barren: Duration::ZERO, patience: PATIENCE }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn impatient(self) -> Self {
+        Self { patience: Duration::ZERO, ..self }
+    }
+
+    /// Tells it how long was spent on what it gave, and whether that held a solution.
+    pub(crate) fn report(&mut self, time: Duration, has_yielded: bool) {
+        self.barren = if has_yielded { Duration::ZERO } else { self.barren + time };
+    }
+
+    /// The next columns, and on a board of up to 64 their attacks on the row below. `None` if there are no
+    /// more, or if it is time to [`leap`](Self::leap).
+    #[inline]
+    pub(crate) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
+        let mut clock = None;
+        loop {
+            match match self.plain.as_mut()? {
+                Plain::Narrow(walker) => walker.advance(STEPS),
+                Plain::Wide(walker) => walker.advance(STEPS),
+            } {
+                Pause::Found => break,
+                Pause::Ended => self.plain = None,
+                Pause::Tired => {
+                    self.barren +=
+                        clock.replace(Instant::now()).map_or(Duration::ZERO, |since| since.elapsed());
+                    (self.barren < self.patience).then_some(())?;
+                }
+            }
+        }
+        Some(match self.plain.as_ref()? {
+            Plain::Narrow(walker) => walker.found(),
+            Plain::Wide(walker) => (walker.found(), Attacks::default()),
+        })
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.plain.is_none()
+    }
+
+    /// If plain search has had its time, moves on to the next branch that has a solution.
+    pub(crate) fn leap(&mut self, backend: Backend, monitor: &Monitor) -> Result<(), Error> {
+        let Some(plain) = self.plain.as_mut().filter(|_| self.barren >= self.patience) else { return Ok(()) };
+        let position = match plain {
+            Plain::Narrow(walker) => walker.position(),
+            Plain::Wide(walker) => walker.position(),
+        };
+        let clock = Instant::now();
+        let next = position.map(|(columns, inclusive)| {
+            successor(&self.board, &self.rows, (&columns, inclusive), backend, monitor)
+        });
+        match (next.transpose()?.flatten(), plain) {
+            (None, _) => self.plain = None,
+            (Some(columns), Plain::Narrow(walker)) => walker.seek(&columns),
+            (Some(columns), Plain::Wide(walker)) => walker.seek(&columns),
+        }
+        // So the solver never takes much more than half of the time, even where it is no help.
+        self.patience =
+            if self.patience.is_zero() { Duration::ZERO } else { clock.elapsed().max(PATIENCE / 8) };
+        self.barren = Duration::ZERO;
+        Ok(())
+    }
+
+    /// The next solution, if it fills all the rows.
+    pub(crate) fn next_solution(
+        &mut self,
+        backend: Backend,
+        monitor: &Monitor,
+    ) -> Result<Option<Vec<u32>>, Error> {
+        while !self.has_ended() {
+            monitor.check()?;
+            self.leap(backend, monitor)?;
+            if let Some(columns) = self.advance().map(|(columns, _)| columns.to_vec()) {
+                self.report(Duration::ZERO, true);
+                return Ok(Some(columns));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,124 @@
+//! The vector operations of the shared-cores filler, where a vector has a slot for each of 16 members.
+
+use bytemuck::{Pod, Zeroable, cast, cast_slice_mut};
+
+use super::vector::{Group, Simd};
+
+/// A count for each member. One that reaches [`u16::MAX`] stays there.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Entry(pub [u16; 16]);
+
+/// A plane for each diagonal: the rising ones from 0, and the falling from [`FALLING`]. Only the first 32
+/// of each are ever written, so that any 16 in a row can be read, and diagonals past the board are free.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Planes<P>(pub [P; PLANES]);
+
+pub(crate) const FALLING: usize = 64;
+pub(crate) const PLANES: usize = 160;
+
+/// The most calls of [`Slots::tally`] that one sum may take. Each adds at most 8 to a byte.
+pub(crate) const MOST_TALLIES: usize = 31;
+
+/// The operations of growing and of pairs.
+///
+/// A lane is the diagonals that a placement holds. Lanes are stored in *blocks* of [`Self::BLOCK`] words, laid
+/// out as the instruction set likes. Each cell begins a block, and fills up its last with dead lanes, which
+/// hold every diagonal.
+pub(crate) trait Slots: Simd {
+    /// A bit for each of some lanes.
+    type Plane: Pod + Send;
+    /// The two diagonals of a queen, and a choice of a row for each member, in the forms that this
+    /// instruction set applies fastest.
+    type Queen: Copy;
+    type Picks: Copy;
+    /// The lanes in a plane, and in a block. Both divide 64.
+    const LANES: usize = 8 * size_of::<Self::Plane>();
+    const BLOCK: usize = 8;
+
+    /// A block whose first lane holds no diagonal, and whose others are dead.
+    fn empty_placement(self) -> Vec<Group> {
+        vec![Group([0, !0, !0, !0, !0, !0, !0, !0])]
+    }
+
+    /// The queen who holds these diagonals. She may hold none.
+    fn prepare_queen(self, diagonals: u64) -> Self::Queen;
+    /// Writes a cell to the front of `to`: of each parent's blocks, the lanes that spare its queen, with her
+    /// added. Returns how many, or `None` if there may not be room.
+    fn sift<'a>(
+        self,
+        parents: impl Iterator<Item = (&'a [Group], &'a Self::Queen)>,
+        to: &mut [Group],
+    ) -> Option<usize>;
+    /// For each diagonal, which lanes hold it of the [`Self::LANES`] from `first`, a multiple of that.
+    fn transpose(self, blocks: &[Group], first: usize, planes: &mut Planes<Self::Plane>);
+    /// For each of 16 rows, the lanes that hold neither of a square's diagonals.
+    fn spared(self, rising: &[Self::Plane; 16], falling: &[Self::Plane; 16]) -> Self::Vector;
+    /// Each row must be below 16.
+    fn prepare_picks(self, rows: [u8; 16]) -> Self::Picks;
+    /// For each member, its row of `spared`.
+    fn pick(self, spared: Self::Vector, picks: Self::Picks) -> Self::Vector;
+    /// Adds to each member's sum, which starts as zero, the lanes that are in both `a` and `b`.
+    fn tally(self, sums: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Adds the sums of the members whose part of `mask` is all ones. The other parts must be zero.
+    fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: &Entry);
+}
+
+/// [`Slots::sift`] for a lane in each word, given what writes the survivors of `WIDTH` and counts them.
+#[inline(always)]
+pub(super) fn sift_words<'a, const WIDTH: usize>(
+    parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+    to: &mut [Group],
+    survivors: impl Fn(&[u64; WIDTH], u64, &mut [u64; WIDTH]) -> usize,
+) -> Option<usize> {
+    const { assert!(8 % WIDTH == 0) };
+    let (to, mut len): (&mut [u64], _) = (cast_slice_mut(to), 0);
+    for (groups, &queen) in parents {
+        (len + 8 * groups.len() <= to.len()).then_some(())?;
+        for group in groups {
+            for lanes in group.0.as_chunks().0 {
+                // SAFETY: `len` grows by no more than the lanes read, and there is room for them all.
+                len += survivors(lanes, queen, unsafe { &mut *to.as_mut_ptr().add(len).cast() }).min(WIDTH);
+            }
+        }
+    }
+    to.get_mut(len..len + 8)?.fill(!0);
+    Some(len)
+}
+
+/// What [`sift_words`] needs, in plain integers.
+#[inline(always)]
+pub(super) fn sift_one(&[lane]: &[u64; 1], queen: u64, to: &mut [u64; 1]) -> usize {
+    *to = [lane | queen];
+    usize::from(lane & queen == 0)
+}
+
+/// [`Slots::transpose`] for planes of one byte, in plain integers.
+#[inline(always)]
+pub(super) fn transpose_words(group: &Group, planes: &mut Planes<u8>) {
+    let mut words = group.0;
+    // First bytes and then bits trade places across the diagonal of an 8 by 8 square.
+    for (distance, low) in
+        [(4, 0x0000_0000_ffff_ffff), (2, 0x0000_ffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff)]
+    {
+        for upper in (0..8).filter(|upper| upper & distance == 0) {
+            let differences = (words[upper] >> (8 * distance) ^ words[upper + distance]) & low;
+            words[upper + distance] ^= differences;
+            words[upper] ^= differences << (8 * distance);
+        }
+    }
+    for (distance, moved) in BIT_SWAPS {
+        for word in &mut words {
+            let differences = (*word >> distance ^ *word) & moved;
+            *word ^= differences ^ differences << distance;
+        }
+    }
+    let [rising, falling]: [[u8; 32]; 2] = cast(words.map(u64::to_le));
+    planes.0[..32].copy_from_slice(&rising);
+    planes.0[FALLING..][..32].copy_from_slice(&falling);
+}
+
+/// The three rounds that transpose the 8 by 8 bits of a word: how far some bits move up, and which.
+pub(super) const BIT_SWAPS: [(u32, u64); 3] =
+    [(28, 0x0000_0000_f0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)];

@@ -1,0 +1,227 @@
+//! A complete search on a list of free squares, for a board of any size, that tries the bound at each step.
+//!
+//! The fractional solution also guides it: it branches on the most decided line, likeliest square first.
+
+use std::ops::ControlFlow;
+
+use super::bound::Relaxation;
+use super::endgame::{Crossing, Endgame, MOST_SQUARES};
+use super::frontier::{Frontier, Slice};
+use crate::board::{Remainder, Solution};
+
+/// Measured: the time to visit a square.
+const NANOSECONDS_PER_VISIT: u64 = 2;
+/// How many looks the bound may take at the root, and elsewhere.
+const PATIENCE: [usize; 2] = [300, 12];
+/// With more queens left than this, the bound is only tried at the root.
+const MOST_BOUNDED: usize = 200;
+/// With more slack than this, no square is worth trying to prune.
+const HOPELESS: f64 = 12.0;
+
+/// The queens placed so far, and the scales that the bound had reached.
+#[derive(Clone)]
+pub(super) struct Branch {
+    queens: Vec<Crossing>,
+    scales: Vec<f64>,
+}
+
+pub(super) struct Bounded<'a> {
+    remainder: &'a Remainder,
+    /// Its rows and columns are positions among the remainder's.
+    squares: Vec<Crossing>,
+    lines: usize,
+    pub frontier: Frontier<Branch>,
+}
+
+impl<'a> Bounded<'a> {
+    pub(super) fn new(remainder: &'a Remainder) -> Self {
+        let (queens, mut numbers) = (remainder.rows.len(), vec![None; 4 * remainder.n]);
+        let (mut squares, mut lines) = (Vec::new(), 2 * queens);
+        for (row_number, &row) in remainder.rows.iter().enumerate() {
+            for (column_number, &column) in
+                remainder.columns.iter().enumerate().filter(|&(_, &column)| remainder.is_open(row, column))
+            {
+                let [rising, falling] = remainder.diagonals(row, column).map(|diagonal| {
+                    *numbers[diagonal].get_or_insert_with(|| {
+                        lines += 1;
+                        lines - 1
+                    })
+                });
+                let number = |line: usize| u16::try_from(line).expect("a board has under 60,000 lines");
+                squares.push([row_number, queens + column_number, rising, falling].map(number));
+            }
+        }
+        // Neighbours that share a line would make each sum wait for the one before.
+        squares.sort_by_key(|lines| (usize::from(lines[1]) + 2 * usize::from(lines[0])) % queens);
+        let root = Branch { queens: Vec::new(), scales: vec![1.0; lines] };
+        Self { remainder, squares, lines, frontier: Frontier::new(root) }
+    }
+
+    /// Gives up to `branches` about this long each. It breaks with a solution if `first_only`.
+    pub(super) fn round(
+        &mut self,
+        branches: usize,
+        nanoseconds: u64,
+        first_only: bool,
+    ) -> ControlFlow<Solution> {
+        let Self { remainder, squares, lines, frontier } = self;
+        // However large the board, a slice must get somewhere.
+        let budget = (nanoseconds / NANOSECONDS_PER_VISIT).max(20 * squares.len() as u64);
+        let slice =
+            |branch: &Branch, _| Descent::new(remainder, squares, *lines, first_only).search(branch, budget);
+        frontier.round(branches, slice).map_continue(drop)
+    }
+}
+
+/// A position on the way down.
+struct Frame {
+    /// Its free squares are the first so many.
+    free: usize,
+    scales: Vec<f64>,
+    /// The likeliest comes last.
+    untried: Vec<Crossing>,
+    /// Each child's share of the branch.
+    share: f64,
+}
+
+struct Descent<'a> {
+    remainder: &'a Remainder,
+    squares: Vec<Crossing>,
+    first_only: bool,
+    queens: Vec<Crossing>,
+    solutions: u128,
+    relaxation: Relaxation,
+    endgame: Endgame,
+    /// By row or column, how many choices it has.
+    breadths: Vec<f64>,
+}
+
+impl<'a> Descent<'a> {
+    fn new(remainder: &'a Remainder, squares: &[Crossing], lines: usize, first_only: bool) -> Self {
+        let size = remainder.rows.len();
+        let (relaxation, endgame, breadths) =
+            (Relaxation::new(size, lines), Endgame::new(lines), vec![0.0; 2 * size]);
+        Self {
+            remainder,
+            squares: squares.to_vec(),
+            first_only,
+            queens: Vec::new(),
+            solutions: 0,
+            relaxation,
+            endgame,
+            breadths,
+        }
+    }
+
+    fn search(mut self, start: &Branch, budget: u64) -> ControlFlow<Solution, Slice<Branch, ()>> {
+        let free = start.queens.iter().fold(self.squares.len(), |free, &queen| self.place(queen, free));
+        let budget = budget + self.relaxation.work;
+        let mut frames: Vec<_> = self.expand(free, start.scales.clone(), 1.0)?.into_iter().collect();
+        while self.relaxation.work < budget
+            && let depth = frames.len()
+            && let Some(frame) = frames.last_mut()
+        {
+            let Some(queen) = frame.untried.pop() else {
+                frames.pop();
+                continue;
+            };
+            self.queens.truncate(start.queens.len() + depth - 1);
+            let free = self.place(queen, frame.free);
+            let child = self.expand(free, frame.scales.clone(), frame.share)?;
+            frames.extend(child);
+        }
+        let mut leftovers = Vec::new();
+        for (depth, frame) in frames.iter().enumerate().rev() {
+            let branch = |&queen| Branch {
+                queens: [&self.queens[..start.queens.len() + depth], &[queen]].concat(),
+                scales: frame.scales.clone(),
+            };
+            leftovers.extend(frame.untried.iter().rev().map(|queen| (branch(queen), frame.share)));
+        }
+        let nanoseconds = self.relaxation.work * NANOSECONDS_PER_VISIT;
+        ControlFlow::Continue(Slice { solutions: self.solutions, leftovers, nanoseconds, lesson: () })
+    }
+
+    /// Moves those of the first `free` squares that `queen` spares to the front, and returns how many.
+    fn place(&mut self, queen: Crossing, free: usize) -> usize {
+        self.queens.push(queen);
+        self.relaxation.work += free as u64;
+        let mut kept = 0;
+        for index in 0..free {
+            let is_spared = self.squares[index]
+                .iter()
+                .zip(queen)
+                .fold(true, |spared, (&line, hers)| spared & (line != hers));
+            self.squares.swap(kept, index);
+            kept += usize::from(is_spared);
+        }
+        kept
+    }
+
+    /// The choices at the current position, if it is neither dead nor small enough to finish at once.
+    fn expand(
+        &mut self,
+        mut free: usize,
+        mut scales: Vec<f64>,
+        share: f64,
+    ) -> ControlFlow<Solution, Option<Frame>> {
+        let left = self.remainder.rows.len() - self.queens.len();
+        let Some((mut line, fewest)) = self.narrowest(free, left, |_| 1.0).filter(|_| free > MOST_SQUARES)
+        else {
+            return if free <= MOST_SQUARES {
+                self.finish(free, left).map_continue(|()| None)
+            } else {
+                ControlFlow::Continue(None)
+            };
+        };
+        let is_guided = fewest > 1.0 && (left <= MOST_BOUNDED || self.queens.is_empty());
+        if is_guided {
+            let patience = PATIENCE[usize::from(!self.queens.is_empty())];
+            if self.relaxation.tighten(&self.squares[..free], &mut scales, patience) < HOPELESS {
+                free = self.relaxation.prune(&mut self.squares[..free], &scales);
+            }
+            let Some((decided, _)) = self.narrowest(free, left, |share| share.sqrt() + 0.05) else {
+                return ControlFlow::Continue(None);
+            };
+            line = decided;
+        }
+        let mut choices: Vec<_> =
+            (0..free).filter(|&index| self.squares[index][..2].contains(&line)).collect();
+        if is_guided {
+            choices.sort_by(|&a, &b| self.relaxation.shares[a].total_cmp(&self.relaxation.shares[b]));
+        }
+        let untried: Vec<_> = choices.into_iter().map(|index| self.squares[index]).collect();
+        ControlFlow::Continue(Some(Frame { free, scales, share: share / untried.len() as f64, untried }))
+    }
+
+    /// The row or column whose squares count least by `breadth` of their shares. `None` if one has none.
+    fn narrowest(&mut self, free: usize, left: usize, breadth: impl Fn(f64) -> f64) -> Option<(u16, f64)> {
+        self.breadths.fill(0.0);
+        for (index, lines) in self.squares[..free].iter().enumerate() {
+            // A share that is not a number must not hide a line.
+            let breadth = breadth(self.relaxation.shares.get(index).copied().unwrap_or(0.0)).max(1e-3);
+            lines[..2].iter().for_each(|&line| self.breadths[usize::from(line)] += breadth);
+        }
+        self.relaxation.work += free as u64;
+        let open = || self.breadths.iter().copied().zip(0..).filter(|&(breadth, _)| breadth > 0.0);
+        let narrowest = open().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(breadth, line)| (line, breadth));
+        narrowest.filter(|_| open().count() == 2 * left)
+    }
+
+    fn finish(&mut self, free: usize, left: usize) -> ControlFlow<Solution> {
+        let (squares, size) = (&self.squares[..free], self.remainder.rows.len());
+        self.relaxation.work += 8 * free as u64;
+        self.endgame.search(squares, left, &mut |chosen| {
+            self.solutions += 1;
+            if !self.first_only {
+                return ControlFlow::Continue(());
+            }
+            let mut columns = self.remainder.given.clone();
+            for lines in self.queens.iter().chain(crate::bits::members(chosen).map(|index| &squares[index])) {
+                columns[self.remainder.rows[usize::from(lines[0])]] =
+                    self.remainder.columns[usize::from(lines[1]) - size] as u32;
+            }
+            ControlFlow::Break(Solution(columns))
+        })
+    }
+}

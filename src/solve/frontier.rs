@@ -1,0 +1,76 @@
+//! The branches of a tree that are still to be searched, shared out among threads in slices.
+//!
+//! A slice that runs out hands back the branches it has not tried, so nothing is searched twice and
+//! "no solution" is a proof.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use crate::board::Solution;
+
+/// Up to this many waiting branches, the oldest go first, which spreads the search over the tree.
+/// Past it the newest do, which bounds the memory.
+const MOST_WAITING: usize = 4096;
+
+/// What the search of one branch came to.
+pub(super) struct Slice<B, L> {
+    pub solutions: u128,
+    /// Each with its share of the branch.
+    pub leftovers: Vec<(B, f64)>,
+    /// About what it took.
+    pub nanoseconds: u64,
+    pub lesson: L,
+}
+
+pub(super) struct Frontier<B> {
+    /// Each with its share of the whole tree.
+    waiting: VecDeque<(B, f64)>,
+    pub solutions: u128,
+    /// The share that has been searched, and about what that took. No clock is read, so a search repeats.
+    pub done: f64,
+    pub nanoseconds: u64,
+}
+
+impl<B: Send + Sync> Frontier<B> {
+    pub(super) fn new(root: B) -> Self {
+        Self { waiting: [(root, 1.0)].into(), solutions: 0, done: 0.0, nanoseconds: 0 }
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// The time that the rest would take at the rate so far.
+    pub(super) fn nanoseconds_left(&self) -> f64 {
+        self.nanoseconds as f64 * (1.0 - self.done) / self.done.max(1e-300)
+    }
+
+    /// Gives a slice to each of up to `most` branches, with a seed. Returns their lessons.
+    pub(super) fn round<L: Send>(
+        &mut self,
+        most: usize,
+        slice: impl Fn(&B, u64) -> ControlFlow<Solution, Slice<B, L>> + Sync,
+    ) -> ControlFlow<Solution, Vec<L>> {
+        let take = self.waiting.len().min(most);
+        let from = if self.waiting.len() > MOST_WAITING { self.waiting.len() - take } else { 0 };
+        let round: Vec<_> = self.waiting.drain(from..from + take).collect();
+        let search = |(branch, share): &(B, f64)| match slice(branch, share.to_bits()) {
+            ControlFlow::Continue(slice) => Ok((slice, *share)),
+            ControlFlow::Break(solution) => Err(solution),
+        };
+        let slices = match round.par_iter().with_max_len(1).map(search).collect::<Result<Vec<_>, _>>() {
+            Ok(slices) => slices,
+            Err(solution) => return ControlFlow::Break(solution),
+        };
+        let absorb = |(slice, share): (Slice<B, L>, f64)| {
+            self.done += share * (1.0 - slice.leftovers.iter().map(|(_, part)| part).sum::<f64>()).max(0.0);
+            (self.solutions, self.nanoseconds) =
+                (self.solutions + slice.solutions, self.nanoseconds + slice.nanoseconds);
+            self.waiting.extend(slice.leftovers.into_iter().map(|(branch, part)| (branch, share * part)));
+            slice.lesson
+        };
+        ControlFlow::Continue(slices.into_iter().map(absorb).collect())
+    }
+}

@@ -1,0 +1,88 @@
+use fastrand::Rng;
+
+use super::tuning::{Tuning, ladder};
+use super::worker::{VectorWorker, worker};
+use crate::error::Error;
+use crate::numbering::v2::Plan;
+use crate::numbering::{Bundles, Numbering, Problem, Version};
+use crate::simd::{Backend, with_simd};
+use crate::split::plain::Plain;
+use crate::split::tests::subtotals;
+use crate::split::worker::Worker;
+
+fn fastest() -> Tuning {
+    ladder().next().unwrap().0
+}
+
+/// Compares units with the plain version on each kernel, in order so that tables are reused, and backwards.
+fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>) {
+    let (plan, numbering) = (Plan::new(n), Numbering::new(Problem::empty(n, false), Version::Two));
+    let units = chosen(&plan);
+    let expected = subtotals(&mut Plain(&numbering), units.clone());
+    assert!(expected.iter().any(|&sixths| sixths > 0), "N = {n}");
+    for backend in Backend::under_test() {
+        for &tuning in tunings {
+            let mut worker = worker(&plan, backend, tuning);
+            assert_eq!(
+                subtotals(&mut *worker, units.clone()),
+                expected,
+                "N = {n}, {tuning:?} on {}",
+                backend.kernel()
+            );
+            let backwards = subtotals(&mut *worker, units.iter().copied().rev().step_by(3));
+            assert!(
+                backwards.iter().eq(expected.iter().rev().step_by(3)),
+                "N = {n}, {tuning:?} on {}",
+                backend.kernel()
+            );
+        }
+    }
+}
+
+#[test]
+fn whole_units_equal_the_plain_version_past_every_threshold() {
+    let cramped = Tuning { pages: 1, lanes: 64, limit: 3 };
+    for n in [8, 13, 14, 15] {
+        check_units(n, &[fastest(), cramped], |plan| (0..plan.bundles() * plan.steps()).collect());
+    }
+}
+
+/// Only larger boards have full families, second pages, and cells of several passes.
+#[test]
+fn whole_units_of_larger_boards_equal_the_plain_version() {
+    for (n, layer, steps) in [(20, 5, 20), (21, 6, 4), (24, 7, 2)] {
+        let last_of_layer = |plan: &Plan| {
+            (0..plan.bundles()).rfind(|&bundle| plan.layer_and_size(bundle).0 == layer).unwrap()
+        };
+        check_units(n, &[fastest()], |plan| {
+            (0..steps).map(|step| last_of_layer(plan) * plan.steps() + step).collect()
+        });
+    }
+}
+
+/// The first slices of a layer have few column sets, so their units are quick even at N = 32.
+#[test]
+fn entries_of_the_largest_boards_equal_plain_enumeration() {
+    for n in 26..=32 {
+        let (plan, mut random) = (Plan::new(n), Rng::with_seed(n as u64));
+        let first = (0..).find(|&bundle| plan.layer_and_size(bundle).0 == (n + 3) / 4).unwrap();
+        for backend in Backend::under_test() {
+            let (step, column_step) = (random.usize(..plan.steps() as usize), random.usize(..));
+            let largest = with_simd!(backend, simd => {
+                VectorWorker::new(simd, &plan, fastest()).check_sweep(first, step, column_step, 6)
+            });
+            assert!(largest > 0, "N = {n}: a table of zeros checks little");
+        }
+    }
+}
+
+#[test]
+fn a_unit_notices_that_its_tables_are_wrong() {
+    let plan = Plan::new(16);
+    with_simd!(Backend::under_test()[0], simd => {
+        let mut worker = VectorWorker::new(simd, &plan, fastest());
+        worker.subtotal(0, &|| false).unwrap();
+        worker.tables.iter_mut().for_each(|tables| tables.corrupt());
+        assert!(matches!(worker.subtotal(0, &|| false), Err(Error::CheckFailed(_))));
+    });
+}
