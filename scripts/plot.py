@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Plots time by N, and speed-up by threads, from the output of `nq-fast bench --json`.
 
-    for n in 17 18 19 20; do nq-fast bench "$n" --json; done > bench.jsonl
+    nq-fast bench 17..20 --json > bench.jsonl
     scripts/plot.py bench.jsonl --output bench.png
 
-Needs matplotlib.
+It can join the results of several machines, and needs matplotlib.
 """
 
 import argparse
@@ -13,10 +13,10 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, order=True)
@@ -49,7 +49,7 @@ def read(path: Path) -> list[Point]:
     return points
 
 
-def plot_times(axes: Axes, points: list[Point]) -> None:
+def plot_times(axes: "Axes", points: list[Point]) -> None:
     series: dict[str, list[Point]] = defaultdict(list)
     for point in points:
         series[f"{point.method}, {point.threads} thread{'s' * (point.threads > 1)}"].append(point)
@@ -58,7 +58,7 @@ def plot_times(axes: Axes, points: list[Point]) -> None:
     axes.set(xlabel="N", ylabel="median seconds", yscale="log", title="Time by size")
 
 
-def plot_scaling(axes: Axes, points: list[Point]) -> None:
+def plot_scaling(axes: "Axes", points: list[Point]) -> None:
     series: dict[str, list[Point]] = defaultdict(list)
     for point in points:
         series[f"N = {point.n}, {point.method}"].append(point)
@@ -78,6 +78,12 @@ def main() -> None:
     points = sorted(point for path in options.files for point in read(path))
     if not points:
         sys.exit("the input holds no benchmark results")
+
+    try:
+        from matplotlib.figure import Figure
+        from matplotlib.ticker import MaxNLocator
+    except ImportError:
+        sys.exit("this needs matplotlib; `nq-fast bench --plot FILE` draws one run without it")
 
     figure = Figure(figsize=(10, 4), layout="constrained")
     figure.suptitle(", ".join(sorted({point.cpu for point in points})), parse_math=False)

@@ -13,6 +13,7 @@
 //! |---|---|
 //! | count | [`count`], or [`Counter`] for options and [`Monitor`] for progress and cancelling |
 //! | stop and resume, or count on many machines | [`Counter::checkpoint`], [`Shard`], [`ShardSet`] and [`Auditor`] |
+//! | look inside a count | [`Counter::by_square`] and its kin, and [`Board::trace`] |
 //! | estimate a count that is out of reach | [`Sampler`] |
 //! | list | [`solutions`], or [`Lister`] for all threads |
 //! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`], or [`Solver`] for options |
@@ -49,14 +50,15 @@ mod square;
 
 pub use algorithm::Algorithm;
 pub use approximate::{Approximate, Approximation, Sampler};
+pub use backtrack::classic::Step;
 pub use board::{Board, Fault, Solution, SolutionSet, verify};
-pub use count::{Counter, Estimate, Report};
+pub use count::{Counter, Estimate, Report, SymmetryCount};
 pub use error::Error;
 pub use job::{Audit, Auditor, CheckedPiece, Contributor, LayerSum, Shard, ShardFile, ShardSet};
 pub use list::{Lister, Solutions};
 pub use machine::cpu_name;
 pub use monitor::{Event, Monitor};
-pub use notation::{BoardFile, Entry, Format, Reader, Reading, Style};
+pub use notation::{BoardFile, Entry, Format, Reader, Reading, Style, write_heat_map};
 pub use simd::Kernel;
 pub use solve::{Solver, construct, random_solution, random_solution_with};
 pub use square::Square;

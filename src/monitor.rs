@@ -103,7 +103,8 @@ impl Monitor {
         self.0.events.lock().expect("no thread panics").push(event);
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    /// Whether it has been [cancelled](Self::cancel).
+    pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }
 

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use super::probe::{Field, Probe};
 use crate::error::Error;
 use crate::monitor::Monitor;
-use crate::solve::endgame::{Endgame, MOST_SQUARES};
+use crate::solve::endgame::{Endgame, Squares};
 
 /// Solutions by layer, in multiples of `e^scale`, since they pass the range of a float.
 pub(super) struct Tally {
@@ -51,14 +51,14 @@ pub(super) fn estimate(
     let [mut members, mut spare] =
         [(); 2].map(|()| (0..size).map(|_| Member { weight, ..Member::default() }).collect::<Vec<_>>());
     members.iter_mut().for_each(|member| member.probe.copy(start));
-    let (mut endgame, mut choices, mut squares) = (Endgame::new(6 * n), Vec::new(), Vec::new());
+    let (mut endgame, mut choices, mut squares) = (Endgame::<u64>::new(6 * n), Vec::new(), Vec::new());
     let mut alive = if start.promise(field) > f64::MIN { size } else { 0 };
     while alive > 0 {
         monitor.check()?;
         for index in (0..alive).rev() {
             let Member { probe, weight, merit } = &mut members[index];
             // Even a small board is half sampled, so that this stays a check on the exact counts.
-            if probe.free_squares as usize > MOST_SQUARES || probe.queens_left() > n / 2 {
+            if probe.free_squares as usize > u64::MOST || probe.queens_left() > n / 2 {
                 *weight += probe.advance(field, random, &mut choices).ln();
                 *merit = *weight + probe.promise(field);
             } else {

@@ -12,8 +12,44 @@ use crate::simd::Backend;
 /// The number of solutions of the board with these open squares.
 pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {
     let n = open_rows.len();
+    let counts = search(open_rows, monitor, |rows, task| {
+        let mut counts = vec![0; rows.len()];
+        if let Some(last) = counts.last_mut() {
+            *last = match vector::applies(n, backend) {
+                true => vector::count(backend, rows, task, monitor),
+                false => task.iter().map(|&start| scalar::count(rows, start, monitor)).sum(),
+            };
+        }
+        counts
+    });
+    Ok(counts?[n])
+}
+
+/// For each number of rows from the top, the ways to fill them.
+pub(crate) fn count_by_depth(
+    open_rows: &[u64],
+    backend: Backend,
+    monitor: &Monitor,
+) -> Result<Vec<u128>, Error> {
+    search(open_rows, monitor, |rows, task| {
+        if vector::applies(open_rows.len(), backend) {
+            return vector::count_by_depth(backend, rows, task, monitor);
+        }
+        let mut counts = vec![0; rows.len()];
+        task.iter().for_each(|&start| scalar::count_by_depth(rows, start, &mut counts, monitor));
+        counts
+    })
+}
+
+/// Fills the first rows, and has the threads `finish` from there. That gives a count for each later row.
+fn search(
+    open_rows: &[u64],
+    monitor: &Monitor,
+    finish: impl Fn(&[u64], &[Attacks]) -> Vec<u64> + Sync,
+) -> Result<Vec<u128>, Error> {
+    let n = open_rows.len();
     let mirrored = n > 1 && open_rows.iter().all(|&row| row == below(n));
-    let (mut starts, mut rows) = (vec![Attacks::default()], open_rows);
+    let (mut starts, mut rows, mut counts) = (vec![Attacks::default()], open_rows, vec![1]);
     if mirrored {
         // Of a solution and its mirror image, take the one whose first queen off the middle is on the left.
         let is_left = |first: usize, second: usize| (first, second) < (n - 1 - first, n - 1 - second);
@@ -24,6 +60,7 @@ pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> R
                 .map(move |c| attacks.after(c))
         };
         (starts, rows) = ((0..n).flat_map(seconds).collect(), &rows[2..]);
+        counts.extend([n as u128, 2 * starts.len() as u128]);
     }
 
     // Enough tasks to balance the threads and keep the progress smooth.
@@ -36,25 +73,25 @@ pub(crate) fn count(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> R
             members(start.free(*open)).map(move |column| start.after(column))
         };
         (starts, rows) = (starts.iter().flat_map(children).collect(), below);
+        counts.push((starts.len() as u128) << u32::from(mirrored));
     }
     let starts: Vec<_> = spread(starts.len()).map(|index| starts[index]).collect();
     let count_from = |task: &[Attacks]| {
-        let found = if vector::applies(n, backend) {
-            vector::count(backend, rows, task, monitor)
-        } else {
-            task.iter().map(|&start| scalar::count(rows, start, monitor)).sum()
-        };
+        let found = finish(rows, task);
         monitor.advance(task.len() as f64 / starts.len() as f64);
-        u128::from(found)
+        found
     };
-    let total: u128 = if rows.len() <= 6 {
+    let found: Vec<_> = if rows.len() <= 6 {
         // Not worth waking another thread for.
-        count_from(&starts)
+        vec![count_from(&starts)]
     } else {
-        starts.par_chunks(starts.len().div_ceil(tasks).max(1)).with_max_len(1).map(count_from).sum()
+        starts.par_chunks(starts.len().div_ceil(tasks).max(1)).with_max_len(1).map(count_from).collect()
     };
-    monitor.check()?;
-    Ok(total << u32::from(mirrored))
+    counts.extend(
+        (0..rows.len())
+            .map(|row| found.iter().map(|task| u128::from(task[row])).sum::<u128>() << u32::from(mirrored)),
+    );
+    monitor.check().map(|()| counts)
 }
 
 /// A guess at the core time of [`count`], from the sizes of the tree along random paths.

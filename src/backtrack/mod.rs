@@ -12,7 +12,7 @@ mod tests;
 mod vector;
 mod wide;
 
-pub(crate) use count::{count, expected_seconds};
+pub(crate) use count::{count, count_by_depth, expected_seconds};
 pub(crate) use guided::Guided;
 pub(crate) use list::{Chunk, Listing};
 pub(crate) use symmetric::SymmetricSearch;

@@ -40,6 +40,16 @@ pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
     members(attacks.free(open)).map(|column| count(lower, attacks.after(column), monitor)).sum()
 }
 
+/// Adds to `counts` the ways to fill each of `rows` and those above it.
+pub(super) fn count_by_depth(rows: &[u64], attacks: Attacks, counts: &mut [u64], monitor: &Monitor) {
+    let ([open, lower @ ..], [count, later @ ..]) = (rows, counts) else { return };
+    if lower.len() <= 8 || !monitor.is_cancelled() {
+        *count += u64::from(attacks.free(*open).count_ones());
+        members(attacks.free(*open))
+            .for_each(|column| count_by_depth(lower, attacks.after(column), later, monitor));
+    }
+}
+
 /// Why a walk has stopped.
 #[derive(PartialEq)]
 pub(super) enum Pause {

@@ -34,11 +34,13 @@ impl SymmetricSearch {
     /// What the solutions with queens in these columns, in the rows going up from the middle, add to the
     /// total in the formula above.
     pub(crate) fn subtotal(self, start: &[usize], monitor: &Monitor) -> Result<u128, Error> {
+        // The one solution of the smallest boards is unchanged by all seven other symmetries.
+        if self.n <= 1 { Ok(7) } else { self.turns(start, monitor).map(|[half, quarter]| half + 2 * quarter) }
+    }
+
+    /// Of those solutions, how many a half turn leaves unchanged, and how many a quarter turn.
+    fn turns(self, start: &[usize], monitor: &Monitor) -> Result<[u128; 2], Error> {
         let n = self.n;
-        if n <= 1 {
-            // The one solution is unchanged by all seven other symmetries.
-            return Ok(7);
-        }
         // A queen on a long diagonal would attack her image. On an odd board the middle one holds them.
         let mut taken =
             Taken { columns: (n as u64 % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) };
@@ -48,21 +50,28 @@ impl SymmetricSearch {
             // The first queen stays on the left, and each solution counts for its mirror image too.
             let allowed = below(if row + 1 == n / 2 { n / 2 } else { n });
             if (self.free(taken, row) & allowed) >> column & 1 == 0 {
-                return Ok(0);
+                return Ok([0; 2]);
             }
             taken = self.place(taken, row, column, &mut columns);
         }
-        let found = self.search(taken, first_searched, &mut columns, monitor);
-        monitor.check().map(|()| 2 * u128::from(found))
+        let mut found = [0; 2];
+        self.search(taken, first_searched, &mut columns, &mut found, monitor);
+        monitor.check().map(|()| found.map(|found| 2 * u128::from(found)))
     }
 
     /// The sum of all subtotals.
     pub(crate) fn total(self, monitor: &Monitor) -> Result<u128, Error> {
+        if self.n <= 1 { Ok(7) } else { self.all_turns(monitor).map(|[half, quarter]| half + 2 * quarter) }
+    }
+
+    /// All the solutions that a half turn leaves unchanged, and all that a quarter turn does.
+    pub(crate) fn all_turns(self, monitor: &Monitor) -> Result<[u128; 2], Error> {
         let n = self.n;
         if n < 4 {
-            return Ok(if n <= 1 { 7 } else { 0 });
+            return Ok([u128::from(n <= 1); 2]);
         }
-        (0..n * n).into_par_iter().map(|start| self.subtotal(&[start % n, start / n], monitor)).sum()
+        let turns = (0..n * n).into_par_iter().map(|start| self.turns(&[start % n, start / n], monitor));
+        turns.try_reduce(|| [0; 2], |a, b| Ok([a[0] + b[0], a[1] + b[1]]))
     }
 
     fn free(self, taken: Taken, row: usize) -> u64 {
@@ -79,19 +88,23 @@ impl SymmetricSearch {
         }
     }
 
-    /// Fills the first `rows` rows. A call adds at most 3, so the counter cannot wrap.
-    fn search(self, taken: Taken, rows: usize, columns: &mut [usize; 32], monitor: &Monitor) -> u64 {
+    /// Fills the first `rows` rows. A call adds at most 1, so the counters cannot wrap.
+    fn search(
+        self,
+        taken: Taken,
+        rows: usize,
+        columns: &mut [usize; 32],
+        found: &mut [u64; 2],
+        monitor: &Monitor,
+    ) {
         let Some(row) = rows.checked_sub(1) else {
             let quarter_turn = (0..self.n).all(|row| columns[columns[row]] == self.n - 1 - row);
-            return if quarter_turn { 3 } else { 1 };
+            return *found = [found[0] + 1, found[1] + u64::from(quarter_turn)];
         };
-        if row > 8 && monitor.is_cancelled() {
-            return 0;
+        if row <= 8 || !monitor.is_cancelled() {
+            for column in members(self.free(taken, row)) {
+                self.search(self.place(taken, row, column, columns), row, columns, found, monitor);
+            }
         }
-        let mut found = 0;
-        for column in members(self.free(taken, row)) {
-            found += self.search(self.place(taken, row, column, columns), row, columns, monitor);
-        }
-        found
     }
 }

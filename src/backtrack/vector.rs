@@ -52,8 +52,18 @@ impl Path {
 pub(super) fn count(backend: Backend, rows: &[u64], starts: &[Attacks], monitor: &Monitor) -> u64 {
     let mut found = 0;
     let mut tally = |solved: &Batch<4>| found += solved.len() as u64;
-    with_simd!(backend, simd => search(simd, rows, starts, monitor, &mut tally));
+    with_simd!(backend, simd => search::<_, 4, LOOKAHEAD>(simd, rows, starts, monitor, &mut tally));
     found
+}
+
+/// For each of `rows`, the ways to fill it and those above it. Looking ahead would skip some.
+pub(super) fn count_by_depth(
+    backend: Backend,
+    rows: &[u64],
+    starts: &[Attacks],
+    monitor: &Monitor,
+) -> Vec<u64> {
+    with_simd!(backend, simd => search::<_, 4, 1>(simd, rows, starts, monitor, &mut |_| ()))
 }
 
 /// The ways to fill `rows` from each start, in order. Both must be within the limits of [`Path`].
@@ -68,18 +78,20 @@ pub(super) fn list(backend: Backend, rows: &[u64], starts: &[Attacks]) -> Vec<Pa
                 .map(|(&low, &high)| Path(u64::from(high) << (5 * Path::LOW_ROWS) | u64::from(low))),
         );
     };
-    with_simd!(backend, simd => search(simd, rows, starts, &Monitor::new(), &mut collect));
+    with_simd!(backend, simd => search::<_, 6, LOOKAHEAD>(simd, rows, starts, &Monitor::new(), &mut collect));
     paths.sort_unstable();
     paths
 }
 
-fn search<S: Simd, const FIELDS: usize>(
+/// Returns the queens that it placed in each row.
+fn search<S: Simd, const FIELDS: usize, const AHEAD: usize>(
     simd: S,
     rows: &[u64],
     starts: &[Attacks],
     monitor: &Monitor,
     solved: &mut dyn FnMut(&Batch<FIELDS>),
-) {
+) -> Vec<u64> {
+    let mut placed = vec![0; rows.len()];
     let mut batches: Vec<Batch<FIELDS>> = (0..=rows.len()).map(|_| Batch::default()).collect();
     let untried = |start: &Attacks| rows.first().map_or(1, |&open| start.free(open));
     let live: Vec<_> = starts.iter().enumerate().filter(|(_, start)| untried(start) != 0).collect();
@@ -90,16 +102,24 @@ fn search<S: Simd, const FIELDS: usize>(
         fields.iter_mut().zip(board).for_each(|(field, value)| field[lane] = value as u32);
     }
     for row in 0..=rows.len() {
-        drain(simd, &rows[row..], &mut batches[row..], 0, monitor, solved);
+        drain::<S, FIELDS, AHEAD>(
+            simd,
+            &rows[row..],
+            (&mut batches[row..], &mut placed[row..]),
+            0,
+            monitor,
+            solved,
+        );
     }
+    placed
 }
 
 /// Searches the boards in the first batch, which stand before the first of `rows`, until at most
 /// `left_over` remain. Some of their descendants remain in the later batches.
-fn drain<S: Simd, const FIELDS: usize>(
+fn drain<S: Simd, const FIELDS: usize, const AHEAD: usize>(
     simd: S,
     rows: &[u64],
-    batches: &mut [Batch<FIELDS>],
+    (batches, placed): (&mut [Batch<FIELDS>], &mut [u64]),
     left_over: usize,
     monitor: &Monitor,
     solved: &mut dyn FnMut(&Batch<FIELDS>),
@@ -112,23 +132,24 @@ fn drain<S: Simd, const FIELDS: usize>(
     while boards.len() > left_over && !monitor.is_cancelled() {
         vectorised!(simd, {
             while boards.len() > left_over && below[0].len() < BATCH {
-                sweep(simd, rows, boards, &mut below[0]);
+                placed[0] += boards.len() as u64;
+                sweep::<S, FIELDS, AHEAD>(simd, rows, boards, &mut below[0]);
             }
         });
-        drain(simd, &rows[1..], below, LEFT_OVER, monitor, solved);
+        drain::<S, FIELDS, AHEAD>(simd, &rows[1..], (below, &mut placed[1..]), LEFT_OVER, monitor, solved);
     }
 }
 
 #[inline(always)]
-fn sweep<S: Simd, const FIELDS: usize>(
+fn sweep<S: Simd, const FIELDS: usize, const AHEAD: usize>(
     simd: S,
     rows: &[u64],
     boards: &mut Batch<FIELDS>,
     children: &mut Batch<FIELDS>,
 ) {
-    let open: [u32; LOOKAHEAD] = from_fn(|ahead| rows.get(ahead + 1).map_or(0, |&open| open as u32));
+    let open: [u32; AHEAD] = from_fn(|ahead| rows.get(ahead + 1).map_or(0, |&open| open as u32));
     // A row past the last one is given a free square, so that it drops no board.
-    let excuses: [u32; LOOKAHEAD] = from_fn(|ahead| u32::from(ahead + 1 >= rows.len()));
+    let excuses: [u32; AHEAD] = from_fn(|ahead| u32::from(ahead + 1 >= rows.len()));
     let (path_field, path_shift) = ((rows.len() - 1) / Path::LOW_ROWS, (rows.len() - 1) % Path::LOW_ROWS * 5);
 
     let mut parents = boards.sweep();
@@ -138,8 +159,8 @@ fn sweep<S: Simd, const FIELDS: usize>(
         let columns = simd.or(parent[0], queen);
         let left = simd.shift_left32(simd.or(parent[1], queen), 1);
         let right = simd.shift_right32(simd.or(parent[2], queen), 1);
-        let (mut free, mut least) = ([simd.zero(); LOOKAHEAD], simd.splat32(!0));
-        for ahead in 0..LOOKAHEAD {
+        let (mut free, mut least) = ([simd.zero(); AHEAD], simd.splat32(!0));
+        for ahead in 0..AHEAD {
             let diagonals =
                 simd.or(simd.shift_left32(left, ahead as u32), simd.shift_right32(right, ahead as u32));
             free[ahead] = simd.and_not(simd.splat32(open[ahead]), simd.or(columns, diagonals));

@@ -1,5 +1,6 @@
 //! The commands and flags. Their doc comments are the help text.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -37,6 +38,7 @@ pub(super) enum Command {
   nq-fast count 16
   nq-fast count 8..14 --unique
   nq-fast count 8 --queen b4 --queen d5
+  nq-fast count 12 --by square --format svg > heat.svg
   nq-fast count 100 --approximate
   nq-fast count 24 --estimate
   nq-fast count 24 --checkpoint q24.nq
@@ -61,9 +63,15 @@ pub(super) enum Command {
   ./my-solver | nq-fast verify --size 8 --complete
   nq-fast verify answer.txt --board puzzle.txt")]
     Verify(VerifyArgs),
-    /// Time a count at several thread counts
+    /// Show the textbook backtracker step by step
+    #[command(after_help = "Examples:
+  nq-fast trace 4
+  nq-fast trace 8 --limit 1 --animate")]
+    Trace(TraceArgs),
+    /// Time a count at several sizes, thread counts and kernels
     #[command(after_help = "Examples:
   nq-fast bench
+  nq-fast bench 18..20 --threads 1..4 --kernel avx2,portable --plot bench.svg
   nq-fast bench 21 --threads 8,16,32 --runs 3 --json")]
     Bench(BenchArgs),
     /// Add up the shards of one count
@@ -97,7 +105,7 @@ pub(super) enum Command {
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
 pub(super) struct Common {
-    /// Threads to use, from 1 to 4096; `bench` takes a list [default: the CPUs this process may use]
+    /// Threads to use, from 1 to 4096; `bench` takes lists and ranges [default: the CPUs this process may use]
     #[arg(
         short,
         long,
@@ -106,24 +114,37 @@ pub(super) struct Common {
         value_delimiter = ',',
         allow_negative_numbers = true
     )]
-    #[arg(value_parser = |text: &str| in_range(text, 1, 4096))]
-    pub threads: Vec<u64>,
-    /// The instruction set
-    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
-    pub kernel: Kernel,
+    #[arg(value_parser = thread_range)]
+    pub threads: Vec<RangeInclusive<usize>>,
+    /// The instruction set; `bench` takes a list
+    #[arg(
+        long = "kernel",
+        global = true,
+        value_enum,
+        ignore_case = true,
+        value_name = "KERNEL",
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
+    pub kernels: Vec<Kernel>,
     /// When to show progress on stderr
     #[arg(long, global = true, value_enum, ignore_case = true, value_name = "WHEN", default_value_t)]
     pub progress: Progress,
 }
 
 impl Common {
-    /// The one that will run.
-    pub(super) fn kernel(&self) -> Result<Kernel, Error> {
-        self.kernel.resolve().ok_or(Error::KernelUnavailable(self.kernel))
+    /// As it was asked for.
+    pub(super) fn kernel(&self) -> Kernel {
+        self.kernels[0]
+    }
+
+    /// As they will run.
+    pub(super) fn resolved_kernels(&self) -> Result<Vec<Kernel>, Error> {
+        self.kernels.iter().map(|&kernel| kernel.resolve().ok_or(Error::KernelUnavailable(kernel))).collect()
     }
 
     pub(super) fn threads(&self) -> usize {
-        self.threads.first().map_or_else(machine::cpus, |&threads| threads as usize)
+        self.threads.first().map_or_else(machine::cpus, |threads| *threads.start())
     }
 }
 
@@ -170,6 +191,12 @@ pub(super) struct CountArgs {
     pub json: bool,
     #[command(flatten)]
     pub constraints: Constraints,
+    /// Break the count down
+    #[arg(long, value_enum, ignore_case = true, value_name = "WHAT", conflicts_with_all = ["sampling", "checkpoint", "shard", "unique"])]
+    pub by: Option<By>,
+    /// With --by square: draw a heat map
+    #[arg(short, long, value_parser = ["svg"], ignore_case = true, requires = "by", conflicts_with = "json")]
+    pub format: Option<String>,
     /// Predict the time and memory instead of counting
     #[arg(long, group = "sampling", conflicts_with = "checkpoint")]
     pub estimate: bool,
@@ -206,6 +233,36 @@ pub(super) struct CountArgs {
     pub shard: Option<Shard>,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum By {
+    /// The column of the first row's queen
+    Column,
+    /// The solutions that use each square
+    Square,
+    /// No symmetry, a half turn or a quarter turn
+    Symmetry,
+    /// The placements on the first K rows: the textbook backtracker's nodes
+    Depth,
+}
+
+#[derive(Args)]
+pub(super) struct TraceArgs {
+    /// The size, up to 64 [default: read from stdin]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// Stop after K solutions
+    #[arg(short, long, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
+    pub limit: Option<u64>,
+    /// Redraw a board on the terminal; + and - change the speed, space pauses and q quits
+    #[arg(long)]
+    pub animate: bool,
+    /// The steps in a second that the animation starts with
+    #[arg(long, value_name = "STEPS", default_value_t = 8, requires = "animate", value_parser = |text: &str| in_range(text, 1, 1 << 20))]
+    pub speed: u64,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
 #[derive(Args)]
 pub(super) struct Notation {
     /// The format of the solutions [default: grid for `list`, compact for `solve`, detected by `verify`]
@@ -218,7 +275,9 @@ pub(super) struct Notation {
 
 impl Notation {
     pub(super) fn style(&self, default: Format) -> Style {
-        Style::new(self.format.unwrap_or(default)).base(self.base.unwrap_or(0))
+        Style::new(self.format.unwrap_or(default))
+            .base(self.base.unwrap_or(0))
+            .colour(console::colors_enabled())
     }
 }
 
@@ -289,7 +348,7 @@ pub(super) struct VerifyArgs {
 
 #[derive(Args)]
 pub(super) struct BenchArgs {
-    /// The size, up to 27, the last with a published count to check against
+    /// The size or a range A..B, up to 27, the last with a published count to check against
     #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
     pub size: String,
     /// The method
@@ -298,6 +357,9 @@ pub(super) struct BenchArgs {
     /// Runs at each thread count [default: 5, or as many as fit in 25 s]
     #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| in_range(text, 1, 10_000))]
     pub runs: Option<u64>,
+    /// Also draw the results, as SVG
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
     /// Print a JSON object for each thread count, with every run
     #[arg(long)]
     pub json: bool,
@@ -335,6 +397,12 @@ pub(super) struct AuditArgs {
     /// Recompute with the plain version, which shares no code with the fast ones and is far slower
     #[arg(long)]
     pub plain: bool,
+}
+
+fn thread_range(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let first = in_range(first, 1, 4096)?;
+    Ok(first as usize..=in_range(last.trim_start_matches('='), first, 4096)? as usize)
 }
 
 fn pieces(text: &str) -> Result<usize, String> {

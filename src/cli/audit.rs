@@ -34,7 +34,7 @@ pub(super) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
         (merge::gather(&args.files.paths)?, Monitor::new(), thread_pool(common.threads())?);
     let (seed, clock) = (args.seed.unwrap_or_else(|| fastrand::u32(..).into()), Instant::now());
     let pieces = args.pieces.unwrap_or(if set.seconds() < QUICK_SECONDS { usize::MAX } else { SAMPLE });
-    let auditor = Auditor::new(&set).pieces(pieces).seed(seed).plain(args.plain).kernel(common.kernel);
+    let auditor = Auditor::new(&set).pieces(pieces).seed(seed).plain(args.plain).kernel(common.kernel());
     let auditor = auditor.memory_limit(machine::memory_allowed()).monitor(&monitor);
     let audit = Supervisor::new("audit".into(), common.progress, &monitor).run(&pool, || auditor.run())?;
     let seconds = clock.elapsed().as_secs_f64();

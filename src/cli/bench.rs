@@ -1,5 +1,7 @@
 //! `bench`
 
+use std::fs::File;
+use std::path::Path;
 use std::time::Instant;
 
 use nq_fast::{Algorithm, Board, Counter, Kernel, Monitor};
@@ -8,6 +10,7 @@ use serde_json::json;
 use super::args::{BenchArgs, Common};
 use super::failure::Failure;
 use super::output::{self, duration, note, plural};
+use super::plot::{self, Point};
 use super::supervise::{Supervisor, thread_pool};
 use super::{input, machine};
 
@@ -16,6 +19,9 @@ const DEFAULT_RUNS: u64 = 5;
 const DEFAULT_SECONDS: f64 = 25.0;
 /// A run shorter than this mostly measures set-up.
 const TRUSTED_SECONDS: f64 = 0.2;
+
+/// With more spread than this, the machine was busy with something else.
+const TRUSTED_SPREAD: f64 = 0.1;
 
 /// The runs at one thread count.
 struct Series {
@@ -38,9 +44,9 @@ fn thread_counts(common: &Common, algorithm: Algorithm) -> Vec<usize> {
         [] if matches!(algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
         [] => (0..=logical.ilog2())
             .map(|power| 1 << power)
-            .chain([num_cpus::get_physical().min(logical), logical])
+            .chain([machine::physical_cores(), logical])
             .collect(),
-        given => given.iter().map(|&threads| threads as usize).collect(),
+        given => given.iter().cloned().flatten().collect(),
     };
     counts.sort_unstable();
     counts.dedup();
@@ -48,10 +54,62 @@ fn thread_counts(common: &Common, algorithm: Algorithm) -> Vec<usize> {
 }
 
 pub(super) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
-    let n = input::size(&args.size, Counter::LARGEST_CHECKED, "with a published count to check against")?;
+    let sizes =
+        input::sizes(&args.size, Counter::LARGEST_CHECKED, "with a published count to check against")?;
+    let (largest, kernels) = (*sizes.end(), common.resolved_kernels()?);
+    Counter::new(Board::new(largest)?).algorithm(args.algorithm).check()?;
+    // Before the long work, and without losing what it holds.
+    let cannot_write =
+        |path: &Path, error| Failure::usage(format!("cannot write {}: {error}", path.display()));
+    if let Some(path) = &args.plot {
+        File::options().create(true).append(true).open(path).map_err(|error| cannot_write(path, error))?;
+    }
+    let (mut points, mut spread) = (Vec::new(), 0f64);
+    for (n, &kernel) in sizes.flat_map(|n| kernels.iter().map(move |kernel| (n, kernel))) {
+        if !points.is_empty() && !args.json {
+            output::line("")?;
+        }
+        for series in measure(args, common, n, kernel)? {
+            let [least, seconds, greatest] = series.summary();
+            spread = spread.max(if seconds < TRUSTED_SECONDS { 0.0 } else { (greatest - least) / seconds });
+            points.push(Point { n, kernel, threads: series.threads, seconds });
+        }
+    }
+    if spread > TRUSTED_SPREAD {
+        note(format!(
+            "warning: runs differ by up to {:.0}%, which is too much to trust; quieten the machine, or add --runs",
+            100.0 * spread
+        ));
+    }
+    if let Some(point) =
+        points.iter().rev().find(|point| point.n == largest && point.seconds < TRUSTED_SECONDS)
+    {
+        let n = long_enough(args.algorithm, point);
+        note(format!(
+            "hint: runs under {TRUSTED_SECONDS} s are too short to trust; try a larger size, such as `nq-fast bench {n}`"
+        ));
+    }
+    args.plot.iter().try_for_each(|path| {
+        std::fs::write(path, plot::draw(&points)).map_err(|error| cannot_write(path, error))
+    })
+}
+
+/// A size that takes about half a second. A run that is nearly all set-up says little about it.
+fn long_enough(algorithm: Algorithm, point: &Point) -> usize {
+    let on_two_threads = match algorithm {
+        Algorithm::Permutation => 11,
+        Algorithm::Classic => 13,
+        Algorithm::Bitmask => 17,
+        _ => 19,
+    };
+    // Each size takes about five times as long.
+    (on_two_threads + point.threads.ilog(5) as usize).max(point.n + 1).min(Counter::LARGEST_CHECKED)
+}
+
+/// Times and prints one size on one kernel.
+fn measure(args: &BenchArgs, common: &Common, n: usize, kernel: Kernel) -> Result<Vec<Series>, Failure> {
     let (monitor, start) = (Monitor::new(), Instant::now());
-    let counter =
-        Counter::new(Board::new(n)?).algorithm(args.algorithm).kernel(common.kernel).monitor(&monitor);
+    let counter = Counter::new(Board::new(n)?).algorithm(args.algorithm).kernel(kernel).monitor(&monitor);
     let counter = counter.memory_limit(machine::memory_allowed());
     // `Counter::run` fails on a count that differs from the published one.
     let time = |threads: usize, label: &str| {
@@ -79,14 +137,8 @@ pub(super) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
         }
     }
 
-    report(args, n, first.count.unwrap_or_default(), (first.algorithm, common.kernel()?), &series)?;
-    if n < Counter::LARGEST_CHECKED && series.iter().any(|series| series.summary()[1] < TRUSTED_SECONDS) {
-        note(format!(
-            "hint: runs under {TRUSTED_SECONDS} s are too short to trust; try a larger size, such as `nq-fast bench {}`",
-            n + 1
-        ));
-    }
-    Ok(())
+    report(args, n, first.count.unwrap_or_default(), (first.algorithm, kernel), &series)?;
+    Ok(series)
 }
 
 fn report(
@@ -96,7 +148,7 @@ fn report(
     (algorithm, kernel): (Algorithm, Kernel),
     series: &[Series],
 ) -> Result<(), Failure> {
-    let (cpu, physical, logical) = (nq_fast::cpu_name(), num_cpus::get_physical(), machine::cpus());
+    let (cpu, physical, logical) = (nq_fast::cpu_name(), machine::physical_cores(), machine::cpus());
     if !args.json {
         output::line(format_args!(
             "{cpu}: {physical} physical and {logical} logical cores\n\

@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::output::{duration, note};
 use super::request::Request;
 use super::supervise::{Supervisor, Tick, thread_pool};
-use super::{approximate, estimate, input, output};
+use super::{approximate, breakdown, estimate, input, output};
 
 /// A count that is expected to take longer than this is worth a checkpoint.
 const LONG_SECONDS: f64 = 300.0;
@@ -30,9 +30,10 @@ pub(super) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
         return requests.iter().try_for_each(|request| approximate::run(request, is_range));
     }
     requests.iter().try_for_each(|request| request.counter(&Monitor::new()).check())?;
-    requests.iter().try_for_each(|request| match args.estimate {
-        true => estimate::run(request),
-        false => print(request, &count(request)?, is_range),
+    requests.iter().try_for_each(|request| match args.by {
+        Some(by) => breakdown::run(request, by, is_range),
+        None if args.estimate => estimate::run(request),
+        None => print(request, &count(request)?, is_range),
     })
 }
 
@@ -42,7 +43,7 @@ fn print(request: &Request, report: &Report, is_range: bool) -> Result<(), Failu
         (None, Some(count)) if args.json => {
             let mut object = output::count_json(n, args.unique, count, report.algorithm, report.seconds);
             (object["kernel"], object["threads"]) =
-                (common.kernel()?.to_string().into(), common.threads().into());
+                (common.resolved_kernels()?[0].to_string().into(), common.threads().into());
             output::line(object)
         }
         (None, Some(count)) if is_range => output::line(format_args!("{n}\t{count}")),

@@ -20,7 +20,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         return output::line(output::versioned(json!({
             "n": n,
             "threads": threads,
-            "kernel": request.common.kernel()?.to_string(),
+            "kernel": request.common.resolved_kernels()?[0].to_string(),
             "estimated_seconds": seconds,
             "estimated_seconds_low": low,
             "estimated_seconds_high": high,

@@ -8,9 +8,12 @@ use nq_fast::{Format, Lister, Monitor};
 
 use super::args::{Common, ListArgs, Progress};
 use super::failure::Failure;
+use super::output::note;
 use super::supervise::{Supervisor, Tick, thread_pool};
 
 const PATIENCE_SECONDS: u64 = 3;
+/// From this size the default grids scroll off a screen.
+const LONG_GRIDS: usize = 5;
 
 /// Stdout, which notes whether anything has been written to it.
 struct Watched<'a>(&'a AtomicBool);
@@ -31,7 +34,7 @@ pub(super) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
     let (n, style) = (board.size(), args.notation.style(Format::Grid));
     let lister = Lister::new(board)
         .algorithm(args.algorithm)
-        .kernel(common.kernel)
+        .kernel(common.kernel())
         .unique(args.unique)
         .monitor(monitor);
     let lister = args.limit.into_iter().fold(lister, Lister::limit);
@@ -52,5 +55,13 @@ pub(super) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
         if unhelpful { Progress::Never } else { common.progress },
         monitor,
     );
-    supervisor.run_with(&thread_pool(if n <= 10 { 1 } else { common.threads() })?, work, hint)
+    let outcome = supervisor.run_with(&thread_pool(if n <= 10 { 1 } else { common.threads() })?, work, hint);
+    if io::stdout().is_terminal()
+        && args.notation.format.is_none()
+        && n >= LONG_GRIDS
+        && has_spoken.load(Relaxed)
+    {
+        note("hint: --format chess, board and compact are shorter");
+    }
+    outcome
 }

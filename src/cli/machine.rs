@@ -32,3 +32,22 @@ fn cgroup_limit(line: &str) -> Option<u64> {
         |group: &Path| read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
     Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
 }
+
+/// The physical cores under the CPUs that this process may use.
+pub(super) fn physical_cores() -> usize {
+    let on_linux = || {
+        let status = read_to_string("/proc/self/status").ok()?;
+        let mut cores = std::collections::HashSet::new();
+        for range in
+            status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?.trim().split(',')
+        {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let siblings = |cpu: u32| {
+                read_to_string(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()
+            };
+            cores.extend((first.parse().ok()?..=last.parse().ok()?).filter_map(siblings));
+        }
+        Some(cores.len()).filter(|&cores| cores > 0)
+    };
+    on_linux().unwrap_or_else(num_cpus::get_physical).min(cpus())
+}

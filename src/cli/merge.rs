@@ -30,7 +30,7 @@ pub(super) fn merge(args: &MergeArgs, common: &Common) -> Result<(), Failure> {
 fn recheck(set: &ShardSet, pieces: u64, common: &Common) -> Result<usize, Failure> {
     let monitor = Monitor::new();
     let auditor = Auditor::new(set).pieces(pieces.try_into().unwrap_or(usize::MAX)).seed(fastrand::u64(..));
-    let auditor = auditor.kernel(common.kernel).memory_limit(machine::memory_allowed()).monitor(&monitor);
+    let auditor = auditor.kernel(common.kernel()).memory_limit(machine::memory_allowed()).monitor(&monitor);
     let audit = Supervisor::new("recheck".into(), common.progress, &monitor)
         .run(&thread_pool(common.threads())?, || auditor.run())?;
     let wrong: Vec<_> = audit.checked.iter().filter(|piece| !piece.agrees()).map(output::mismatch).collect();

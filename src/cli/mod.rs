@@ -1,9 +1,11 @@
 //! The command line: one file per command. This is the only code that prints or exits.
 
+mod animate;
 mod approximate;
 mod args;
 mod audit;
 mod bench;
+mod breakdown;
 mod count;
 mod estimate;
 mod failure;
@@ -12,10 +14,12 @@ mod list;
 mod machine;
 mod merge;
 mod output;
+mod plot;
 mod progress;
 mod request;
 mod solve;
 mod supervise;
+mod trace;
 mod verify;
 
 use std::io::Write;
@@ -43,16 +47,19 @@ pub(crate) fn main() -> ExitCode {
 }
 
 fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
-    common.kernel()?;
-    if common.threads.len() > 1 && !matches!(command, Command::Bench(_)) {
-        return Err(Failure::usage("only `bench` takes a list of thread counts"));
+    let has_lists =
+        common.threads.iter().cloned().flatten().count() > 1 || common.resolved_kernels()?.len() > 1;
+    if has_lists && !matches!(command, Command::Bench(_)) {
+        return Err(Failure::usage("only `bench` takes a list of thread counts or kernels"));
     }
+    common.resolved_kernels()?;
     supervise::exit_on_signals();
     match command {
         Command::Count(args) => count::run(&args, &common),
         Command::List(args) => list::run(&args, &common),
         Command::Solve(args) => solve::run(&args, &common),
         Command::Verify(args) => verify::run(&args, &common),
+        Command::Trace(args) => trace::run(&args),
         Command::Bench(args) => bench::run(&args, &common),
         Command::Merge(args) => merge::merge(&args, &common),
         Command::Audit(args) => audit::run(&args, &common),

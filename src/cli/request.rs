@@ -21,7 +21,7 @@ impl Request<'_> {
         let args = self.args;
         let mut counter = Counter::new(self.board.clone())
             .algorithm(args.algorithm)
-            .kernel(self.common.kernel)
+            .kernel(self.common.kernel())
             .unique(args.unique)
             .memory_limit(args.memory.unwrap_or_else(machine::memory_allowed))
             .save_every(Duration::from_secs_f64(args.checkpoint_interval))

@@ -29,7 +29,7 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         (Some(board), _) => {
             let solver = seed
                 .into_iter()
-                .fold(Solver::new(board.clone()).kernel(common.kernel).monitor(&monitor), Solver::seed);
+                .fold(Solver::new(board.clone()).kernel(common.kernel()).monitor(&monitor), Solver::seed);
             supervisor.run(&thread_pool(common.threads())?, || solver.run())?
         }
         (None, Some(seed)) => supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?,

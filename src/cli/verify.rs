@@ -183,7 +183,7 @@ impl Checker<'_> {
 
     fn expected(&self, n: usize, common: &Common) -> Result<u128, Failure> {
         let (monitor, board) = (Monitor::new(), self.board()?);
-        let counter = Counter::new(board).unique(self.args.unique).kernel(common.kernel).monitor(&monitor);
+        let counter = Counter::new(board).unique(self.args.unique).kernel(common.kernel()).monitor(&monitor);
         let counter = counter.memory_limit(machine::memory_allowed());
         let supervisor = Supervisor::new(format!("counting N = {n}"), common.progress, &monitor);
         Supervisor { needs_reader: false, ..supervisor }

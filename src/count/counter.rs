@@ -28,12 +28,12 @@ use crate::{published, solve};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Counter {
-    board: Board,
-    algorithm: Algorithm,
-    kernel: Kernel,
-    unique: bool,
+    pub(super) board: Board,
+    pub(super) algorithm: Algorithm,
+    pub(super) kernel: Kernel,
+    pub(super) unique: bool,
     memory: Option<u64>,
-    monitor: Monitor,
+    pub(super) monitor: Monitor,
     checkpoint: Option<PathBuf>,
     shard: Option<Shard>,
     save_every: Duration,
@@ -270,7 +270,7 @@ impl Counter {
         self.version().and(self.kernel.backend()).map(drop)
     }
 
-    fn is_in_units(&self) -> bool {
+    pub(super) fn is_in_units(&self) -> bool {
         self.checkpoint.is_some() || self.shard.is_some() || self.format_version.is_some()
     }
 
@@ -293,7 +293,7 @@ impl Counter {
         }
     }
 
-    fn problem(&self) -> Problem {
+    pub(super) fn problem(&self) -> Problem {
         Problem { open_rows: self.board.open_rows(), unique: self.unique }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{fen, svg};
+use super::{chess, fen, svg};
 use crate::board::{Board, Solution};
 use crate::error::Error;
 use crate::square::Square;
@@ -28,6 +28,8 @@ pub enum Format {
     Fen,
     /// One picture (output only)
     Svg,
+    /// A chequered board with coordinates, for a terminal
+    Chess,
 }
 
 impl Format {
@@ -39,6 +41,7 @@ impl Format {
     pub(crate) fn bytes_per_solution(self, n: usize) -> usize {
         4 + n * match self {
             Self::Grid | Self::Board => 2 * n + 8,
+            Self::Chess => 24 * n + 12,
             Self::Fen | Self::Svg => 6,
             Self::Compact | Self::Jsonl => 3,
         }
@@ -65,6 +68,7 @@ impl Format {
 pub struct Style {
     pub(crate) format: Format,
     base: u32,
+    is_coloured: bool,
 }
 
 /// Each number up to 64 and a separator, with their length in the last byte. Spaces, then commas.
@@ -83,12 +87,17 @@ static SHORT_NUMBERS: [[[u8; 4]; 65]; 2] = {
 impl Style {
     /// This format, with columns counted from 0.
     pub fn new(format: Format) -> Self {
-        Self { format, base: 0 }
+        Self { format, base: 0, is_coloured: false }
     }
 
     /// Counts columns from 0 or from 1, in the formats that list them.
     pub fn base(self, base: u32) -> Self {
         Self { base: base.min(1), ..self }
+    }
+
+    /// Lets [`Format::Chess`] use a terminal's colours.
+    pub fn colour(self, is_coloured: bool) -> Self {
+        Self { is_coloured, ..self }
     }
 
     /// Refuses a size that is too large to draw, if the format draws the board.
@@ -136,7 +145,7 @@ impl Style {
 
     /// Appends the solution that is `number`, from 1, in its listing.
     pub(crate) fn append(self, number: u64, columns: &[u32], out: &mut Vec<u8>) {
-        if number > 1 && matches!(self.format, Format::Grid | Format::Board) {
+        if number > 1 && matches!(self.format, Format::Grid | Format::Board | Format::Chess) {
             out.push(b'\n');
         }
         match self.format {
@@ -150,6 +159,7 @@ impl Style {
             Format::Board => {
                 columns.iter().for_each(|&column| write_row(columns.len(), column, [b".", b"Q"], out))
             }
+            Format::Chess => chess::write(columns, self.is_coloured, out),
             Format::Fen => fen::write(columns, out),
             Format::Svg => unreachable!("a picture is drawn whole, by `svg::write`"),
         }

@@ -4,9 +4,11 @@
 //! those into tokens. Above that, `listing` reads solutions and `board_file` reads boards.
 
 mod board_file;
+mod chess;
 mod drawing;
 mod fen;
 mod format;
+mod heat_map;
 mod listing;
 mod parameters;
 mod phrase;
@@ -25,6 +27,7 @@ use std::fmt::Display;
 pub use board_file::BoardFile;
 use format::LARGEST_DRAWING;
 pub use format::{Format, Style};
+pub use heat_map::write_heat_map;
 pub use listing::{Entry, Reader, Reading};
 pub(crate) use text::read_text;
 

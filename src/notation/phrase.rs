@@ -84,16 +84,20 @@ impl Phrase {
     pub(super) fn names_columns(&self) -> bool {
         let numbered = |text: &str| {
             let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-            match (text[stem.len()..].parse::<u32>(), text.as_bytes()) {
+            match (text[stem.len()..].parse::<u32>(), text.to_ascii_lowercase().as_bytes()) {
                 (Ok(number), _) => Some((stem.to_owned(), number)),
-                (_, [letter @ (b'a'..=b'z' | b'A'..=b'Z')]) => Some((String::new(), (letter % 32).into())),
+                (_, [letter @ b'a'..=b'z']) => Some((String::new(), (letter % 32).into())),
+                (_, [first @ b'a'..=b'z', second @ b'a'..=b'z']) => {
+                    Some((String::new(), 26 * u32::from(first % 32) + u32::from(second % 32)))
+                }
                 _ => None,
             }
         };
         // The corner of a table may have a word of its own.
         let names = self.fields(0).map(|token| numbered(self.spelling(token)));
         let is_corner = |token: Token| self.spelling(token).chars().all(|c| c.is_alphabetic() || c == '#');
-        let corner = self.fields(0).next().is_some_and(is_corner) && names.clone().next() == Some(None);
+        let corner = self.fields(0).next().is_some_and(is_corner)
+            && names.clone().next().is_some_and(|name| name.is_none_or(|(_, number)| number > 26));
         let mut names = names.skip(usize::from(corner));
         let Some(Some((stem, first @ (0 | 1)))) = names.next() else { return false };
         let counts_up = |len: u32, name| (name == Some((stem.clone(), first + len))).then_some(len + 1);

@@ -13,7 +13,7 @@ pub(super) enum Cell {
 impl Cell {
     pub(super) fn from_char(c: char) -> Option<Self> {
         match c {
-            BLANK | '.' | '-' | '_' | '·' | '□' | '⬜' => Some(Self::Free),
+            BLANK | '.' | '-' | '_' | '·' | '░' | '□' | '⬜' => Some(Self::Free),
             'Q' | 'q' | '♛' | '♕' | '👑' => Some(Self::Queen),
             '*' | 'x' | 'X' | '#' => Some(Self::Blocked),
             _ => None,

@@ -17,6 +17,8 @@ pub(super) struct Scanner<R> {
     buffer: Vec<u8>,
     at: usize,
     after_carriage_return: bool,
+    /// Whether a terminal's colour code has begun, and not ended.
+    in_escape: bool,
     /// The most numbers in a list that is too long to keep as text.
     pub longest_list: usize,
     pub line: u64,
@@ -37,12 +39,13 @@ fn closes(byte: u8) -> bool {
 impl<R: BufRead> Scanner<R> {
     pub(super) fn new(source: R, longest_list: usize) -> Self {
         let (buffer, caption, ready) = Default::default();
-        let (at, after_carriage_return, depth, lowest_depth) = Default::default();
+        let (at, after_carriage_return, in_escape, depth, lowest_depth) = Default::default();
         Self {
             source,
             buffer,
             at,
             after_carriage_return,
+            in_escape,
             longest_list,
             line: 1,
             depth,
@@ -81,8 +84,14 @@ impl<R: BufRead> Scanner<R> {
         if bytes.contains(&0) {
             return Err(at_line(self.line, "the input is not text"));
         }
-        if self.after_carriage_return || bytes.contains(&b'\r') {
+        if self.after_carriage_return || self.in_escape || bytes.contains(&b'\r') || bytes.contains(&0x1b) {
             for &byte in bytes {
+                let is_code = byte == 0x1b
+                    || (self.in_escape && (byte.is_ascii_alphanumeric() || b"[;?".contains(&byte)));
+                self.in_escape = is_code && !byte.is_ascii_alphabetic();
+                if is_code {
+                    continue;
+                }
                 let is_second_half = byte == b'\n' && self.after_carriage_return;
                 self.after_carriage_return = byte == b'\r';
                 self.buffer.extend((!is_second_half).then_some(if byte == b'\r' { b'\n' } else { byte }));

@@ -7,7 +7,7 @@ use super::square::file_name;
 use crate::board::Board;
 
 /// The side of a square, in the picture's units.
-const SQUARE: usize = 40;
+pub(super) const SQUARE: usize = 40;
 /// The most pixels across that the picture asks for. It scales to any size.
 const WIDEST: usize = 1600;
 
@@ -93,6 +93,6 @@ pub(super) fn coordinates(n: usize) -> String {
     };
     let labels: String = (0..n).map(label).collect();
     format!(
-        r##"<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#666"><text>{labels}</text></g>"##
+        r##"<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#85808f"><text>{labels}</text></g>"##
     )
 }

@@ -13,7 +13,9 @@
 use super::endgame::Crossing;
 
 /// The sweeps between two looks at the slack.
-const SWEEPS: usize = 3;
+const SWEEPS: usize = 2;
+/// Measured: how much of the last look's drift to repeat.
+const MOMENTUM: f64 = 0.9;
 /// Weights are rounded to this many parts. They stay below 2^40, so no sum over 60,000 lines can wrap.
 const PARTS: f64 = 65536.0;
 
@@ -24,6 +26,8 @@ pub(super) struct Relaxation {
     pub shares: Vec<f64>,
     sums: Vec<f64>,
     factors: Vec<f64>,
+    /// The scales at the look before.
+    earlier: Vec<f64>,
     /// By kind, the lines that have a free square.
     lines: [Vec<u16>; 4],
     /// The squares visited so far.
@@ -35,6 +39,7 @@ impl Relaxation {
         Self {
             queens,
             shares: Vec::new(),
+            earlier: Vec::new(),
             sums: vec![0.0; lines],
             factors: vec![1.0; lines],
             lines: Default::default(),
@@ -54,15 +59,25 @@ impl Relaxation {
             .iter()
             .flatten()
             .for_each(|&line| (self.sums[usize::from(line)], self.factors[usize::from(line)]) = (0.0, 1.0));
-        self.shares.clear();
-        self.shares.extend(
-            squares.iter().map(|lines| lines.iter().map(|&line| scales[usize::from(line)]).product::<f64>()),
-        );
-        let mut slack = f64::INFINITY;
+        self.earlier.clear();
+        self.earlier.extend_from_slice(scales);
+        let (mut slack, mut ceiling) = (f64::INFINITY, f64::INFINITY);
         for looks_left in (1..=patience).rev() {
+            // Momentum: a proof lies along a steady drift, which this speeds up.
+            for line in self.lines.iter().flatten().map(|&line| usize::from(line)) {
+                let drift = scales[line] / std::mem::replace(&mut self.earlier[line], scales[line]);
+                scales[line] = within_range(line < 2 * self.queens, scales[line] * drift.powf(MOMENTUM));
+            }
+            self.shares.clear();
+            self.shares.extend(
+                squares
+                    .iter()
+                    .map(|lines| lines.iter().map(|&line| scales[usize::from(line)]).product::<f64>()),
+            );
             (0..4 * SWEEPS).for_each(|pass| self.scale(squares, scales, [1, 2, 3, 0][pass % 4]));
-            let before = std::mem::replace(&mut slack, self.slack(squares, scales));
-            if !(0.0..(before - slack) * looks_left as f64).contains(&slack) {
+            let before = ceiling;
+            (slack, ceiling) = self.slack(squares, scales);
+            if !(0.0..(before - ceiling).abs() * looks_left as f64).contains(&slack) {
                 break;
             }
         }
@@ -77,16 +92,15 @@ impl Relaxation {
             sums[usize::from(lines[kind % 4])] += *share;
         }
         for line in self.lines[kind].iter().map(|&line| usize::from(line)) {
-            // Overshooting by half converges several times faster.
             let factor = 1.0 / std::mem::take(&mut sums[line]).max(1e-200);
-            let scale = (scales[line] * factor * factor.clamp(0.5, 2.0).sqrt())
-                .clamp(1e-60, if kind < 2 { 1e60 } else { 1.0 });
+            let scale = within_range(kind < 2, scales[line] * factor);
             (factors[line], scales[line]) = (scale / scales[line], scale);
         }
         self.work += squares.len() as u64;
     }
 
-    fn slack(&mut self, squares: &[Crossing], scales: &[f64]) -> f64 {
+    /// About W, and what W would be with the rows as they are scaled, which scaling steadily lowers.
+    fn slack(&mut self, squares: &[Crossing], scales: &[f64]) -> (f64, f64) {
         for (share, lines) in self.shares.iter_mut().zip(squares) {
             let row = usize::from(lines[0]);
             *share *= self.factors[row];
@@ -98,13 +112,13 @@ impl Relaxation {
             slack += std::mem::take(&mut self.sums[row]).ln();
         }
         let product = |lines: &[u16]| lines.iter().map(|&line| scales[usize::from(line)]).product::<f64>();
-        slack
-            - self
-                .lines
-                .iter()
-                .flat_map(|lines| lines.chunks(4))
-                .map(|lines| product(lines).ln())
-                .sum::<f64>()
+        let ceiling = -self
+            .lines
+            .iter()
+            .flat_map(|lines| lines.chunks(4))
+            .map(|lines| product(lines).ln())
+            .sum::<f64>();
+        (slack + ceiling, ceiling)
     }
 
     /// Moves the squares that may be in a solution to the front, with their shares, and returns how many.
@@ -135,4 +149,9 @@ impl Relaxation {
         }
         kept
     }
+}
+
+/// A diagonal may be left without a queen, so it is never scaled up.
+fn within_range(is_row_or_column: bool, scale: f64) -> f64 {
+    scale.clamp(1e-60, if is_row_or_column { 1e60 } else { 1.0 })
 }

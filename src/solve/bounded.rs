@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use super::bound::Relaxation;
-use super::endgame::{Crossing, Endgame, MOST_SQUARES};
+use super::endgame::{Crossing, Endgame, Squares};
 use super::frontier::{Frontier, Slice};
 use crate::board::{Remainder, Solution};
 
@@ -91,7 +91,7 @@ struct Descent<'a> {
     queens: Vec<Crossing>,
     solutions: u128,
     relaxation: Relaxation,
-    endgame: Endgame,
+    endgame: Endgame<u128>,
     /// By row or column, how many choices it has.
     breadths: Vec<f64>,
 }
@@ -166,9 +166,9 @@ impl<'a> Descent<'a> {
         share: f64,
     ) -> ControlFlow<Solution, Option<Frame>> {
         let left = self.remainder.rows.len() - self.queens.len();
-        let Some((mut line, fewest)) = self.narrowest(free, left, |_| 1.0).filter(|_| free > MOST_SQUARES)
+        let Some((mut line, fewest)) = self.narrowest(free, left, |_| 1.0).filter(|_| free > u128::MOST)
         else {
-            return if free <= MOST_SQUARES {
+            return if free <= u128::MOST {
                 self.finish(free, left).map_continue(|()| None)
             } else {
                 ControlFlow::Continue(None)
@@ -180,7 +180,7 @@ impl<'a> Descent<'a> {
             if self.relaxation.tighten(&self.squares[..free], &mut scales, patience) < HOPELESS {
                 free = self.relaxation.prune(&mut self.squares[..free], &scales);
             }
-            let Some((decided, _)) = self.narrowest(free, left, |share| share.sqrt() + 0.05) else {
+            let Some((decided, _)) = self.narrowest(free, left, |share| share.sqrt() + 0.3) else {
                 return ControlFlow::Continue(None);
             };
             line = decided;
@@ -210,14 +210,20 @@ impl<'a> Descent<'a> {
 
     fn finish(&mut self, free: usize, left: usize) -> ControlFlow<Solution> {
         let (squares, size) = (&self.squares[..free], self.remainder.rows.len());
-        self.relaxation.work += 8 * free as u64;
+        self.relaxation.work += 8 * free as u64 + std::mem::take(&mut self.endgame.work);
         self.endgame.search(squares, left, &mut |chosen| {
             self.solutions += 1;
             if !self.first_only {
                 return ControlFlow::Continue(());
             }
             let mut columns = self.remainder.given.clone();
-            for lines in self.queens.iter().chain(crate::bits::members(chosen).map(|index| &squares[index])) {
+            for lines in self.queens.iter().chain(
+                squares
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, _)| chosen >> index & 1 == 1)
+                    .map(|(_, lines)| lines),
+            ) {
                 columns[self.remainder.rows[usize::from(lines[0])]] =
                     self.remainder.columns[usize::from(lines[1]) - size] as u32;
             }

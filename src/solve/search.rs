@@ -65,7 +65,8 @@ fn narrow(mut tightest: Tightest, remainder: &Remainder, monitor: &Monitor) -> C
         heed(monitor)?;
         let spent = [tightest.frontier.nanoseconds, bounded.frontier.nanoseconds];
         let left = [tightest.frontier.nanoseconds_left(), bounded.frontier.nanoseconds_left()];
-        let is_bounded = match left[1] < left[0] {
+        // Where both are long, the bounded search was measured to meet a solution sooner.
+        let is_bounded = match left[1] < left[0] * if left[0] > 10.0 * SOON { 10.0 } else { 1.0 } {
             _ if spent[0] < 20 * MILLISECOND => false,
             true => spent[1] < MINORITY * spent[0] || left[1] < SOON,
             false => spent[0] > MINORITY * spent[1] && left[0] > SOON,

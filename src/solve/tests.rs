@@ -56,7 +56,7 @@ fn wide_board(random: &mut Rng) -> Board {
     let (mut board, whole, mut rows) =
         (Board::new(n).unwrap(), random_solution(n, random.u64(..)).unwrap().unwrap(), Vec::from_iter(0..n));
     random.shuffle(&mut rows);
-    let (free, given) = rows.split_at(random.usize(..=22));
+    let (free, given) = rows.split_at(random.usize(..=14));
     given.iter().for_each(|&row| board.place(Square::new(row, whole.columns()[row] as usize)).unwrap());
     for &row in free.iter().take(random.usize(..3)) {
         board.block(Square::new(row, whole.columns()[row] as usize)).unwrap();

@@ -50,7 +50,7 @@ proptest! {
     fn every_text_format_round_trips(n in prop_oneof![1..2usize, 4..14usize, 60..130usize], boards in 1..4u64, base in 0..2u32, seed: u32) {
         let solutions: Vec<_> = (0..boards).map(|i| random_solution(n, u64::from(seed) + i).unwrap().unwrap().0).collect();
         let expected = Ok(solutions.iter().cloned().map(Ok).collect());
-        for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen] {
+        for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen, Format::Chess] {
             let mut text = Vec::new();
             solutions.iter().zip(1..).for_each(|(columns, number)| Style::new(format).base(base).append(number, columns, &mut text));
             prop_assert_eq!(&read(&text), &expected, "{:?}", format);
@@ -197,6 +197,40 @@ fn a_board_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn parameters_read_alike_in_each_language() {
+    let mut expected = Board::new(5).unwrap();
+    expected.block(Square::new(0, 1)).and(expected.block(Square::new(4, 2))).unwrap();
+    let files = [
+        "% blocked queens\nn = 5;\nblocks = [| 1, 2\n | 5, 3 |];\n",
+        "n = 5;\nblocks = array2d(1..2, 1..2, [1, 2, 5, 3]);\n",
+        "{\n \"blocks\": [[0, 1], [4, 2]],\n \"n\": 5\n}\n",
+        "#const n = 5.\nblock(1,2). block(5,3).\n",
+        "row(1..5). col(1..5).\nblock(1,2).\nblock(5,3).\n",
+    ];
+    for bytes in files.into_iter().flat_map(as_saved) {
+        let file = super::BoardFile::read(&bytes[..], None)
+            .unwrap_or_else(|error| panic!("{}: {error}", String::from_utf8_lossy(&bytes)));
+        assert_eq!((&file.board, file.assumptions.len()), (&expected, 1));
+    }
+}
+
+#[test]
+fn excluded_diagonals_block_their_squares() {
+    let text = "n = 4\nnumdiags = 2\ndiags = [[1, 1], [1, 0]]\n";
+    let blocked = |diagonals| {
+        super::BoardFile::read(text.as_bytes(), diagonals)
+            .map(|file| file.board.blocked().map(|square| square.to_string()).collect::<Vec<_>>())
+    };
+    assert_eq!(blocked(None).unwrap(), ["r1c2", "r1c3", "r2c1", "r2c4"]);
+    assert_eq!(blocked(Some(1)).unwrap(), ["r1c2", "r2c1"]);
+    assert!(blocked(Some(3)).is_err());
+    assert!(
+        text.replace("[1, 0]", "[7, 0]").parse::<Board>().is_err()
+            && text.replace("= 2", "= 3").parse::<Board>().is_err()
+    );
+}
+
+#[test]
 fn a_bad_board_file_names_the_place() {
     let files = [
         ("....\n..?.\n....\n....\n", "line 2, character 3: unknown character '?'"),
@@ -209,7 +243,7 @@ fn a_bad_board_file_names_the_place() {
         ("99999999999999999999/4\n", "past the limit"),
         ("letting n = 4\nletting blocks = [[0,1]]\n", "line 2: [0,1] is off"),
         ("letting n = 4\nletting init = [[0,1],\n[2,", "line 2"),
-        ("letting n = 65\n", "0 to 64"),
+        ("letting n = 10001\n", "0 to 10000"),
         ("lettign init = [[0,1]]\nletting n = 4\n", "line 1: expected a statement"),
         ("letting n = 4\nletting init = [[0,1]]\nblock 2 2\n", "line 3: expected a statement"),
         (",,Q,\n", "not square"),

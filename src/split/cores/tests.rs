@@ -65,11 +65,11 @@ fn whole_units_of_larger_boards_equal_the_plain_version() {
 fn entries_of_the_largest_boards_equal_plain_enumeration() {
     for n in 26..=32 {
         let (plan, mut random) = (Plan::new(n), Rng::with_seed(n as u64));
-        let first = (0..).find(|&bundle| plan.layer_and_size(bundle).0 == (n + 3) / 4).unwrap();
+        let first = (0..).filter(|&bundle| plan.layer_and_size(bundle).0 == n.div_ceil(4)).nth(200).unwrap();
         for backend in Backend::under_test() {
             let (step, column_step) = (random.usize(..plan.steps() as usize), random.usize(..));
             let largest = with_simd!(backend, simd => {
-                VectorWorker::new(simd, &plan, fastest()).check_sweep(first, step, column_step, 6)
+                VectorWorker::new(simd, &plan, fastest()).check_sweep(first, step, column_step, 10)
             });
             assert!(largest > 0, "N = {n}: a table of zeros checks little");
         }

@@ -1,0 +1,207 @@
+//! `trace --animate`: a board that is redrawn on the terminal's second screen.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use console::{Term, style};
+use keys::Keys;
+use nq_fast::{Board, Monitor, Square, Step};
+
+use super::failure::Failure;
+
+/// The shortest time between two pictures, and between two looks at the keys.
+const FRAME: Duration = Duration::from_millis(25);
+/// A solution stays for as long as this many steps.
+const LINGER: u32 = 12;
+/// The lines and columns of the screen that are not squares.
+const MARGINS: [usize; 2] = [6, 3];
+
+pub(super) struct Screen<'a> {
+    n: usize,
+    blocked: Vec<Square>,
+    monitor: &'a Monitor,
+    keys: Keys,
+    /// In steps a second.
+    speed: u64,
+    is_paused: bool,
+    /// When the next step is due, and when the latest picture was drawn.
+    due: Instant,
+    drawn: Option<Instant>,
+}
+
+impl<'a> Screen<'a> {
+    pub(super) fn open(board: &Board, speed: u64, monitor: &'a Monitor) -> Result<Self, Failure> {
+        let size = Term::stdout()
+            .size_checked()
+            .filter(|_| std::env::var_os("TERM").is_none_or(|name| name != "dumb"));
+        let (lines, columns) = size.ok_or_else(|| {
+            Failure::usage("--animate needs a terminal; without it, trace prints each step")
+        })?;
+        let (n, room) = (
+            board.size(),
+            usize::from(lines)
+                .saturating_sub(MARGINS[0])
+                .min(usize::from(columns).saturating_sub(MARGINS[1]) / 3),
+        );
+        if n > room {
+            return Err(Failure::usage(format!("this terminal has room to animate N = {room} at most")));
+        }
+        write!(io::stdout(), "\x1b[?1049h\x1b[?25l\x1b[2J").map_err(Failure::from_output)?;
+        Ok(Self {
+            n,
+            blocked: board.blocked().collect(),
+            monitor,
+            keys: Keys::open(),
+            speed,
+            is_paused: false,
+            due: Instant::now(),
+            drawn: None,
+        })
+    }
+
+    /// Shows a step for as long as the speed says. It breaks if the user has had enough.
+    pub(super) fn show(
+        &mut self,
+        step: Step,
+        columns: &[u32],
+        text: &str,
+        totals: &str,
+    ) -> io::Result<ControlFlow<()>> {
+        let steps = if step == Step::Solved { LINGER } else { 1 };
+        self.due = self.due.max(Instant::now().checked_sub(FRAME).unwrap_or(self.due))
+            + steps * Duration::from_secs(1) / self.speed as u32;
+        let mut is_stale = true;
+        loop {
+            let is_waiting = self.is_paused || self.due > Instant::now();
+            if !is_waiting && self.drawn.is_some_and(|drawn| drawn.elapsed() < FRAME || !is_stale) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            if std::mem::take(&mut is_stale) {
+                self.draw(step, columns, [text, totals])?;
+            }
+            let key = self.keys.wait(if self.is_paused {
+                FRAME
+            } else {
+                self.due.saturating_duration_since(Instant::now()).min(FRAME)
+            });
+            match key {
+                _ if self.monitor.is_cancelled() => return Ok(ControlFlow::Break(())),
+                Some(b'q' | b'Q') => return Ok(ControlFlow::Break(())),
+                Some(b'+' | b'=') => self.speed = (2 * self.speed).min(1 << 20),
+                Some(b'-' | b'_') => self.speed = self.speed.div_ceil(2),
+                Some(b' ') => self.is_paused ^= true,
+                Some(b'n' | b'N') if self.is_paused => {
+                    self.due = Instant::now();
+                    return Ok(ControlFlow::Continue(()));
+                }
+                _ => continue,
+            }
+            is_stale = true;
+        }
+    }
+
+    fn draw(&mut self, step: Step, columns: &[u32], [text, totals]: [&str; 2]) -> io::Result<()> {
+        let queens = || columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
+        let attacks = |queen: Square, square: Square| {
+            [0, square.row.abs_diff(queen.row)].contains(&square.column.abs_diff(queen.column))
+                || queen.row == square.row
+        };
+        let cell = |square: Square| {
+            let (mark, paper) = match step {
+                Step::Attacked(tried, _) | Step::Closed(tried) if tried == square => ("(?)", Some(203)),
+                Step::Attacked(_, queen) if queen == square => ("(♛)", Some(203)),
+                _ if queens().any(|queen| queen == square) => (" ♛ ", (step == Step::Solved).then_some(114)),
+                _ if self.blocked.contains(&square) => (" # ", None),
+                _ if queens().any(|queen| attacks(queen, square)) => (" × ", None),
+                _ => (" · ", None),
+            };
+            let is_dark = (self.n - 1 - square.row + square.column).is_multiple_of(2);
+            style(mark)
+                .color256(if mark == " × " { 124 } else { 16 })
+                .on_color256(paper.unwrap_or(if is_dark { 180 } else { 223 }))
+                .to_string()
+        };
+        let mut lines =
+            vec![(1..=self.n).fold("   ".into(), |line: String, column| format!("{line}{column:^3}"))];
+        lines.extend((0..self.n).map(|row| {
+            (0..self.n)
+                .fold(format!("{:>2} ", row + 1), |line, column| line + &cell(Square::new(row, column)))
+        }));
+        let pace =
+            if self.is_paused { "paused, n steps".into() } else { format!("{} steps a second", self.speed) };
+        lines.extend([
+            String::new(),
+            text.into(),
+            totals.into(),
+            format!("{pace}; + faster, - slower, space pauses, q quits"),
+        ]);
+        let mut out = io::stdout().lock();
+        write!(out, "\x1b[H{}\x1b[J", lines.join("\x1b[K\n"))?;
+        self.drawn = Some(Instant::now());
+        out.flush()
+    }
+}
+
+impl Drop for Screen<'_> {
+    fn drop(&mut self) {
+        let _ = write!(io::stdout(), "\x1b[0m\x1b[?25h\x1b[?1049l").and_then(|()| io::stdout().flush());
+    }
+}
+
+#[cfg(unix)]
+mod keys {
+    use std::io::stdin;
+    use std::time::Duration;
+
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
+
+    /// Keys as they are pressed, without echo, if stdin is a terminal. It holds the modes to put back.
+    pub(super) struct Keys(Option<Termios>);
+
+    impl Keys {
+        pub(super) fn open() -> Self {
+            Self(tcgetattr(stdin()).ok().inspect(|modes| {
+                let mut direct = modes.clone();
+                direct.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
+                // Ctrl-Z and Ctrl-\ would leave the screen as it is.
+                (
+                    direct.special_codes[SpecialCodeIndex::VSUSP],
+                    direct.special_codes[SpecialCodeIndex::VQUIT],
+                ) = (0, 0);
+                let _ = tcsetattr(stdin(), OptionalActions::Now, &direct);
+            }))
+        }
+
+        pub(super) fn wait(&self, time: Duration) -> Option<u8> {
+            let (stdin, mut key) = (stdin(), [0]);
+            let watched = &mut [PollFd::new(&stdin, PollFlags::IN)][..usize::from(self.0.is_some())];
+            let is_pressed = poll(watched, time.try_into().ok().as_ref()) == Ok(1);
+            (is_pressed && rustix::io::read(&stdin, &mut key) == Ok(1)).then_some(key[0])
+        }
+    }
+
+    impl Drop for Keys {
+        fn drop(&mut self) {
+            self.0.iter().for_each(|modes| _ = tcsetattr(stdin(), OptionalActions::Flush, modes));
+        }
+    }
+}
+
+/// Elsewhere `--speed` is the only control.
+#[cfg(not(unix))]
+mod keys {
+    pub(super) struct Keys;
+
+    impl Keys {
+        pub(super) fn open() -> Self {
+            Self
+        }
+
+        pub(super) fn wait(&self, time: std::time::Duration) -> Option<u8> {
+            std::thread::sleep(time);
+            None
+        }
+    }
+}
