@@ -5,12 +5,18 @@ set -euo pipefail
 
 usage() {
     cat >&2 <<'END'
-usage: slurm-count.sh [--unique] [--board FILE] N K FOLDER [SBATCH OPTION...]
+usage: slurm-count.sh [OPTION...] N K FOLDER [SBATCH OPTION...]
 
 Counts N in K shards. FOLDER must be on a file system that all nodes share; the count ends up in
-FOLDER/result. Give each task a whole node or many cores, as in --cpus-per-task=64 --time=4:00:00.
-Set NQ_FAST if the binary is not on the PATH, and RECHECK to change how many pieces the merge
-recomputes (default 10).
+FOLDER/result, and its audit in FOLDER/report. Give each task a whole node or many cores, as in
+--cpus-per-task=64 --time=4:00:00.
+
+  --max-tasks T    at most T tasks in the array (default 1000, or what the cluster allows)
+  --throttle T     at most T of them running at once
+  --unique, --board FILE, --format-version V, --no-lock    as for `nq-fast count`
+
+Set NQ_FAST if the binary is not on the PATH. AUDIT is how many pieces of each shard are recomputed
+as it ends (default 1), and RECHECK how many the merge recomputes (default 10).
 END
     exit 2
 }
@@ -30,62 +36,135 @@ requeue() {
     exit 143
 }
 
-# One task of the array. There may be more shards than Slurm allows tasks, so it takes every
-# TASKS-th one of the list. Those that an earlier attempt finished answer at once.
+# In the background, since a trap waits for a command in the foreground.
+interruptibly() {
+    local status=0
+    # Without a task plugin nothing confines a job to its CPUs, so they are named.
+    "$@" --threads "${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" < /dev/null &
+    counting=$!
+    wait "$counting" || status=$?
+    counting=
+    return "$status"
+}
+
+# One task of the array. There may be more shards than tasks, so it takes every TASKS-th one of the
+# list. Those that an earlier attempt finished answer at once.
 run_task() {
-    local list=$1 tasks=$2 shards=$3 shard
-    shift 3
+    local list=$1 tasks=$2 shards=$3 pieces=$4 binary=$5 shard status
+    shift 4
     trap requeue USR1
+    [[ -r $list ]] || fail "cannot read $list in $PWD"
     while read -r shard; do
-        "$@" --shard "$shard/$shards" --checkpoint "shards/$shard.nq" --progress always < /dev/null &
-        counting=$!
-        wait "$counting"
-        counting=
+        interruptibly "$@" --shard "$shard/$shards" --checkpoint "shards/$shard.nq" --progress always
+        [[ $pieces != 0 && ! -e audits/$shard.txt ]] || continue
+        status=0
+        interruptibly "$binary" audit "shards/$shard.nq" --pieces "$pieces" > "audits/$shard.tmp" || status=$?
+        ((status != 3)) || mv "audits/$shard.tmp" "audits/$shard.failed"
+        ((status == 0)) || exit "$status"
+        mv "audits/$shard.tmp" "audits/$shard.txt"
     done < <(awk -v task="$SLURM_ARRAY_TASK_ID" -v tasks="$tasks" '(NR - 1) % tasks == task' "$list")
 }
 
+refuse_failed_audits() {
+    local failed
+    failed=$(compgen -G 'audits/*.failed') || return 0
+    echo "error: these audits failed; remove each and its shard, and submit again: ${failed//$'\n'/ }" >&2
+    exit 3
+}
+
 run_merge() {
-    "$1" merge shards --recheck "$2" > result.tmp
+    refuse_failed_audits
+    interruptibly "$1" merge shards > result.tmp
+    interruptibly "$1" audit shards --pieces "$2" > report
     mv result.tmp result
 }
 
 # Prints the shards that are missing or unfinished, one on each line.
 list_pending() {
-    local status
-    if ! compgen -G 'shards/*.nq' > /dev/null; then
+    if [[ -z $status ]]; then
         seq "$shards"
         return
     fi
-    status=$("$binary" status shards --json)
     grep -oE '"(missing|unfinished)":\[[0-9,]*\]' <<< "$status" | { grep -oE '[0-9]+' || true; } | sort -n
 }
 
+# The most tasks that the cluster takes in one array. Of the jobs that it has room for, half are left
+# to other users.
 largest_array() {
-    local limits
-    limits=$(scontrol show config | grep -oiE '(MaxArraySize|max_array_tasks) *= *[0-9]+' | grep -oE '[0-9]+$')
-    sort -n <<< "$limits" | head -n 1
+    local jobs
+    jobs=$(squeue --noheader --array --all --states all --format %i | wc -l)
+    scontrol show config | grep -oiE '(MaxArraySize|max_array_tasks|MaxJobCount) *= *[0-9]+' |
+        awk -F ' *= *' -v jobs="$jobs" '{ print $1 == "MaxJobCount" ? int(($2 - jobs) / 2) : $2 }' | sort -n | sed -n 1p
+}
+
+# The script sets or relies on these itself. sbatch also takes a long option's first letters, and
+# short options run together.
+refuse_options() {
+    local option name
+    for option; do
+        name=${option%%=*}
+        if [[ $name == --??* && --array == "$name"* || $option =~ ^-[HhOQsvW]*a ]]; then
+            fail "$option: the script makes the array; limit it with --max-tasks or --throttle before N"
+        elif [[ $name == --?* && --job-name == "$name"* || $option =~ ^-[HhOQsvW]*J ]]; then
+            fail "$option: the job's name guards against submitting twice; use --comment for a label"
+        elif [[ $name == --??* && --chdir == "$name"* || $option =~ ^-[HhOQsvW]*D ]]; then
+            fail "$option: the jobs run in FOLDER"
+        elif [[ $name == --??* && --clusters == "$name"* || $option =~ ^-[HhOQsvW]*M ]]; then
+            fail "$option: run the script on that cluster, so that it sees its queue and its limits"
+        elif [[ $name == --wrap ]]; then
+            fail "$option: the script is the job"
+        fi
+    done
+    [[ -z ${SBATCH_CLUSTERS:-} ]] || fail "SBATCH_CLUSTERS is set: run the script on that cluster"
+    unset SBATCH_ARRAY_INX
+}
+
+# Submits the array of $tasks tasks if there are any, and the merge, or else neither.
+submit_jobs() {
+    local array='' merge wait_for=()
+    # Slurm expands each % in a log's whole path.
+    local common=(--parsable --job-name "$name" --requeue --open-mode append --chdir "$PWD") logs=${PWD//%/%%}/logs
+    if ((tasks > 0)); then
+        array=$(sbatch "${common[@]}" --signal B:USR1@60 --output "$logs/%A_%a.log" "$@" --array "0-$((tasks - 1))$throttle" \
+            "$script" --as-task "$list" "$tasks" "$shards" "${AUDIT:-1}" "$binary" count "$n" "${flags[@]}") || return
+        wait_for=(--dependency "afterany:${array%%;*}")
+    fi
+    if ! merge=$(sbatch "${common[@]}" --output "$logs/merge-%j.log" "$@" "${wait_for[@]}" \
+        "$script" --as-merge "$binary" "${RECHECK:-10}"); then
+        [[ -z $array ]] || scancel "${array%%;*}"
+        return 1
+    fi
+    [[ -z $array ]] || echo "submitted $pending shards as job array ${array%%;*} of $tasks tasks" >&2
+    echo "submitted merge job ${merge%%;*}, which writes $PWD/result" >&2
 }
 
 submit() {
-    local flags=() board='' script binary name list pending tasks array wait_for=() merge
+    local flags=() unrecorded=() board='' version='' most=1000 throttle='' script binary name status='' list pending tasks said
     while [[ ${1:-} == -* ]]; do
+        [[ $1 == --unique || $1 == --no-lock || $1 == --board || ${2:-} =~ ^[1-9][0-9]{0,5}$ ]] || usage
         case $1 in
             --unique) flags+=(--unique) && shift ;;
-            --board) board=$(realpath -e -- "${2:-}") && flags+=(--board board.txt) && shift 2 ;;
+            --no-lock) unrecorded+=(--no-lock) && shift ;;
+            --board) board=$(realpath -e -- "${2:-}"); flags+=(--board board.txt); shift 2 ;;
+            --format-version) version=$2 && shift 2 ;;
+            --max-tasks) most=$2 && shift 2 ;;
+            --throttle) throttle=%$2 && shift 2 ;;
             *) usage ;;
         esac
     done
     [[ $# -ge 3 && $1 =~ ^[0-9]+$ && $2 =~ ^[1-9][0-9]{0,5}$ ]] || usage
     local n=$1 shards=$2 folder=$3
     shift 3
+    refuse_options "$@"
     ((10#$n <= 32 && shards <= 100000)) || fail "N may be at most 32, and K at most 100000"
     [[ -z $board || ${flags[*]} != *--unique* ]] || fail "--unique needs an empty board"
+    [[ $(realpath -m -- "$folder") != *\\* ]] || fail "Slurm cannot write logs under a path with a backslash"
     script=$(realpath -- "$0")
     binary=$(command -v -- "${NQ_FAST:-nq-fast}") || fail "nq-fast is not on the PATH; set NQ_FAST"
     binary=$(realpath -- "$binary")
 
-    mkdir -p -- "$folder/shards" "$folder/logs"
-    cd -- "$folder"
+    mkdir -p -- "$folder/shards" "$folder/logs" "$folder/audits"
+    cd -P -- "$folder"
     local request="$n $shards ${flags[*]} ${board:+$(cksum < "$board")}"
     [[ ! -e request || $(< request) == "$request" ]] || fail "$folder holds another count: $(< request)"
     echo "$request" > request
@@ -94,27 +173,31 @@ submit() {
         cat result
         return
     fi
+    refuse_failed_audits
     name=nq-fast-$n-$(pwd -P | cksum | cut -d ' ' -f 1)
     pending=$(squeue --noheader --name "$name" --format %i)
     [[ -z $pending ]] || fail "jobs for this count are still queued or running; see: squeue --name $name"
+
+    # A count keeps the format version that it began with, whatever build goes on with it.
+    if compgen -G 'shards/*.nq' > /dev/null; then
+        status=$("$binary" status shards --json)
+        [[ $status =~ \"format_version\":([0-9]+) ]]
+        [[ ${version:=${BASH_REMATCH[1]}} == "${BASH_REMATCH[1]}" ]] || fail "its shards have format version ${BASH_REMATCH[1]}"
+    fi
+    flags+=("${unrecorded[@]}" ${version:+--format-version "$version"})
 
     # Each submission has its own list, which its tasks read again when they are requeued.
     list=$(mktemp logs/pending.XXXXXX)
     list_pending > "$list"
     pending=$(wc -l < "$list")
-    local common=(--parsable --job-name "$name" --requeue --open-mode append)
-    if ((pending > 0)); then
-        tasks=$(largest_array)
-        ((tasks > 0)) || fail "this cluster does not allow job arrays"
-        tasks=$((pending < tasks ? pending : tasks))
-        array=$(sbatch "${common[@]}" --signal B:USR1@60 --output 'logs/%A_%a.log' "$@" --array "0-$((tasks - 1))" \
-            "$script" --as-task "$list" "$tasks" "$shards" "$binary" count "$n" "${flags[@]}")
-        wait_for=(--dependency "afterany:${array%%;*}")
-        echo "submitted $pending shards as job array ${array%%;*} of $tasks tasks" >&2
-    fi
-    merge=$(sbatch "${common[@]}" --output 'logs/merge-%j.log' "$@" "${wait_for[@]}" \
-        "$script" --as-merge "$binary" "${RECHECK:-10}")
-    echo "submitted merge job ${merge%%;*}, which writes $PWD/result" >&2
+    tasks=$({ largest_array && echo "$most" && echo "$pending"; } | sort -n | sed -n 1p)
+    ((tasks > 0 || pending == 0)) || fail "this cluster does not allow job arrays, or has no room for more jobs"
+    # A limit on submitted jobs can come from the user, the account or the QOS. Only a refusal tells for sure.
+    until said=$(submit_jobs "$@" 2>&1); do
+        [[ ($said == *MaxSubmit* || $said == *'submit limit'*) && $tasks -gt 1 ]] || fail "$said"
+        tasks=$((tasks / 2))
+    done
+    echo "$said" >&2
 }
 
 case ${1:-} in

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Checks results on CPUs that this x86-64 machine is not: one without AVX, a Haswell, and 64-bit Arm.
 #
-# usage: test-emulated.sh [--build-only]    NQ_FAST may name an x86-64 binary to use
+# usage: test-emulated.sh [--build-only | --units]    NQ_FAST may name an x86-64 binary to use
+#
+# --units instead runs the tests of the vector layer and of the fillers' thresholds on Arm.
 #
 # Needs qemu-user, gcc-aarch64-linux-gnu, and Rust's aarch64 library: from rustup if it is installed
 # there or micromamba is missing, and otherwise from conda-forge.
@@ -10,7 +12,7 @@ cd "$(dirname "$0")/.."
 target=aarch64-unknown-linux-gnu
 native=${NQ_FAST:-target/release/nq-fast}
 
-build_for_arm() (
+cargo_for_arm() (
     if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$target ]]; then
         if command -v micromamba > /dev/null; then
             toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/nq-fast/rust-aarch64
@@ -22,7 +24,8 @@ build_for_arm() (
         fi
     fi
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
-        RUSTFLAGS='-D warnings' cargo build --quiet --locked --target "$target" --target-dir target/arm
+        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+        RUSTFLAGS='-D warnings' cargo "$1" --quiet --locked --target "$target" --target-dir target/arm "${@:2}"
 )
 
 # Usage: check KERNEL COMMAND...
@@ -31,7 +34,8 @@ check() {
     shift
     "$@" count 4 --json | grep -q "\"kernel\":\"$kernel\""
     for request in 'count 0..16' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
-        'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4'; do
+        'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4' \
+        'count 15..16 --format-version 2' 'count 10 --by depth'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
     done
@@ -42,7 +46,11 @@ check() {
     echo "$kernel: ok under $1"
 }
 
-build_for_arm
+if [[ ${1:-} == --units ]]; then
+    cargo_for_arm test --lib --no-default-features -- simd:: past_ exact_up_to
+    exit
+fi
+cargo_for_arm build
 [[ ${1:-} != --build-only ]] || exit 0
 [[ -n ${NQ_FAST:-} ]] || cargo build --quiet --locked --release
 check portable qemu-x86_64 -cpu qemu64 "$native"

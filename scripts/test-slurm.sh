@@ -16,7 +16,7 @@ shards=${2:-6}
 root=$(cd "$(dirname "$0")/.." && pwd)
 export NQ_FAST=${NQ_FAST:-$root/target/release/nq-fast}
 work=$(mktemp -d)
-folder="$work/a count's \$folder"
+folder="$work/a count's \$folder %j"
 export SLURM_CONF=$work/slurm.conf
 daemons=()
 
@@ -80,7 +80,7 @@ END
 
 node_is_idle() { [[ $(sinfo --noheader --format %t 2> /dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
-submit() { "$root/scripts/slurm-count.sh" "$n" "$shards" "$folder" --cpus-per-task 1; }
+submit() { "$root/scripts/slurm-count.sh" --throttle 2 "$n" "$shards" "$folder" --cpus-per-task 1; }
 
 start_slurm
 SECONDS=0
@@ -89,6 +89,7 @@ submit
 scancel 1_3
 await 60 test -e "$folder/shards/1.nq" -a -e "$folder/shards/2.nq"
 sleep "$((n > 21 ? 25 : 1))"
+pgrep --full -- "--checkpoint shards/1.nq .*--threads 1$" > /dev/null
 scontrol requeue 1_0
 scancel --batch --signal USR1 1_1
 await 3600 queue_is_empty
@@ -103,5 +104,7 @@ await 3600 queue_is_empty
 [[ $(cksum "$folder"/shards/[123].nq) == "$finished" ]]
 # The merge fails, and writes no result, if the total differs from the published one.
 [[ $(submit) == $("$NQ_FAST" merge "$folder/shards") ]]
+grep -q "No fault" "$folder/report"
+grep -q "No fault" "$folder/audits/$shards.txt"
 "$NQ_FAST" status "$folder/shards"
 echo "Q($n) = $(< "$folder/result") through Slurm in $SECONDS s"

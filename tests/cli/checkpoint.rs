@@ -9,7 +9,7 @@ use tempfile::tempdir;
 use crate::common::kernels;
 use crate::{command, run_in};
 
-fn read(path: impl AsRef<Path>) -> String {
+pub(crate) fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap()
 }
 
@@ -28,7 +28,7 @@ fn spans(text: &str) -> Vec<[u64; 3]> {
 }
 
 /// `text` with the subtotal of its span number `index` raised by `sixths`.
-fn with_error(text: &str, index: usize, sixths: u64) -> String {
+pub(crate) fn with_error(text: &str, index: usize, sixths: u64) -> String {
     let [start, end, subtotal] = spans(text)[index];
     signed(&text.replace(
         &format!("done {start} {end} {subtotal}\n"),
@@ -75,12 +75,49 @@ fn saved_work_is_not_done_again() {
 }
 
 #[test]
-fn a_count_survives_fifty_kills() {
+fn a_file_of_version_2_resumes_to_the_exact_total() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("file"), read("tests/data/version-2-odd-unique.nq")).unwrap();
+    run_in(folder.path(), "merge file").fails(1, "unfinished");
+    assert_eq!(run_in(folder.path(), "count 15 --unique --checkpoint file").ok(), "285053\n");
+    assert!(read(folder.path().join("file")).starts_with("nq-fast checkpoint 2\n"));
+    assert_eq!(run_in(Path::new("tests/data"), "merge version-2-shards --recheck 100000").ok(), "365596\n");
+}
+
+#[test]
+fn a_new_shard_takes_the_version_of_those_beside_it() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    fs::create_dir(folder.join("apart")).unwrap();
+    run_in(folder, "count 13 --shard 1/2 --checkpoint 1.nq --format-version 2").ok();
+    run_in(folder, "count 13 --shard 2/2 --checkpoint apart/2.nq").ok();
+    run_in(folder, "merge 1.nq apart").fails(2, "--format-version");
+    run_in(folder, "count 13 --shard 1/2 --checkpoint 1.nq --format-version 1").fails(2, "version 2, not 1");
+    run_in(folder, "count 13 --shard 2/2 --checkpoint 2.nq").ok();
+    assert_eq!(run_in(folder, "merge .").ok(), "73712\n");
+
+    // At N = 24 the default is version 2.
+    run_in(folder, "count 24 --shard 99999/100000 --checkpoint apart/a.nq --format-version 1").ok();
+    for (file, version) in [("apart/b.nq", 1), ("b.nq", 2)] {
+        run_in(folder, &format!("count 24 --shard 100000/100000 --checkpoint {file}")).ok();
+        assert_eq!(run_in(folder, &format!("status {file} --json")).json()["format_version"], version);
+    }
+}
+
+#[test]
+fn a_count_of_each_version_survives_fifty_kills() {
+    (1..=2).for_each(survive_kills);
+}
+
+fn survive_kills(version: u32) {
     let (folder, kernels, mut random) = (tempdir().unwrap(), kernels(), fastrand::Rng::with_seed(3));
     let (file, mut saved, mut kills) = (folder.path().join("file"), Vec::new(), 0);
     while kills < 50 {
         let (threads, kernel) = (random.usize(1..5), kernels[random.usize(..kernels.len())]);
-        let mut child = start(folder.path(), &format!("18 --threads {threads} --kernel {kernel}"));
+        let mut child = start(
+            folder.path(),
+            &format!("18 --threads {threads} --kernel {kernel} --format-version {version}"),
+        );
         sleep(Duration::from_millis(random.u64(20..130)));
         child.kill().unwrap();
         let (output, now) = (child.wait_with_output().unwrap(), spans(&read(&file)));
@@ -96,7 +133,10 @@ fn a_count_survives_fifty_kills() {
             kills += 1;
         }
     }
-    assert_eq!(run_in(folder.path(), "count 18 --checkpoint file").ok(), "666090624\n");
+    assert_eq!(
+        run_in(folder.path(), &format!("count 18 --checkpoint file --format-version {version}")).ok(),
+        "666090624\n"
+    );
 }
 
 #[cfg(unix)]
@@ -134,7 +174,7 @@ fn a_file_that_is_not_right_is_refused_and_left_alone() {
         (good[..good.len() - 3].to_owned(), "16", "truncated"),
         (String::new(), "16", "truncated"),
         (good.replacen("done ", "done 1", 1), "16", "altered"),
-        (good.replace("checkpoint 1", "checkpoint 2"), "16", "newer"),
+        (good.replace("checkpoint 1", "checkpoint 3"), "16", "newer"),
         ("shopping list\n".into(), "16", "not an nq-fast checkpoint"),
         (signed(&good.replace("units ", "units 1")), "16", "damaged"),
         (signed(&good.replace("crc32", "done 0 1 0\ncrc32")), "16", "damaged"),
@@ -167,9 +207,11 @@ fn a_failed_save_keeps_the_last_good_file() {
 
 #[test]
 fn merge_needs_every_shard_once() {
-    for (arguments, count, expected) in
-        [("13", 7, "73712\n"), ("14 --unique", 2, "45752\n"), ("4", 40, "2\n")]
-    {
+    let counts = [("13", 7, "73712\n"), ("14 --unique", 2, "45752\n"), ("4", 40, "2\n")];
+    let in_version = |version| {
+        counts.map(|(board, count, total)| (format!("{board} --format-version {version}"), count, total))
+    };
+    for (arguments, count, expected) in (1..=2).flat_map(in_version) {
         let folder = tempdir().unwrap();
         let folder = folder.path();
         fs::write(folder.join("job.log"), "not a shard").unwrap();

@@ -80,3 +80,35 @@ fn bench_keeps_every_run() {
         assert!(runs.len() == 3 && runs.contains(&object["median_seconds"]) && object["cpu"].is_string());
     }
 }
+
+#[test]
+fn bench_takes_ranges_and_draws_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let timed = crate::run_in(
+        folder.path(),
+        "bench 8..9 --threads 1..3 --kernel auto,portable --runs 1 --json --plot p.svg",
+    );
+    assert!(timed.err.contains("nq-fast bench 19"), "{timed:?}");
+    assert_eq!(timed.ok().lines().count(), 2 * 3 * 2);
+    assert!(std::fs::read_to_string(folder.path().join("p.svg")).unwrap().contains("portable, 3 threads"));
+}
+
+#[test]
+fn an_approximate_count_is_no_count() {
+    let estimate =
+        |flags| run(&format!("count 20 --approximate --probes 3000 --seed 1 --json {flags}")).json();
+    let found = estimate("");
+    let [value, error] = [
+        found["approximate_count"].as_str().unwrap().parse().unwrap(),
+        found["relative_error"].as_f64().unwrap(),
+    ];
+    assert!(
+        (value / 39_029_188_884f64 - 1.0).abs() < 4.0 * error && error < 0.1 && found.get("count").is_none()
+    );
+    assert_eq!(found["approximate_count"], estimate("--threads 3")["approximate_count"]);
+}
+
+#[test]
+fn a_range_takes_constraints_that_fit_every_size() {
+    assert_eq!(run("count 7..8 --queen r1c1").ok(), "7\t4\n8\t4\n");
+}

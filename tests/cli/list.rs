@@ -64,6 +64,38 @@ fn a_picture_has_a_queen_for_each_row_of_each_board() {
     assert_eq!(run("list 11 --format svg --limit 1001").ok().matches("<text ").count(), 1001);
 }
 
+#[test]
+fn a_picture_shows_the_constraints_and_the_coordinates() {
+    for command in ["solve", "list --limit 1"] {
+        let picture = run(&format!("{command} 8 --queen b4 --queen d5 --block a1 --format svg")).ok();
+        assert_eq!(
+            ["class=\"given\"", "class=\"blocked\"", ">h</tspan>"].map(|part| picture.matches(part).count()),
+            [2, 1, 1]
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_chess_format_verifies_with_and_without_colour() {
+    assert_eq!(run("solve 4 --format chess").ok(), "4 · ♛ · ░\n3 ░ · ░ ♛\n2 ♛ ░ · ░\n1 ░ · ♛ ·\n  a b c d\n");
+    for n in [6, 30] {
+        let script = format!(
+            r#"NO_COLOR= CLICOLOR_FORCE=1 "$0" list {n} -f chess -l 2 | tee >(grep -c $'\e' >&2) | "$0" verify"#
+        );
+        let checked = crate::shell(".".as_ref(), &script);
+        assert!(checked.err.contains(&format!("{}\n", 2 * n)), "{checked:?}");
+        assert_eq!(checked.ok(), "2 boards: 2 valid\n");
+    }
+}
+
+#[test]
+fn the_first_solution_of_a_large_board_is_the_published_one() {
+    // OEIS A141843.
+    let first = "1 3 5 2 4 9 11 13 15 7 23 26 28 25 22 24 30 27 29 16 12 10 8 6 18 20 17 14 21 19\n";
+    assert_eq!(run("list 30 --limit 1 --format compact --base 1").ok(), first);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_closed_pipe_ends_it_silently() {

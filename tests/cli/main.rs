@@ -2,11 +2,17 @@
 
 #![cfg(feature = "cli")]
 
+mod audit;
+mod breakdown;
 mod checkpoint;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+#[cfg(target_os = "linux")]
+mod file_system;
 mod list;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod solve;
 mod usage;
 mod verify;

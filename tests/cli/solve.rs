@@ -40,3 +40,40 @@ fn huge_solutions_pass_verify() {
 fn a_seed_repeats() {
     assert_eq!(run("solve 200 --random --seed 5").ok(), run("solve 200 --random --seed 5 --threads 1").ok());
 }
+
+#[test]
+fn json_says_whether_there_is_a_solution() {
+    let solved = run("solve 4 --json --base 1").json();
+    assert_eq!(
+        (&solved["columns"], &solved["solvable"], &solved["n"]),
+        (&serde_json::json!([2, 4, 1, 3]), &true.into(), &4.into())
+    );
+    let refuted = run("solve 6 --queen a1 --json");
+    let object: serde_json::Value = serde_json::from_str(&refuted.out).unwrap();
+    assert!(
+        refuted.code == 1
+            && object["columns"].is_null()
+            && object["solvable"] == false
+            && object["seconds"].is_f64()
+    );
+}
+
+#[test]
+fn wide_boards_are_solved_and_verified_and_a_seed_repeats() {
+    for constraints in ["--queen r20c7 --block r1c1", "--queen a1"] {
+        for n in [30, 3000] {
+            let solve = |flags| run(&format!("solve {n} {constraints} --random {flags}")).ok();
+            assert_eq!(solve("--seed 4"), solve("--seed 4 --threads 3"));
+            assert_ne!(solve("--seed 4"), solve("--seed 5"));
+            assert_eq!(pipe(&solve(""), &format!("verify {constraints}")).ok(), "1 board: 1 valid\n");
+        }
+    }
+}
+
+#[test]
+fn only_the_first_diagonals_of_a_file_need_apply() {
+    let file = "n = 4\nnumdiags = 2\ndiags = [[0, 1], [1, 1]]\n";
+    assert_eq!(pipe(file, "solve --board - --diagonals 1").ok(), "1 3 0 2\n");
+    pipe(file, "solve --board -").fails(1, "no solution");
+    pipe(file, "solve --board - --diagonals 3").fails(2, "lists 2");
+}

@@ -23,7 +23,15 @@ fn bad_usage_names_the_cause() {
         ("list 8 --block a1 --unique", "symmetry"),
         ("count 8 --queen 1,2", "ambiguous"),
         ("count 8 --queen r9c1", "r9c1 is off the 8 by 8 board"),
-        ("count 4..8 --queen a1", "range"),
+        ("count 4..8 --queen e1", "e1 is off the 4 by 4"),
+        ("count 4..8 --board f", "range"),
+        ("count 40", "--approximate"),
+        ("count 1001 --approximate", "0 to 1000"),
+        ("count 8 --queen a1 --format-version 2", "empty boards"),
+        ("count 8 --by symmetry --queen a1", "symmetry"),
+        ("count 8 --by depth --format svg", "--by square"),
+        ("count 10001 --queen a1", "0 to 10000"),
+        ("trace 8 --animate", "terminal"),
         ("count 8 --board no-such-file", "no-such-file"),
         ("count 28 --memory 10M", "needs at least"),
         ("count 8 --memory lots", "512M"),
@@ -34,7 +42,6 @@ fn bad_usage_names_the_cause() {
         ("solve 1000000001", "0 to 1000000000"),
         ("solve 100000001 --random", "0 to 100000000"),
         ("solve 1001 --format board", "compact"),
-        ("solve 8 --random --queen a1", "empty board"),
         ("solve 8 --seed 1", "--random"),
         ("verify --format svg", "output only"),
         ("bench 28", "0 to 27"),
@@ -56,7 +63,19 @@ fn a_kernel_that_the_cpu_lacks_is_an_error() {
 #[test]
 fn every_command_has_examples_completions_and_a_manual_section() {
     let (manual, completions) = (run("man").ok(), run("completions zsh").ok());
-    for command in ["count", "list", "solve", "verify", "bench", "merge", "status", "completions", "man"] {
+    for command in [
+        "count",
+        "list",
+        "solve",
+        "verify",
+        "bench",
+        "merge",
+        "status",
+        "audit",
+        "trace",
+        "completions",
+        "man",
+    ] {
         assert!(run(&format!("{command} --help")).ok().contains("Examples:"));
         assert!(
             manual.contains(&format!(".SH {}\n", command.to_uppercase())) && completions.contains(command)

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Runs the steps of docs/new-count.md as written, but for a small N. Two folders stand in for two
+# machines, and the first shard that one of them is given fails. Needs GNU parallel and rsync.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+binary=$(realpath "${NQ_FAST:-$root/target/release/nq-fast}")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+mkdir bin here one two
+ln -s "$binary" bin/nq-fast
+export PATH=$work/bin:$PATH PARALLEL_HOME=$work/parallel WORK=$work
+
+cat > bin/as-if-remote <<'END'
+#!/usr/bin/env bash
+# Takes the place of ssh: runs a command in the folder that is named as the host.
+cd "$WORK/$1" || exit 255
+shift
+[[ $1 != -- ]] || shift
+PATH=$PWD:$PATH exec bash -c "$*"
+END
+cat > two/nq-fast <<'END'
+#!/usr/bin/env bash
+if mkdir "$WORK/failed-once" 2> /dev/null; then exit 1; fi
+exec "$WORK/bin/nq-fast" "$@"
+END
+chmod +x bin/as-if-remote two/nq-fast
+
+cd here
+printf '1/as-if-remote %s\n' one two > machines
+# shellcheck disable=SC2016
+sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/docs/new-count.md" | sed 's/^n=28 shards=.*/n=16 shards=8/' > steps.sh
+bash -euo pipefail steps.sh > log 2>&1 || { cat log && exit 1; }
+[[ -d $work/failed-once && $(< count.txt) == 14772512 ]]
+grep -q 'No fault' report.txt
+grep -q 'No fault' report-plain.txt
+grep -q 'as-if-remote one' jobs.log
+grep -q 'as-if-remote two' jobs.log
+echo "the steps to a new count give Q(16) = $(< count.txt)"
