@@ -53,6 +53,24 @@ fn shared_line(a: Square, b: Square) -> &'static str {
 /// assert_eq!(verify(&[1, 3, 0, 1]), Err(Fault::Clash(Square::new(0, 1), Square::new(3, 1))));
 /// ```
 pub fn verify(columns: &[u32]) -> Result<(), Fault> {
+    if is_small_solution(columns) { Ok(()) } else { find_fault(columns) }
+}
+
+/// A quick yes for the boards that listings are made of: each kind of line fits one word.
+fn is_small_solution(columns: &[u32]) -> bool {
+    let n @ ..=32 = columns.len() else { return false };
+    let mut taken = [0u64; 3];
+    for (row, &column) in columns.iter().enumerate() {
+        if column as usize >= n {
+            return false;
+        }
+        let queen = 1 << column;
+        taken = [taken[0] | queen, taken[1] << 1 | queen, taken[2] | queen << row];
+    }
+    taken.iter().all(|lines| lines.count_ones() as usize == n)
+}
+
+fn find_fault(columns: &[u32]) -> Result<(), Fault> {
     let n = columns.len();
     let queens = || columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
     // The columns, then the rising diagonals, then the falling ones.
@@ -68,4 +86,25 @@ pub fn verify(columns: &[u32]) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_quick_check_agrees_with_the_thorough_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for n in (4..=32).cycle().take(5000) {
+            let mut columns = crate::Board::new(n).unwrap().solve().unwrap().columns().to_vec();
+            match rng.u8(..3) {
+                0 => columns.swap(rng.usize(..n), rng.usize(..n)),
+                1 => columns[rng.usize(..n)] = rng.u32(..=n as u32),
+                _ => {}
+            }
+            assert_eq!(
+                super::is_small_solution(&columns),
+                super::find_fault(&columns).is_ok(),
+                "{columns:?}"
+            );
+        }
+    }
 }

@@ -29,7 +29,15 @@ pub(super) struct Scanner<R> {
 }
 
 fn is_bracket(byte: u8) -> bool {
-    matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}')
+    // Square and curly brackets differ in one bit, and so do the two round ones.
+    (byte | 0x20 == b'{') | (byte | 0x20 == b'}') | (byte | 1 == b')')
+}
+
+/// The first `wanted` byte. Whole chunks are ruled out without a branch, which the compiler vectorises.
+fn position(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    let lacks_it = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, &byte| found | wanted(byte));
+    let skipped = 16 * bytes.as_chunks().0.iter().take_while(lacks_it).count();
+    bytes[skipped..].iter().position(|&byte| wanted(byte)).map(|at| skipped + at)
 }
 
 fn closes(byte: u8) -> bool {
@@ -58,7 +66,7 @@ impl<R: BufRead> Scanner<R> {
     /// The next phrase. An empty line gives one too, so that no input is skipped without end.
     pub(super) fn next(&mut self) -> Result<Option<Phrase>, Error> {
         while self.ready.is_empty() {
-            let (len, end) = self.find(0, |byte| byte == b'\n' || is_bracket(byte))?;
+            let (len, end) = self.find(0, |byte| (byte == b'\n') | is_bracket(byte))?;
             match end {
                 None if len > LONGEST_TEXT => self.stream_list(false)?,
                 None if len == 0 => return Ok(None),
@@ -108,7 +116,7 @@ impl<R: BufRead> Scanner<R> {
     fn find(&mut self, mut from: usize, wanted: impl Fn(u8) -> bool) -> Result<(usize, Option<u8>), Error> {
         loop {
             let rest = &self.buffer[self.at..];
-            let Some(skipped) = rest[from..].iter().position(|&byte| wanted(byte)) else {
+            let Some(skipped) = position(&rest[from..], &wanted) else {
                 from = rest.len();
                 if from > LONGEST_TEXT || !self.refill()? {
                     return Ok((from, None));
@@ -266,9 +274,7 @@ fn is_one_phrase(inside: &Phrase) -> bool {
 
 /// The phrases of an array of strings that are each a row or a board, and not a cell or a number.
 fn strings(phrase: &Phrase) -> Option<Vec<Phrase>> {
-    if !phrase.text.bytes().any(|byte| matches!(byte, b'"' | b'\'')) {
-        return None;
-    }
+    position(phrase.text.as_bytes(), |byte| (byte == b'"') | (byte == b'\''))?;
     let parts = || phrase.text.split(['"', '\'']);
     let is_whole = |string: &str| {
         let is_value =

@@ -98,20 +98,16 @@ impl Lists {
             return (is_due && !has_topic(phrase, first)).then_some(first);
         }
         let has_commas = || {
-            let commas = phrase
-                .tokens
-                .iter()
-                .filter(|token| matches!(token.kind, Kind::Border(Border::Comma | Border::Bar)))
-                .count();
+            let is_comma = |token: &&Token| matches!(token.kind, Kind::Border(Border::Comma | Border::Bar));
             self.has_commas
-                && commas + 1 == boards.size
+                && phrase.tokens.iter().filter(is_comma).count() + 1 == boards.size
                 && phrase.fields(0).any(|token| token.kind != Kind::Word)
         };
         let has_digits = || {
             let digits = phrase.text.chars().filter_map(|c| c.to_digit(10));
-            let is_one_word = phrase.fields(0).map(Token::number).eq([None]);
+            let is_one_word = || phrase.fields(0).map(Token::number).eq([None]);
             self.run_together
-                && is_one_word
+                && is_one_word()
                 && phrase.text.matches('/').count() < 2
                 && digits.clone().count() <= boards.size + 2
                 && digits.filter(|&digit| boards.has_line(digit)).count() + 1 >= boards.size
