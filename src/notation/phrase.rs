@@ -7,7 +7,7 @@ pub(super) struct Phrase {
     pub line: u64,
     pub text: String,
     pub tokens: Vec<Token>,
-    /// In place of the text, a list of numbers too long to keep as text.
+    /// In place of the text, a list of numbers that is too long to keep as text, or too plain to need it.
     pub long_list: Vec<u32>,
     /// Whether brackets hold it and nothing else.
     pub bracketed: bool,

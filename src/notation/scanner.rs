@@ -5,7 +5,7 @@ use std::io::BufRead;
 
 use super::at_line;
 use super::phrase::Phrase;
-use super::token::{Kind, Token, is_separator, subscript};
+use super::token::{Kind, Token, is_separator, small_number, subscript};
 use crate::error::Error;
 
 /// A phrase longer than this can only be a list of columns, and is parsed as it streams by.
@@ -29,15 +29,7 @@ pub(super) struct Scanner<R> {
 }
 
 fn is_bracket(byte: u8) -> bool {
-    // Square and curly brackets differ in one bit, and so do the two round ones.
-    (byte | 0x20 == b'{') | (byte | 0x20 == b'}') | (byte | 1 == b')')
-}
-
-/// The first `wanted` byte. Whole chunks are ruled out without a branch, which the compiler vectorises.
-fn position(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    let lacks_it = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, &byte| found | wanted(byte));
-    let skipped = 16 * bytes.as_chunks().0.iter().take_while(lacks_it).count();
-    bytes[skipped..].iter().position(|&byte| wanted(byte)).map(|at| skipped + at)
+    matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}')
 }
 
 fn closes(byte: u8) -> bool {
@@ -66,7 +58,7 @@ impl<R: BufRead> Scanner<R> {
     /// The next phrase. An empty line gives one too, so that no input is skipped without end.
     pub(super) fn next(&mut self) -> Result<Option<Phrase>, Error> {
         while self.ready.is_empty() {
-            let (len, end) = self.find(0, |byte| (byte == b'\n') | is_bracket(byte))?;
+            let (len, end) = self.find(0, |byte| byte == b'\n' || is_bracket(byte))?;
             match end {
                 None if len > LONGEST_TEXT => self.stream_list(false)?,
                 None if len == 0 => return Ok(None),
@@ -82,6 +74,22 @@ impl<R: BufRead> Scanner<R> {
             }
         }
         Ok(self.ready.pop_front())
+    }
+
+    /// The next line, if it is at hand and is two or more numbers between spaces. It needs no tokens.
+    pub(super) fn bare_list(&mut self, expected_len: usize) -> Option<Phrase> {
+        let rest = self.ready.is_empty().then(|| &self.buffer[self.at..])?;
+        let (mut list, mut len) = (Vec::with_capacity(expected_len.min(64)), 0);
+        while *rest.get(len)? != b'\n' {
+            let (number, digits) = small_number(&rest[len..])?;
+            list.push(number);
+            len += digits + usize::from(rest[len + digits] == b' ');
+        }
+        (list.len() > 1).then_some(())?;
+        let phrase = Phrase { line: self.line, long_list: list, ..Phrase::default() };
+        (self.at, self.line, self.lowest_depth) = (self.at + len + 1, self.line + 1, self.depth);
+        self.caption.clear();
+        Some(phrase)
     }
 
     /// Reads more. False at the end of the input.
@@ -116,7 +124,7 @@ impl<R: BufRead> Scanner<R> {
     fn find(&mut self, mut from: usize, wanted: impl Fn(u8) -> bool) -> Result<(usize, Option<u8>), Error> {
         loop {
             let rest = &self.buffer[self.at..];
-            let Some(skipped) = position(&rest[from..], &wanted) else {
+            let Some(skipped) = rest[from..].iter().position(|&byte| wanted(byte)) else {
                 from = rest.len();
                 if from > LONGEST_TEXT || !self.refill()? {
                     return Ok((from, None));
@@ -274,7 +282,9 @@ fn is_one_phrase(inside: &Phrase) -> bool {
 
 /// The phrases of an array of strings that are each a row or a board, and not a cell or a number.
 fn strings(phrase: &Phrase) -> Option<Vec<Phrase>> {
-    position(phrase.text.as_bytes(), |byte| (byte == b'"') | (byte == b'\''))?;
+    if !phrase.text.bytes().any(|byte| matches!(byte, b'"' | b'\'')) {
+        return None;
+    }
     let parts = || phrase.text.split(['"', '\'']);
     let is_whole = |string: &str| {
         let is_value =

@@ -130,14 +130,14 @@ pub(super) fn tokenise(text: &str) -> Vec<Token> {
     tokens
 }
 
-/// The value and length of one or two digits before a space or a comma.
+/// The value and length of one or two digits before a space, a comma or a line end.
 #[inline]
-fn small_number(bytes: &[u8]) -> Option<(u32, usize)> {
+pub(super) fn small_number(bytes: &[u8]) -> Option<(u32, usize)> {
     let [a, b, c] = bytes.first_chunk::<3>()?.map(|byte| u32::from(byte.wrapping_sub(b'0')));
     // Without a branch, which would be a coin toss.
     let has_two = b < 10;
     let (number, next) = std::hint::select_unpredictable(has_two, (10 * a + b, c), (a, b));
-    let is_ended = matches!((next as u8).wrapping_add(b'0'), b' ' | b',');
+    let is_ended = matches!((next as u8).wrapping_add(b'0'), b' ' | b',' | b'\n');
     (a < 10 && is_ended).then_some((number, 1 + usize::from(has_two)))
 }
 

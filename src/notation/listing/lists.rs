@@ -173,6 +173,10 @@ impl Shape for Lists {
         "lists of columns"
     }
 
+    fn takes_bare_lists(&self) -> bool {
+        self.label.is_empty() && self.next_number.is_none()
+    }
+
     fn take(&mut self, phrase: &mut Phrase, boards: &mut Boards) -> Result<bool, Error> {
         if !phrase.long_list.is_empty() {
             let columns = rebased(std::mem::take(&mut phrase.long_list), boards);

@@ -132,6 +132,12 @@ impl<'a> Reader<'a> {
     }
 
     fn scan(&mut self) -> Result<Option<Phrase>, Error> {
+        if self.format.is_none()
+            && self.shape.as_ref().is_some_and(|shape| shape.takes_bare_lists())
+            && let Some(phrase) = self.scanner.bare_list(self.boards.size)
+        {
+            return Ok(Some(phrase));
+        }
         let Some(phrase) = self.scanner.next()? else { return Ok(None) };
         let (first_line, phrases, bytes) = &mut self.barren;
         (*phrases, *bytes) = (*phrases + 1, *bytes + phrase.text.len());

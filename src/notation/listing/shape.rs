@@ -22,6 +22,11 @@ pub(super) trait Shape {
     /// What to call it, in the plural.
     fn name(&self) -> &'static str;
 
+    /// Whether a line of nothing but numbers is always a list of columns, so that it need not be examined.
+    fn takes_bare_lists(&self) -> bool {
+        false
+    }
+
     /// Takes a phrase that is a solution or part of one, however damaged. False for any other.
     fn take(&mut self, phrase: &mut Phrase, boards: &mut Boards) -> Result<bool, Error>;
 

@@ -286,3 +286,21 @@ fn squares_have_two_spellings() {
         assert!(on(text, 8).unwrap_err().contains(cause), "{text}");
     }
 }
+
+/// A no-break space separates as a space does, but keeps a line off the quick path for bare lists.
+#[test]
+fn bare_lists_read_as_they_do_with_tokens() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let listing: String =
+        crate::solutions(11).unwrap().take(400).map(|solution| format!("{solution}\n")).collect();
+    for _ in 0..200 {
+        let mut text = listing.clone();
+        let at = rng.usize(text.len() * 3 / 4..text.len());
+        text.replace_range(at..=at, rng.choice(["", " ", "\n", ",", "7", "100", "x", "[", ":"]).unwrap());
+        let [quick, slow] = [text.clone(), text.replace(' ', "\u{a0}")].map(|text| {
+            let reader = crate::Reader::new(text.as_bytes()).unwrap();
+            reader.map(|entry| entry.ok().map(|entry| (entry.line, entry.columns.ok()))).collect::<Vec<_>>()
+        });
+        assert_eq!(quick, slow, "{}", &text[at - 30..]);
+    }
+}
