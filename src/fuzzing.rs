@@ -33,7 +33,7 @@ pub fn checkpoint(bytes: &[u8]) {
     for checkpoint in [&*text, &signed].into_iter().flat_map(Checkpoint::parse) {
         let again = Checkpoint::parse(&checkpoint.render()).expect("what is written can be read");
         assert_eq!((&again.problem, &again.ledger), (&checkpoint.problem, &checkpoint.ledger));
-        if checkpoint.problem.n() <= 12 && checkpoint.shard.count <= 100 {
+        if checkpoint.problem.n() <= 12 && checkpoint.shard.count() <= 100 {
             let _ = ShardSet::gather(vec![("file".into(), checkpoint)]);
         }
     }

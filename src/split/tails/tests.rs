@@ -7,7 +7,9 @@ use super::reflection::Reflection;
 use super::table::Table;
 use super::tuning::{Tuning, ladder};
 use super::worker::{Boards, worker};
+use crate::backtrack;
 use crate::bits::below;
+use crate::monitor::Monitor;
 use crate::numbering::lines::LineSet;
 use crate::numbering::v1::{Plan, Rows};
 use crate::numbering::{MOST_PIECES, Numbering, Problem, Scheme, oracle};
@@ -30,6 +32,11 @@ fn check_units(open_rows: Vec<u64>, varying: usize, tunings: &[Tuning], chosen: 
     let units = chosen(numbering.units());
     let expected: Vec<_> = units.iter().map(|&unit| oracle::subtotal(&numbering, unit)).collect();
     assert!(expected.iter().any(|&sixths| sixths > 0));
+    // The oracle takes its terms from the numbering, so only a total can show that some are missing.
+    if units.len() as u64 == numbering.units() {
+        let count = backtrack::count(&open_rows, Backend::under_test()[0], &Monitor::new());
+        assert_eq!(numbering.total(expected.iter().sum()), count);
+    }
     for backend in Backend::under_test() {
         for &tuning in tunings {
             let mut worker = worker(&plan, &open_rows, backend, tuning);
