@@ -17,6 +17,7 @@ for format in grid compact board jsonl fen; do
     cargo run --quiet -- solve 5 --format "$format" | tee "$corpus/board/$format" > "$corpus/solutions/$format"
 done
 head -n 12 tests/data/version-1-constrained.nq > "$corpus/checkpoint/seed"
+head -n 12 tests/data/version-2-shards/2.nq > "$corpus/checkpoint/version-2"
 
 # The sanitizer is an unstable option, which this allows on a stable toolchain.
 export RUSTC_BOOTSTRAP=1
