@@ -146,6 +146,10 @@ impl Common {
     pub(super) fn threads(&self) -> usize {
         self.threads.first().map_or_else(machine::cpus, |threads| *threads.start())
     }
+
+    pub(super) fn useful_threads(&self) -> usize {
+        machine::useful_threads(self.threads())
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -219,7 +223,7 @@ pub(super) struct CountArgs {
     /// Save progress to FILE, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
-    /// Seconds between saves
+    /// Seconds between saves, up to 30
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]
     pub checkpoint_interval: f64,
     /// Go without a lock on the checkpoint, where the file system has none or a dead node holds it

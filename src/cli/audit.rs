@@ -31,7 +31,7 @@ struct Findings<'a> {
 
 pub(super) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
     let (set, monitor, pool) =
-        (merge::gather(&args.files.paths)?, Monitor::new(), thread_pool(common.threads())?);
+        (merge::gather(&args.files.paths)?, Monitor::new(), thread_pool(common.useful_threads())?);
     let (seed, clock) = (args.seed.unwrap_or_else(|| fastrand::u32(..).into()), Instant::now());
     let pieces = args.pieces.unwrap_or(if set.seconds() < QUICK_SECONDS { usize::MAX } else { SAMPLE });
     let auditor = Auditor::new(&set).pieces(pieces).seed(seed).plain(args.plain).kernel(common.kernel());

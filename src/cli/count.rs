@@ -24,7 +24,7 @@ pub(super) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
     }
     // Starting many threads would take longer than a small count.
     let is_small = boards.iter().all(|board| board.size() <= 10) && !args.approximate;
-    let pool = &thread_pool(if is_small { 1 } else { common.threads() })?;
+    let pool = &thread_pool(if is_small { 1 } else { common.useful_threads() })?;
     let requests: Vec<_> = boards.iter().map(|board| Request { args, common, board, pool }).collect();
     if args.approximate {
         return requests.iter().try_for_each(|request| approximate::run(request, is_range));

@@ -55,7 +55,8 @@ pub(super) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
         if unhelpful { Progress::Never } else { common.progress },
         monitor,
     );
-    let outcome = supervisor.run_with(&thread_pool(if n <= 10 { 1 } else { common.threads() })?, work, hint);
+    let outcome =
+        supervisor.run_with(&thread_pool(if n <= 10 { 1 } else { common.useful_threads() })?, work, hint);
     if io::stdout().is_terminal()
         && args.notation.format.is_none()
         && n >= LONG_GRIDS

@@ -7,6 +7,11 @@ pub(super) fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// Threads far beyond the CPUs only look for work, at a cost that grows with their square.
+pub(super) fn useful_threads(allowed: usize) -> usize {
+    allowed.min((4 * cpus()).max(64))
+}
+
 /// The bytes that this process may use. Only Linux tells.
 pub(super) fn memory_allowed() -> u64 {
     let available =
@@ -17,20 +22,33 @@ pub(super) fn memory_allowed() -> u64 {
         .lines()
         .filter_map(cgroup_limit)
         .chain(kibibytes.map(|kibibytes| kibibytes << 10))
+        .chain(address_space().map(|bytes| bytes / 2))
         .min()
         .unwrap_or(u64::MAX)
 }
 
+/// The limit of `ulimit -v`. Stacks and the allocator reserve much of it without using it.
+fn address_space() -> Option<u64> {
+    let limits = read_to_string("/proc/self/limits").ok()?;
+    limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
 /// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.
 fn cgroup_limit(line: &str) -> Option<u64> {
-    let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-        [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-        [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+    let (root, files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"][..], group),
+        [_, "memory", group] => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"][..], group),
         _ => return None,
     };
-    let limit =
-        |group: &Path| read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
-    Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    let groups = Path::new(group.trim_start_matches('/')).ancestors();
+    let paths = groups.flat_map(|group| files.iter().map(move |file| Path::new(root).join(group).join(file)));
+    paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
 }
 
 /// The physical cores under the CPUs that this process may use.

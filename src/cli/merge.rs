@@ -32,7 +32,7 @@ fn recheck(set: &ShardSet, pieces: u64, common: &Common) -> Result<usize, Failur
     let auditor = Auditor::new(set).pieces(pieces.try_into().unwrap_or(usize::MAX)).seed(fastrand::u64(..));
     let auditor = auditor.kernel(common.kernel()).memory_limit(machine::memory_allowed()).monitor(&monitor);
     let audit = Supervisor::new("recheck".into(), common.progress, &monitor)
-        .run(&thread_pool(common.threads())?, || auditor.run())?;
+        .run(&thread_pool(common.useful_threads())?, || auditor.run())?;
     let wrong: Vec<_> = audit.checked.iter().filter(|piece| !piece.agrees()).map(output::mismatch).collect();
     if !wrong.is_empty() {
         return Err(Error::CheckFailed(format!("the recheck failed:\n  {}", wrong.join("\n  "))).into());

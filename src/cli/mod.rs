@@ -17,6 +17,7 @@ mod output;
 mod plot;
 mod progress;
 mod request;
+mod signals;
 mod solve;
 mod supervise;
 mod trace;
@@ -43,6 +44,7 @@ pub(crate) fn main() -> ExitCode {
     if let Some(message) = message {
         note(if code == 1 { message } else { format!("error: {message}") });
     }
+    signals::pass_on(code);
     ExitCode::from(code)
 }
 
@@ -53,7 +55,7 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         return Err(Failure::usage("only `bench` takes a list of thread counts or kernels"));
     }
     common.resolved_kernels()?;
-    supervise::exit_on_signals();
+    signals::watch();
     match command {
         Command::Count(args) => count::run(&args, &common),
         Command::List(args) => list::run(&args, &common),

@@ -30,7 +30,7 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
             let solver = seed
                 .into_iter()
                 .fold(Solver::new(board.clone()).kernel(common.kernel()).monitor(&monitor), Solver::seed);
-            supervisor.run(&thread_pool(common.threads())?, || solver.run())?
+            supervisor.run(&thread_pool(common.useful_threads())?, || solver.run())?
         }
         (None, Some(seed)) => supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?,
         (None, None) => return print(construct(n)?, args, n, clock),

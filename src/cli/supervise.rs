@@ -1,37 +1,21 @@
 //! Runs long work on a thread pool, while this thread shows progress and watches for signals.
 
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use nq_fast::{Error, Event, Monitor};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::args::Progress;
 use super::failure::Failure;
 use super::output::{duration, note, percent};
 use super::progress::Display;
+use super::signals;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long work gets to notice that it is cancelled, before the process exits under it.
 const GRACE: Duration = Duration::from_millis(500);
 const SAVING_GRACE: Duration = Duration::from_secs(60);
-
-static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
-/// The last signal that arrived, or 0.
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
-
-/// From now on SIGINT and SIGTERM exit with 128 plus their number: at once, or in an orderly way
-/// while a [`Supervisor`] runs.
-pub(super) fn exit_on_signals() {
-    for signal in [SIGINT, SIGTERM] {
-        // If this fails, the signal still ends the process in its default way.
-        let _ = signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, EXIT_AT_ONCE.clone())
-            .and_then(|_| signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize));
-    }
-}
 
 pub(super) fn thread_pool(threads: usize) -> Result<ThreadPool, Failure> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
@@ -88,7 +72,7 @@ impl<'a> Supervisor<'a> {
     ) -> Result<T, Failure> {
         let mut display = Display::new(self.label.clone(), self.progress);
         let (sender, receiver) = mpsc::channel();
-        EXIT_AT_ONCE.store(false, SeqCst);
+        signals::defer(true);
         let outcome = pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(sender.send(work())));
             let (outcome, has_ended) = loop {
@@ -109,12 +93,13 @@ impl<'a> Supervisor<'a> {
             display.finish(outcome.is_ok());
             if let (Err(failure), false) = (&outcome, has_ended) {
                 failure.message.iter().for_each(note);
+                signals::pass_on(failure.code);
                 std::process::exit(failure.code.into());
             }
             outcome
         });
-        EXIT_AT_ONCE.store(true, SeqCst);
-        outcome.and_then(|value| check_for_signal().map(|()| value))
+        signals::defer(false);
+        outcome.and_then(|value| signals::check().map(|()| value))
     }
 
     /// Waits for cancelled work. Returns why it stopped, and whether it has.
@@ -130,10 +115,11 @@ impl<'a> Supervisor<'a> {
                 (Err(failure), true)
             }
             Ok(_) if self.saves => {
-                display.note(&format!(
-                    "saved at {}; the same command resumes",
-                    percent(self.monitor.fraction())
-                ));
+                let fraction = self.monitor.fraction();
+                display.note(&match fraction > display.first_fraction {
+                    true => format!("saved at {}; the same command resumes", percent(fraction)),
+                    false => "stopped before any more work was finished".into(),
+                });
                 (Err(stop), true)
             }
             ending => (Err(stop), ending.is_ok()),
@@ -154,25 +140,19 @@ impl<'a> Supervisor<'a> {
     }
 
     fn check_for_stop(&self) -> Result<(), Failure> {
-        check_for_signal()?;
+        signals::check()?;
         if self.needs_reader && reader_has_left() { Err(Failure::silent(0)) } else { Ok(()) }
     }
 }
 
-fn check_for_signal() -> Result<(), Failure> {
-    match SIGNAL.load(SeqCst) {
-        0 => Ok(()),
-        signal => Err(Failure::silent(128 + signal as u8)),
-    }
-}
-
-/// Whether stdout is a pipe that has been closed. A write would tell, but the next may be hours off.
+/// Whether stdout has been closed or hung up. A write would tell, but the next may be hours off.
 #[cfg(unix)]
 fn reader_has_left() -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let stdout = std::io::stdout();
     let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    poll(&mut watched, Some(&Timespec::default())).is_ok() && watched[0].revents().contains(PollFlags::ERR)
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 #[cfg(not(unix))]

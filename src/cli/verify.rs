@@ -187,7 +187,7 @@ impl Checker<'_> {
         let counter = counter.memory_limit(machine::memory_allowed());
         let supervisor = Supervisor::new(format!("counting N = {n}"), common.progress, &monitor);
         Supervisor { needs_reader: false, ..supervisor }
-            .run(&thread_pool(common.threads())?, || counter.run())
+            .run(&thread_pool(common.useful_threads())?, || counter.run())
     }
 
     /// The last line of the output, and whether all is well.

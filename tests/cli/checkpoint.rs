@@ -38,9 +38,14 @@ pub(crate) fn with_error(text: &str, index: usize, sixths: u64) -> String {
 
 /// Starts a count that saves to `file`, and waits until it has.
 fn start(folder: &Path, arguments: &str) -> Child {
+    until_saved(
+        folder,
+        &mut command(folder, &format!("count {arguments} --checkpoint file --checkpoint-interval 0.01")),
+    )
+}
+
+fn until_saved(folder: &Path, command: &mut std::process::Command) -> Child {
     let before = fs::read(folder.join("file")).ok();
-    let mut command =
-        command(folder, &format!("count {arguments} --checkpoint file --checkpoint-interval 0.01"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     while fs::read(folder.join("file")).ok() == before && child.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(2));
@@ -140,19 +145,47 @@ fn survive_kills(version: u32) {
 }
 
 #[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_signal_saves_and_a_second_process_is_refused() {
+    use std::os::unix::process::ExitStatusExt;
+
     let (folder, mut seconds) = (tempdir().unwrap(), 0.0);
-    for (signal, code) in [("TERM", 143), ("INT", 130)] {
-        let child = start(folder.path(), "25 --threads 1");
+    // In the last round a hang-up comes first, which the parent has ignored.
+    for (ignored, signals, fatal) in
+        [("QUIT", "TERM", 15), ("QUIT", "INT", 2), ("QUIT", "HUP", 1), ("HUP", "HUP INT", 2)]
+    {
+        let mut command = std::process::Command::new("env");
+        command.current_dir(&folder).args(["--default-signal", &format!("--ignore-signal={ignored}")]);
+        command.args([
+            env!("CARGO_BIN_EXE_nq-fast"),
+            "count",
+            "25",
+            "--threads",
+            "1",
+            "--checkpoint",
+            "file",
+        ]);
+        let child = until_saved(folder.path(), command.args(["--checkpoint-interval", "0.01"]));
         run_in(folder.path(), "count 25 --checkpoint file").fails(2, "another nq-fast process");
-        crate::shell(folder.path(), &format!("kill -{signal} {}", child.id())).ok();
+        let script = format!("for signal in {signals}; do sleep 0.3; kill -$signal {}; done", child.id());
+        crate::shell(folder.path(), &script).ok();
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stdout), (Some(code), vec![]));
+        assert_eq!((output.status.signal(), output.stdout), (Some(fatal), vec![]));
         let status = run_in(folder.path(), "status file --json").json();
         assert!(status["finished"] == false && status["seconds"].as_f64().unwrap() > seconds);
         seconds = status["seconds"].as_f64().unwrap();
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn limits_on_address_space_and_threads_are_kept() {
+    let folder = tempdir().unwrap();
+    crate::shell(folder.path(), "ulimit -v 100000; \"$0\" count 28 --threads 1").fails(2, "memory");
+    // The threads would not fit, if they were all started.
+    let script = "ulimit -v 2000000; test \"$(MALLOC_ARENA_MAX=2 \"$0\" count 14 --threads 4096)\" = 365596";
+    crate::shell(folder.path(), script).ok();
 }
 
 #[test]
