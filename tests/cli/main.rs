@@ -10,6 +10,8 @@ mod common;
 mod count;
 #[cfg(target_os = "linux")]
 mod file_system;
+#[cfg(target_os = "linux")]
+mod limits;
 mod list;
 #[cfg(target_os = "linux")]
 mod slurm;

@@ -1,0 +1,44 @@
+//! What the surroundings ask of a count: a closed stdout, an early signal, and a cgroup's limits.
+
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+
+use tempfile::tempdir;
+
+use crate::{command, shell};
+
+#[test]
+fn a_stdout_that_has_hung_up_ends_the_count() {
+    let (folder, (stdout, _)) = (tempdir().unwrap(), UnixStream::pair().unwrap());
+    assert!(command(folder.path(), "count 25").stdout(OwnedFd::from(stdout)).status().unwrap().success());
+}
+
+/// The first unit takes many seconds.
+#[test]
+fn a_count_that_finished_nothing_does_not_claim_to_have_saved() {
+    let script = r#""$0" count 28 --format-version 1 --kernel portable -t 1 --checkpoint file 2>&1 &
+        while [[ ! -e file ]] && kill -0 $!; do sleep 0.01; done; kill $!; wait"#;
+    let said = shell(tempdir().unwrap().path(), script).ok();
+    assert!(said.contains("stopped before any more work"), "{said}");
+}
+
+/// The cgroup is a mock, in a mount namespace of the test's own.
+#[test]
+fn the_limits_of_a_parent_cgroup_hold() {
+    let folder = tempdir().unwrap();
+    let script = r#"mkdir -p mock/parent/job && echo 0::/parent/job > membership &&
+        touch mock/{,parent/,parent/job/}cgroup.controllers &&
+        echo 100000 100000 > mock/parent/cpu.max && echo 50000000 > mock/parent/memory.high
+        inside() {
+            unshare --map-root-user --mount sh -c \
+                'mount --bind mock /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup && exec "$@"' sh "$@"
+        }
+        inside true 2> /dev/null || { echo unavailable; exit; }
+        inside "$0" count 16 --json; inside "$0" count 28 2>&1 || true"#;
+    let said = shell(folder.path(), script).ok();
+    if said == "unavailable\n" {
+        eprintln!("skipping the mock cgroup: this machine allows no mount namespace");
+    } else {
+        assert!(said.contains("\"threads\":1,") && said.contains("MiB is allowed"), "{said}");
+    }
+}
