@@ -3,25 +3,29 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
+/// What follows `key` on its line of a file under /proc.
+pub(super) fn proc_field(file: &str, key: &str) -> Option<String> {
+    let text = read_to_string(Path::new("/proc").join(file)).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().into())
+}
+
 pub(super) fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Threads far beyond the CPUs only look for work, at a cost that grows with their square.
+/// Threads far beyond the CPUs only look for work, and slow those that have some.
 pub(super) fn useful_threads(allowed: usize) -> usize {
     allowed.min((4 * cpus()).max(64))
 }
 
 /// The bytes that this process may use. Only Linux tells.
 pub(super) fn memory_allowed() -> u64 {
-    let available =
-        |line: &str| line.strip_prefix("MemAvailable:")?.strip_suffix("kB")?.trim().parse::<u64>().ok();
-    let kibibytes = read_to_string("/proc/meminfo").unwrap_or_default().lines().find_map(available);
+    let available = || proc_field("meminfo", "MemAvailable:")?.strip_suffix("kB")?.trim().parse::<u64>().ok();
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     groups
         .lines()
         .filter_map(cgroup_limit)
-        .chain(kibibytes.map(|kibibytes| kibibytes << 10))
+        .chain(available().map(|kibibytes| kibibytes << 10))
         .chain(address_space().map(|bytes| bytes / 2))
         .min()
         .unwrap_or(u64::MAX)
@@ -29,14 +33,7 @@ pub(super) fn memory_allowed() -> u64 {
 
 /// The limit of `ulimit -v`. Stacks and the allocator reserve much of it without using it.
 fn address_space() -> Option<u64> {
-    let limits = read_to_string("/proc/self/limits").ok()?;
-    limits
-        .lines()
-        .find_map(|line| line.strip_prefix("Max address space"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    proc_field("self/limits", "Max address space")?.split_whitespace().next()?.parse().ok()
 }
 
 /// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.
@@ -54,11 +51,8 @@ fn cgroup_limit(line: &str) -> Option<u64> {
 /// The physical cores under the CPUs that this process may use.
 pub(super) fn physical_cores() -> usize {
     let on_linux = || {
-        let status = read_to_string("/proc/self/status").ok()?;
         let mut cores = std::collections::HashSet::new();
-        for range in
-            status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?.trim().split(',')
-        {
+        for range in proc_field("self/status", "Cpus_allowed_list:")?.split(',') {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let siblings = |cpu: u32| {
                 read_to_string(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()

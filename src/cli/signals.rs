@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::failure::Failure;
+use super::machine::proc_field;
 
 static END_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 /// The last signal that arrived, or 0.
@@ -30,8 +31,7 @@ pub(super) fn watch() {
 
 /// A bit for each ignored signal. Only Linux tells.
 fn ignored() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+    u64::from_str_radix(&proc_field("self/status", "SigIgn:")?, 16).ok()
 }
 
 /// While signals are deferred, the caller must [`check`] for them.
