@@ -14,10 +14,11 @@ export PATH=$work/bin:$PATH PARALLEL_HOME=$work/parallel WORK=$work
 cat > bin/as-if-remote <<'END'
 #!/usr/bin/env bash
 # Takes the place of ssh: runs a command in the folder that is named as the host.
+# As sshd does, it sets SHELL, without which GNU parallel runs nothing and reports success.
 cd "$WORK/$1" || exit 255
 shift
 [[ $1 != -- ]] || shift
-PATH=$PWD:$PATH exec bash -c "$*"
+SHELL=$BASH PATH=$PWD:$PATH exec bash -c "$*"
 END
 cat > two/nq-fast <<'END'
 #!/usr/bin/env bash
