@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::slots::{BIT_SWAPS, Entry, FALLING, Planes, Slots, sift_words};
+use super::slots::{EMPTY_GROUP, BIT_SWAPS, Entry, FALLING, Planes, Slots, sift_words};
 use super::vector::{Group, Simd, packings};
 
 #[derive(Clone, Copy)]
@@ -140,23 +140,20 @@ impl Avx2 {
 
 /// A member's slot is the low four bits of a byte in each half, so that one shuffle counts them.
 impl Slots for Avx2 {
+    type Block = Group;
     type Plane = u8;
-    type Queen = u64;
+    type Queens = Vec<u64>;
     type Picks = __m256i;
-
-    #[inline(always)]
-    fn prepare_queen(self, diagonals: u64) -> u64 {
-        diagonals
-    }
+    const EMPTY_PLACEMENT: Group = EMPTY_GROUP;
 
     #[inline(always)]
     fn sift<'a>(
         self,
-        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        parents: impl Iterator<Item = (&'a [Group], usize)>,
+        queens: &Vec<u64>,
         to: &mut [Group],
     ) -> Option<usize> {
-        sift_words(
-            parents,
+        sift_words(parents, queens,
             to,
             #[inline(always)]
             |lanes, queen, to| self.sift_four(*lanes, queen, to),

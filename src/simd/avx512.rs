@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_ref, must_cast};
 
 use super::slots::{Entry, FALLING, Planes, Slots};
 use super::vector::{Group, Simd};
@@ -125,48 +125,83 @@ macro_rules! bytes_from {
     };
 }
 
-/// A queen's bits in each byte of a lane, four times over, and which two bytes have any.
-#[derive(Clone, Copy)]
-pub(crate) struct Queen {
-    bytes: [u32; 8],
-    own: [u8; 2],
+/// The queen of a lane that only fills up a block. She holds every diagonal.
+const DEAD: u8 = 63;
+
+/// How to test a block against one queen. Each byte is there four times, since words broadcast for free.
+#[derive(Clone, Copy, Default)]
+struct Queen {
+    /// For her two diagonals: where in a block their vectors begin, in bytes, and their bits there.
+    offsets: [u16; 2],
+    bits: [u32; 2],
+    number: u32,
 }
 
-/// Read from `64 - k`, it is the permutation that moves byte `i` to `i + k`.
-static TURNS: [u8; 128] = {
-    let (mut turns, mut i) = ([0; 128], 0);
-    while i < 128 {
-        turns[i] = i as u8 % 64;
+pub(crate) struct Queens {
+    tests: [Queen; 32],
+    /// For each byte of a lane, every queen's part of it.
+    bytes: [__m512i; 8],
+}
+
+impl FromIterator<u64> for Queens {
+    fn from_iter<I: IntoIterator<Item = u64>>(queens: I) -> Self {
+        let (mut tests, mut bytes) = ([Queen::default(); 32], [[0xffu8; 64]; 8]);
+        let four_times = |byte: u8| u32::from_ne_bytes([byte; 4]);
+        for ((test, diagonals), number) in tests.iter_mut().zip(queens).zip(0..) {
+            let own = [diagonals.trailing_zeros() % 64 / 8, (diagonals | 1).ilog2() / 8];
+            let parts = diagonals.to_le_bytes();
+            *test = Queen {
+                offsets: own.map(|byte| 64 * byte as u16),
+                bits: own.map(|byte| four_times(parts[byte as usize])),
+                number: four_times(number),
+            };
+            bytes.iter_mut().zip(parts).for_each(|(bytes, part)| bytes[usize::from(number)] = part);
+        }
+        Self { tests, bytes: cast(bytes) }
+    }
+}
+
+/// For each place in a block, the permutation that turns byte 0 to it; and the places from there on.
+static TURNS: ([__m512i; 64], [u64; 64]) = {
+    let (mut turns, mut onwards, mut i) = ([[0u8; 64]; 64], [0; 64], 0);
+    while i < 64 * 64 {
+        turns[i / 64][i % 64] = ((i + 64 - i / 64) % 64) as u8;
+        onwards[i / 64] = !0 << (i / 64);
         i += 1;
     }
-    turns
+    (must_cast(turns), onwards)
 };
 
 impl Avx512 {
+    /// The lanes that spare the queen.
+    #[inline(always)]
+    fn survivors(self, block: &[__m512i; 8], queen: &Queen) -> u64 {
+        // SAFETY: `from_iter` makes each offset that of one of a block's eight vectors.
+        let [rising, falling] = unsafe { [0, 1].map(|kind| *block.as_ptr().byte_add(queen.offsets[kind].into())) };
+        let clashes = [(rising, queen.bits[0]), (falling, queen.bits[1])];
+        !self.nonzero_bytes(self.or(
+            self.and(clashes[0].0, self.splat32(clashes[0].1)),
+            self.and(clashes[1].0, self.splat32(clashes[1].1)),
+        ))
+    }
+
     operations! {
-        // The permutation that gathers the lanes that spare the queen, then turned; and how many they are, as a number
-        // and as that many low bits.
-        fn survivors(block: &[__m512i; 8], queen: &Queen, turn: __m512i) -> (__m512i, usize, u64) {
-            let [rising, falling] = [usize::from(queen.own[0]) % 8, usize::from(queen.own[1]) % 8];
-            let clashes = _mm512_or_si512(
-                _mm512_and_si512(block[rising], _mm512_set1_epi32(queen.bytes[rising] as i32)),
-                _mm512_and_si512(block[falling], _mm512_set1_epi32(queen.bytes[falling] as i32)),
-            );
-            let keep = _mm512_testn_epi8_mask(clashes, clashes);
+        // The permutation that gathers `lanes`, and then turns them.
+        fn gathering(lanes: u64, turn: __m512i) -> __m512i {
             // Merging into a register spares Zen 4 a false dependency.
-            let order = _mm512_mask_compress_epi8(clashes, keep, bytes_from!(|i| i));
-            (_mm512_permutexvar_epi8(turn, order), keep.count_ones() as usize, _bzhi_u64(!0, keep.count_ones()))
-        }
-        fn with_queen(block: &[__m512i; 8], queen: &Queen) -> [__m512i; 8] {
-            let mut grown = *block;
-            for (grown, &bits) in grown.iter_mut().zip(&queen.bytes) {
-                *grown = opaque(_mm512_or_si512(*grown, _mm512_set1_epi32(bits as i32)));
-            }
-            grown
+            _mm512_permutexvar_epi8(turn, _mm512_mask_compress_epi8(turn, lanes, bytes_from!(|i| i)))
         }
         fn hide(a: __m512i) -> __m512i { opaque(a) }
         fn merge(into: __m512i, places: u64, order: __m512i, from: __m512i) -> __m512i {
             _mm512_mask_permutexvar_epi8(into, places, order, from)
+        }
+        fn blend(into: __m512i, places: u64, from: __m512i) -> __m512i { _mm512_mask_mov_epi8(into, places, from) }
+        fn with_queens(block: [__m512i; 8], numbers: __m512i, queens: &Queens) -> [__m512i; 8] {
+            let mut grown = block;
+            for (grown, &bytes) in grown.iter_mut().zip(&queens.bytes) {
+                *grown = _mm512_or_si512(*grown, _mm512_permutexvar_epi8(numbers, bytes));
+            }
+            grown
         }
     }
 }
@@ -174,56 +209,52 @@ impl Avx512 {
 /// A member's slot is 32 bits, for 32 lanes.
 ///
 /// A block is 64 lanes, byte by byte: vector `b` has byte `b` of them all. So one test serves 64 lanes, and
-/// eight permutations move the survivors into a block that stays in registers until it is full.
+/// eight permutations move the survivors into a block that stays in registers until it is full. Most lanes
+/// do not survive, so until then each only notes the number of its queen.
 impl Slots for Avx512 {
+    type Block = [__m512i; 8];
     type Plane = u32;
-    type Queen = Queen;
+    type Queens = Queens;
     type Picks = __m512i;
-    const BLOCK: usize = 64;
-
-    fn empty_placement(self) -> Vec<Group> {
-        vec![Group([!0xff, !0, !0, !0, !0, !0, !0, !0]); 8]
-    }
-
-    fn prepare_queen(self, diagonals: u64) -> Queen {
-        let own = [diagonals.trailing_zeros() % 64 / 8, (diagonals | 1).ilog2() / 8].map(|byte| byte as u8);
-        Queen { bytes: diagonals.to_le_bytes().map(|byte| u32::from_ne_bytes([byte; 4])), own }
-    }
+    const EMPTY_PLACEMENT: Self::Block = must_cast([[!0xffu64, !0, !0, !0, !0, !0, !0, !0]; 8]);
 
     #[inline(always)]
     fn sift<'a>(
         self,
-        parents: impl Iterator<Item = (&'a [Group], &'a Queen)>,
-        to: &mut [Group],
+        parents: impl Iterator<Item = (&'a [Self::Block], usize)>,
+        queens: &Queens,
+        to: &mut [Self::Block],
     ) -> Option<usize> {
-        let (mut full, dead) =
-            (cast_slice_mut::<_, __m512i>(to).as_chunks_mut::<8>().0.iter_mut(), self.splat32(!0));
-        let (mut block, mut len) = ([dead; 8], 0);
-        for (groups, queen) in parents {
-            for source in cast_slice::<_, __m512i>(groups).as_chunks::<8>().0 {
-                let at = len % 64;
-                let (order, count, places) = self.survivors(source, queen, self.load(&TURNS[64 - at..]));
-                let grown = self.with_queen(source, queen);
-                for (block, &grown) in block.iter_mut().zip(&grown) {
-                    *block = self.merge(*block, places << at, order, grown);
+        let (mut block, mut numbers, mut full, mut at) = ([self.zero(); 8], self.zero(), 0, 0);
+        for (sources, queen) in parents {
+            let queen = &queens.tests[queen % 32];
+            for source in sources {
+                // All the places from `at` are written. Those past the survivors will be written again.
+                let (lanes, places) = (self.survivors(source, queen), TURNS.1[at % 64]);
+                let order = self.gathering(lanes, TURNS.0[at % 64]);
+                for (block, &source) in block.iter_mut().zip(source) {
+                    *block = self.merge(*block, places, order, source);
                 }
-                if at + count >= 64 {
-                    *full.next()? = block;
+                numbers = self.blend(numbers, places, self.splat32(queen.number));
+                at += lanes.count_ones() as usize;
+                if at >= 64 {
+                    *to.get_mut(full)? = self.with_queens(block, numbers, queens);
                     let order = self.hide(order);
-                    for (block, &grown) in block.iter_mut().zip(&grown) {
-                        *block = self.merge(dead, places.unbounded_shr(64 - at as u32), order, grown);
+                    for (block, &source) in block.iter_mut().zip(source) {
+                        *block = self.merge(*block, !0, order, source);
                     }
+                    (numbers, full, at) = (self.splat32(queen.number), full + 1, at - 64);
                 }
-                len += count;
             }
         }
-        *full.next()? = block;
-        Some(len)
+        numbers = self.blend(numbers, TURNS.1[at % 64], self.splat32(u32::from_ne_bytes([DEAD; 4])));
+        *to.get_mut(full)? = self.with_queens(block, numbers, queens);
+        Some(64 * full + at)
     }
 
     operations! {
-        fn transpose(blocks: &[Group], first: usize, planes: &mut Planes<u32>) -> () {
-            let block: &[Group; 8] = blocks[first / 64 * 8..].first_chunk().expect("a cell is whole blocks");
+        fn transpose(blocks: &[Self::Block], first: usize, planes: &mut Planes<u32>) -> () {
+            let block = &blocks[first / 64];
             let half = |byte: usize| cast_ref::<_, [__m256i; 2]>(&block[byte])[first / 32 % 2];
             for (quarter, diagonal) in [0, 16, FALLING, FALLING + 16].into_iter().enumerate() {
                 let bytes = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(half(2 * quarter)), half(2 * quarter + 1));

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::slots::{Entry, Planes, Slots, sift_one, sift_words, transpose_words};
+use super::slots::{EMPTY_GROUP, Entry, Planes, Slots, sift_one, sift_words, transpose_words};
 use super::vector::{Group, Simd, packings};
 
 /// For each set of 32-bit lanes, the indices of their bytes.
@@ -83,9 +83,11 @@ impl Simd for Neon {
 
 /// A member's slot is a byte, for eight lanes.
 impl Slots for Neon {
+    type Block = Group;
     type Plane = u8;
-    type Queen = u64;
+    type Queens = Vec<u64>;
     type Picks = uint8x16_t;
+    const EMPTY_PLACEMENT: Group = EMPTY_GROUP;
 
     operations! {
         fn spared(rising: &[u8; 16], falling: &[u8; 16]) -> uint8x16_t { vmvnq_u8(vorrq_u8(cast(*rising), cast(*falling))) }
@@ -99,17 +101,13 @@ impl Slots for Neon {
     }
 
     #[inline(always)]
-    fn prepare_queen(self, diagonals: u64) -> u64 {
-        diagonals
-    }
-
-    #[inline(always)]
     fn sift<'a>(
         self,
-        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        parents: impl Iterator<Item = (&'a [Group], usize)>,
+        queens: &Vec<u64>,
         to: &mut [Group],
     ) -> Option<usize> {
-        sift_words(parents, to, sift_one)
+        sift_words(parents, queens, to, sift_one)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::slots::{Entry, Planes, Slots, sift_one, sift_words, transpose_words};
+use super::slots::{EMPTY_GROUP, Entry, Planes, Slots, sift_one, sift_words, transpose_words};
 use super::vector::{Group, NOTHING, Simd, packings};
 
 static PACKINGS: [[i8; 4]; 16] = packings(1);
@@ -160,22 +160,20 @@ impl Simd for Portable {
 
 /// A member's slot is a byte, for eight lanes.
 impl Slots for Portable {
+    type Block = Group;
     type Plane = u8;
-    type Queen = u64;
+    type Queens = Vec<u64>;
     type Picks = [u8; 16];
-
-    #[inline(always)]
-    fn prepare_queen(self, diagonals: u64) -> u64 {
-        diagonals
-    }
+    const EMPTY_PLACEMENT: Group = EMPTY_GROUP;
 
     #[inline(always)]
     fn sift<'a>(
         self,
-        parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+        parents: impl Iterator<Item = (&'a [Group], usize)>,
+        queens: &Vec<u64>,
         to: &mut [Group],
     ) -> Option<usize> {
-        sift_words(parents, to, sift_one)
+        sift_words(parents, queens, to, sift_one)
     }
 
     #[inline(always)]

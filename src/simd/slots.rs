@@ -23,36 +23,34 @@ pub(crate) const MOST_TALLIES: usize = 31;
 
 /// The operations of growing and of pairs.
 ///
-/// A lane is the diagonals that a placement holds. Lanes are stored in *blocks* of [`Self::BLOCK`] words, laid
-/// out as the instruction set likes. Each cell begins a block, and fills up its last with dead lanes, which
-/// hold every diagonal.
+/// A lane is the diagonals that a placement holds. Each cell begins a block, and fills up its last with dead
+/// lanes, which hold every diagonal.
 pub(crate) trait Slots: Simd {
+    /// Some lanes, of a word each, laid out as the instruction set likes.
+    type Block: Pod + Send;
     /// A bit for each of some lanes.
     type Plane: Pod + Send;
-    /// The two diagonals of a queen, and a choice of a row for each member, in the forms that this
-    /// instruction set applies fastest.
-    type Queen: Copy;
+    /// Up to 32 queens, each given as her two diagonals or as none; and a choice of a row for each member.
+    /// Both are in the form that this instruction set applies fastest.
+    type Queens: FromIterator<u64> + Send;
     type Picks: Copy;
     /// The lanes in a plane, and in a block. Both divide 64.
     const LANES: usize = 8 * size_of::<Self::Plane>();
-    const BLOCK: usize = 8;
+    const BLOCK: usize = size_of::<Self::Block>() / 8;
 
     /// A block whose first lane holds no diagonal, and whose others are dead.
-    fn empty_placement(self) -> Vec<Group> {
-        vec![Group([0, !0, !0, !0, !0, !0, !0, !0])]
-    }
+    const EMPTY_PLACEMENT: Self::Block;
 
-    /// The queen who holds these diagonals. She may hold none.
-    fn prepare_queen(self, diagonals: u64) -> Self::Queen;
-    /// Writes a cell to the front of `to`: of each parent's blocks, the lanes that spare its queen, with her
-    /// added. Returns how many, or `None` if there may not be room.
+    /// Writes a cell to the front of `to`: of each parent's blocks, the lanes that spare its one of the `queens`,
+    /// with her added. Returns how many, or `None` if there may not be room.
     fn sift<'a>(
         self,
-        parents: impl Iterator<Item = (&'a [Group], &'a Self::Queen)>,
-        to: &mut [Group],
+        parents: impl Iterator<Item = (&'a [Self::Block], usize)>,
+        queens: &Self::Queens,
+        to: &mut [Self::Block],
     ) -> Option<usize>;
     /// For each diagonal, which lanes hold it of the [`Self::LANES`] from `first`, a multiple of that.
-    fn transpose(self, blocks: &[Group], first: usize, planes: &mut Planes<Self::Plane>);
+    fn transpose(self, blocks: &[Self::Block], first: usize, planes: &mut Planes<Self::Plane>);
     /// For each of 16 rows, the lanes that hold neither of a square's diagonals.
     fn spared(self, rising: &[Self::Plane; 16], falling: &[Self::Plane; 16]) -> Self::Vector;
     /// Each row must be below 16.
@@ -65,16 +63,21 @@ pub(crate) trait Slots: Simd {
     fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: &Entry);
 }
 
+/// [`Slots::EMPTY_PLACEMENT`] for a lane in each word.
+pub(super) const EMPTY_GROUP: Group = Group([0, !0, !0, !0, !0, !0, !0, !0]);
+
 /// [`Slots::sift`] for a lane in each word, given what writes the survivors of `WIDTH` and counts them.
 #[inline(always)]
 pub(super) fn sift_words<'a, const WIDTH: usize>(
-    parents: impl Iterator<Item = (&'a [Group], &'a u64)>,
+    parents: impl Iterator<Item = (&'a [Group], usize)>,
+    queens: &[u64],
     to: &mut [Group],
     survivors: impl Fn(&[u64; WIDTH], u64, &mut [u64; WIDTH]) -> usize,
 ) -> Option<usize> {
     const { assert!(8 % WIDTH == 0) };
     let (to, mut len): (&mut [u64], _) = (cast_slice_mut(to), 0);
-    for (groups, &queen) in parents {
+    for (groups, queen) in parents {
+        let queen = queens[queen];
         (len + 8 * groups.len() <= to.len()).then_some(())?;
         for group in groups {
             for lanes in group.0.as_chunks().0 {

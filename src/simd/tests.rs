@@ -84,14 +84,14 @@ fn check_operations<S: Simd>(simd: S, random: &mut Rng) {
 /// Grows lanes from nothing by these queens, and counts pairs on them. Lanes are laid out and ordered as each
 /// instruction set likes, so the operations on them are compared by what they add up to.
 fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
-    let (random, mut blocks, mut len) = (&mut Rng::with_seed(seed), simd.empty_placement(), 1);
+    let (random, mut blocks, mut len) = (&mut Rng::with_seed(seed), vec![S::EMPTY_PLACEMENT], 1);
     for _ in 0..4 {
-        let queens = [(); 5].map(|()| simd.prepare_queen(1 << random.u32(..32) | 1 << random.u32(32..64)));
-        let parents = || queens.iter().map(|queen| (&blocks[..], queen));
-        let mut grown = vec![Group([0; 8]); 128];
-        assert!(simd.sift(parents(), &mut []).is_none());
-        len = simd.sift(parents(), &mut grown).unwrap();
-        grown.truncate(len.next_multiple_of(S::BLOCK) / 8);
+        let queens = (0..5).map(|_| 1 << random.u32(..32) | 1 << random.u32(32..64)).collect();
+        let parents = || (0..5).map(|queen| (&blocks[..], queen));
+        let mut grown = vec![S::EMPTY_PLACEMENT; 1024 / S::BLOCK];
+        assert!(simd.sift(parents(), &queens, &mut []).is_none());
+        len = simd.sift(parents(), &queens, &mut grown).unwrap();
+        grown.truncate(len.div_ceil(S::BLOCK));
         blocks = grown;
     }
     let mut count = || {

@@ -2,82 +2,81 @@
 
 use std::ops::Range;
 
-use super::lattice::Level;
-use crate::simd::{Group, Slots};
+use bytemuck::Zeroable;
 
-/// For each column of one row, a queen there.
-pub(super) type Queens<S> = [<S as Slots>::Queen; 32];
+use super::lattice::Level;
+use crate::simd::Slots;
 
 /// The lanes of one level, cell by cell.
-#[derive(Default)]
-pub(super) struct Cells {
-    groups: Vec<Group>,
-    /// Where the first cell's groups begin, and then where each one's end.
-    ends: Vec<u32>,
-    /// For each cell, its lanes without the dead ones at its end.
-    pub lens: Vec<u32>,
+pub(super) struct Cells<S: Slots> {
+    blocks: Vec<S::Block>,
+    /// The inner loop relies on each being within `blocks`, which never shrinks.
+    cells: Vec<Cell>,
 }
 
-impl Cells {
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    first_block: u32,
+    blocks: u32,
+    /// Without the dead ones at its end.
+    lanes: usize,
+}
+
+impl<S: Slots> Cells<S> {
     /// One cell, with the one placement of no queens.
-    pub(super) fn root<S: Slots>(simd: S) -> Self {
-        let groups = simd.empty_placement();
-        Self { ends: vec![0, groups.len() as u32], lens: vec![1], groups }
+    pub(super) fn root() -> Self {
+        Self { blocks: vec![S::EMPTY_PLACEMENT], cells: vec![Cell { first_block: 0, blocks: 1, lanes: 1 }] }
     }
 
-    /// Leaves one cell, with these groups, which must be whole blocks.
-    pub(super) fn narrow_to(&mut self, groups: Range<usize>) {
-        self.ends = vec![groups.start as u32, groups.end as u32];
+    /// Leaves one cell, with these blocks.
+    pub(super) fn narrow_to(&mut self, blocks: Range<usize>) {
+        let (first_block, len) = (blocks.start as u32, self.blocks[blocks].len());
+        self.cells = vec![Cell { first_block, blocks: len as u32, lanes: len * S::BLOCK }];
     }
 
+    /// Each cell's blocks, and its number of lanes.
     #[inline(always)]
-    pub(super) fn cell(&self, cell: usize) -> &[Group] {
-        let (end, start) = (self.ends[cell + 1], self.ends[cell]);
-        &self.groups[start as usize..end as usize]
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&[S::Block], usize)> {
+        self.cells.iter().map(|cell| (&self.blocks[cell.first_block as usize..][..cell.blocks as usize], cell.lanes))
     }
 
     /// Whether no cell has a lane.
     pub(super) fn is_barren(&self) -> bool {
-        self.ends.last() == self.ends.first()
+        self.cells.iter().all(|cell| cell.blocks == 0)
     }
 
-    /// Becomes the cells of `level`, whose parents are in `from`. It stops early once it has `enough` groups.
+    /// Becomes the cells of `level`, whose parents are in `from`. It stops early once it has `enough` lanes.
     #[inline(always)]
-    pub(super) fn grow<S: Slots>(
-        &mut self,
-        simd: S,
-        from: &Self,
-        level: Level,
-        queens: &Queens<S>,
-        enough: usize,
-    ) {
-        self.lens.clear();
-        self.ends.clear();
-        self.ends.push(0);
-        let mut end = 0;
-        for parents in level.parents.chunks_exact(level.each) {
-            let parents = parents
-                .iter()
-                .map(|parent| (from.cell(parent.cell.into()), &queens[usize::from(parent.column) % 32]));
-            let len = loop {
-                match simd.sift(parents.clone(), &mut self.groups[end..]) {
-                    Some(len) => break len,
+    pub(super) fn grow(&mut self, simd: S, from: &Self, level: Level, queens: &S::Queens, enough: usize) {
+        let (sources, cells, mut end) = (from.blocks.as_slice(), from.cells.as_slice(), 0);
+        let mut grown = std::mem::take(&mut self.cells);
+        grown.clear();
+        for parents in level.parents_within(cells.len()) {
+            // SAFETY: `parents_within` has checked the cell, and a cell is within its blocks.
+            let parents = parents.iter().map(|parent| unsafe {
+                let Cell { first_block, blocks, .. } = *cells.get_unchecked(parent.cell());
+                (sources.get_unchecked(first_block as usize..).get_unchecked(..blocks as usize), parent.column())
+            });
+            let lanes = loop {
+                match simd.sift(parents.clone(), queens, &mut self.blocks[end..]) {
+                    Some(lanes) => break lanes,
                     None => self.enlarge(),
                 }
             };
-            end += len.next_multiple_of(S::BLOCK) / 8;
-            self.lens.push(len as u32);
-            self.ends.push(end as u32);
-            if end >= enough {
+            let blocks = self.blocks[end..][..lanes.div_ceil(S::BLOCK)].len();
+            grown.push(Cell { first_block: end as u32, blocks: blocks as u32, lanes });
+            end += blocks;
+            if end >= enough / S::BLOCK {
                 break;
             }
         }
+        self.cells = grown;
     }
 
     #[cold]
     fn enlarge(&mut self) {
-        let len = 64 + self.groups.len() * 5 / 4;
-        assert!(len < 1 << 29, "a count of lanes fits 32 bits");
-        self.groups.resize(len, Group([0; 8]));
+        let len = 8 + self.blocks.len() * 5 / 4;
+        assert!(u32::try_from(len).is_ok(), "a count of blocks fits 32 bits");
+        self.blocks.resize(len, S::Block::zeroed());
     }
 }

@@ -8,8 +8,20 @@ pub(super) const WIDEST: usize = 20;
 /// A cell of the level before, and the column that it lacks.
 #[derive(Clone, Copy)]
 pub(super) struct Parent {
-    pub cell: u16,
-    pub column: u8,
+    cell: u16,
+    column: u8,
+}
+
+impl Parent {
+    #[inline(always)]
+    pub(super) fn cell(&self) -> usize {
+        self.cell.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self) -> usize {
+        self.column.into()
+    }
 }
 
 /// Two more columns for a cell of the last level, and the position of the wanted set that they make.
@@ -55,9 +67,30 @@ impl<'a> Ending<'a> {
 /// Cells with one number of columns, in increasing order, which keeps most parents in cache.
 #[derive(Clone, Copy)]
 pub(super) struct Level<'a> {
-    pub parents: &'a [Parent],
-    /// How many parents a cell has.
-    pub each: usize,
+    parents: &'a [Parent],
+    /// How many parents a cell has, and how many cells the level before has.
+    each: usize,
+    before: usize,
+}
+
+impl<'a> Level<'a> {
+    /// With no queen to add, this level copies the first cell.
+    pub(super) const COPY: Self = Self { parents: &[Parent { cell: 0, column: 0 }], each: 1, before: 1 };
+
+    pub(super) fn len(self) -> usize {
+        self.parents.len() / self.each
+    }
+
+    pub(super) fn skip(self, cells: usize) -> Self {
+        Self { parents: &self.parents[cells * self.each..], ..self }
+    }
+
+    /// For each cell its parents, whose positions are all below `len`.
+    #[inline(always)]
+    pub(super) fn parents_within(self, len: usize) -> impl Iterator<Item = &'a [Parent]> {
+        assert!(self.before <= len);
+        self.parents.chunks_exact(self.each)
+    }
 }
 
 pub(super) struct Lattice {
@@ -124,7 +157,10 @@ impl Lattice {
     }
 
     pub(super) fn levels(&self) -> impl DoubleEndedIterator<Item = Level<'_>> + ExactSizeIterator {
-        self.parents.iter().enumerate().map(|(index, parents)| Level { parents, each: index + 1 })
+        self.parents.iter().enumerate().map(|(index, parents)| {
+            let before = if index == 0 { 1 } else { self.parents[index - 1].len() / index };
+            Level { parents, each: index + 1, before }
+        })
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use bytemuck::Zeroable;
 use super::lattice::{Ending, WIDEST};
 use crate::bits::members;
 use crate::numbering::v2::MEMBERS;
-use crate::simd::{Entry, FALLING, Group, MOST_TALLIES, PLANES, Planes, Slots};
+use crate::simd::{Entry, FALLING, MOST_TALLIES, PLANES, Planes, Slots};
 
 /// The most sets of planes that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;
@@ -65,7 +65,7 @@ impl<S: Slots> Pairing<S> {
     pub(super) fn count(
         &mut self,
         simd: S,
-        blocks: &[Group],
+        blocks: &[S::Block],
         lanes: usize,
         ending: Ending,
         target: &mut Target<S>,
