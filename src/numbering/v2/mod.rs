@@ -5,10 +5,9 @@ mod cover;
 mod slice;
 mod walk;
 
-use std::ops::Range;
-
 pub(crate) use cover::{Family, MEMBERS};
 pub(crate) use slice::Slice;
+use walk::Alike;
 pub(crate) use walk::Walk;
 
 use super::Bundles;
@@ -29,8 +28,8 @@ pub(crate) struct Block<'a> {
     /// By colour, its partner rows at step 0: odd ones for the first, and even ones for the second. What a
     /// member leaves over is an anchor of the other colour.
     pub families: [Family; 2],
-    /// For each member of the second family, the steps at which it counts.
-    runs: Vec<Range<usize>>,
+    /// By colour and member, the set of steps at which it counts.
+    steps: [Vec<u64>; 2],
 }
 
 impl Plan {
@@ -65,14 +64,22 @@ impl Plan {
         let (walk, (slice, [first, second], turns)) = (self.walk, self.locate(bundle));
         // A set that repeats has fewer rotations than the others.
         let is_new = |&set: &LineSet| (1..=turns).all(|count| walk.turned(set, 1, count) != set);
-        let members =
-            first.members.iter().copied().filter(is_new).map(|set| walk.turned(set, 1, turns)).collect();
-        let runs = second.members.iter().map(|&set| walk.run(set, false)).collect();
+        let firsts: Vec<_> = first.members.iter().copied().filter(is_new).collect();
+        let run = |set, parity| {
+            walk.run(set, parity, Alike { mirror: parity == slice.layer.mirrored, complement: false })
+        };
+        // The rotations of the first family have a bundle each, and share out the views of one run.
+        let first_steps = |&set: &LineSet| {
+            let (views, turned): (Vec<_>, _) = (run(set, 1).map(|step| walk.view(set, 1, step)).collect(), walk.turned(set, 1, turns));
+            (0..walk.steps()).filter(|&step| views.contains(&walk.view(turned, 1, step))).map(|step| 1 << step).sum()
+        };
+        let second_steps = |&set: &LineSet| run(set, 0).map(|step| 1 << (step % walk.steps())).sum();
+        let members = firsts.iter().map(|&set| walk.turned(set, 1, turns)).collect();
         Block {
             walk,
             slice,
             families: [Family { core: walk.turned(first.core, 1, turns), members }, second.clone()],
-            runs,
+            steps: [firsts.iter().map(first_steps).collect(), second.members.iter().map(second_steps).collect()],
         }
     }
 }
@@ -97,21 +104,22 @@ impl Block<'_> {
 
     /// In sixths, the weight of those rows, by whether the odd columns tie. [`Self::column_weight`] multiplies it.
     pub(crate) fn weights(&self, [first, second]: [usize; 2], step: usize) -> [u32; 2] {
-        let (run, even) = (&self.runs[second], self.even_rows(second));
-        if !run.contains(&step) && !run.contains(&(step + self.walk.steps())) {
+        if (self.steps[0][first] & self.steps[1][second]) >> step & 1 == 0 {
             return [0; 2];
         }
-        let ties = 1 + u32::from(self.slice.ties_with(even, 0));
+        let rows = [self.even_rows(second), self.families[0].members[first]];
+        let ties = 1 + u32::from(self.slice.ties_with(rows[0], 0));
         if self.walk.n % 2 == 1 {
-            return [(24 / ties) >> u32::from(self.walk.is_own_mirror(even, step)); 2];
+            let mirrored = self.slice.layer.mirrored;
+            return [(24 / ties) >> u32::from(self.walk.is_own_mirror(rows[mirrored], mirrored, step)); 2];
         }
-        let ties = ties + u32::from(self.slice.ties_with(self.families[0].members[first], 1));
+        let ties = ties + u32::from(self.slice.ties_with(rows[1], 1));
         [24 / ties, 24 / (ties + 1)]
     }
 
     /// A step of the columns stands for its mirror image too, unless that is itself.
     pub(crate) fn column_weight(&self, step: usize) -> u32 {
-        2 >> u32::from(self.walk.is_own_mirror(self.slice.columns, step))
+        2 >> u32::from(self.walk.is_own_mirror(self.slice.columns, 0, step))
     }
 }
 

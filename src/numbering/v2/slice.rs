@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cover::{Covering, Family, coverings};
-use super::walk::Walk;
+use super::walk::{Alike, Walk};
 use crate::numbering::lines::{LineSet, lines, sets_of};
 
 /// What the slices of one layer share.
 pub(crate) struct Layer {
     /// The first colour's queens on even rows.
     pub number: usize,
+    /// The parity of the rows that stand for their mirror image too.
+    pub(super) mirrored: usize,
     /// By parity and set, the least set of its class.
     classes: [Vec<LineSet>; 2],
     /// The first colour's odd column sets, by class and then by value.
@@ -24,7 +26,8 @@ pub(crate) struct Slice {
     pub column_steps: Range<usize>,
     /// The positions in the layer's odd column sets of those that tie with `columns`. No later one counts.
     pub ties: Range<usize>,
-    /// The first colour's odd rows, up to rotation; and the second colour's even rows, up to rotation and reversal.
+    /// The first colour's odd rows and the second colour's even rows, up to rotation. Those that are
+    /// [mirrored](Layer::mirrored) are up to reversal too.
     pub families: [Vec<Family>; 2],
 }
 
@@ -45,7 +48,7 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
     // The two colours of the middle layer have as many queens, so they can be swapped.
     let swaps = 4 * number == n;
     let sets = |parity: usize| sets_of(queens[parity], lines(n, parity));
-    let least_image = |set, parity| walk.images(set, parity).fold(set, LineSet::min);
+    let least_image = |set, parity| walk.images(set, parity, true).fold(set, LineSet::min);
     let classes = [0, 1].map(|parity| {
         let mut classes = vec![0; 1 << lines(n, parity)];
         // On an odd board no symmetry exchanges even and odd lines, so all odd sets count, as class 0.
@@ -61,15 +64,16 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
         kept
     };
     let odd_columns = by_class(1, &|_| true);
-    let odd_rows = by_class(1, &|set| walk.rotations(set, 1).all(|other| other >= set));
-    let even_rows = by_class(0, &|set| least_image(set, 0) == set);
+    // Halving a family leaves it emptier, so it is the fuller colour's anchors that are halved.
+    let mirrored = usize::from(2 * (queens[0] + queens[1]) < n);
+    let images = |set, parity| walk.images(set, parity, parity == mirrored);
+    let [even_rows, odd_rows] =
+        [0, 1].map(|parity| by_class(parity, &|set| images(set, parity).all(|other| other >= set)));
     let others: Vec<_> = even_rows.iter().map(|&set| walk.complement(set, 0)).collect();
-    let coverings = [
-        coverings(&odd_rows, lines(n, 1), |set| walk.rotations(set, 1)),
-        coverings(&others, lines(n, 0), |set| walk.images(set, 0)),
-    ];
+    let coverings = [(&odd_rows, 1), (&others, 0)]
+        .map(|(items, parity)| coverings(items, lines(n, parity), |set| images(set, parity)));
 
-    let layer = Arc::new(Layer { number, classes, odd_columns });
+    let layer = Arc::new(Layer { number, mirrored, classes, odd_columns });
     let class = |set: LineSet, parity: usize| layer.classes[parity][usize::from(set)];
     let slice = |columns: LineSet| {
         let families = |coverings: &[Covering], items: &[LineSet], parity: usize| {
@@ -93,7 +97,7 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
         Slice {
             layer: layer.clone(),
             columns,
-            column_steps: walk.run(columns, swaps),
+            column_steps: walk.run(columns, 0, Alike { mirror: true, complement: swaps }),
             ties: start..end,
             families: [families(&coverings[0], &odd_rows, 1), families(&coverings[1], &even_rows, 0)],
         }

@@ -49,34 +49,37 @@ impl Walk {
         reversed(set.into(), lines(self.n, parity)) as LineSet
     }
 
-    pub(super) fn rotations(self, set: LineSet, parity: usize) -> impl Iterator<Item = LineSet> {
-        (0..lines(self.n, parity).max(1)).map(move |count| self.turned(set, parity, count))
+    /// The rotations of `set`, and then if `mirror` those of its reversal.
+    pub(super) fn images(self, set: LineSet, parity: usize, mirror: bool) -> impl Iterator<Item = LineSet> {
+        let rotations = move |set| (0..lines(self.n, parity).max(1)).map(move |count| self.turned(set, parity, count));
+        [set, self.reversed(set, parity)].into_iter().take(1 + usize::from(mirror)).flat_map(rotations)
     }
 
-    /// The rotations of `set` and of its reversal.
-    pub(super) fn images(self, set: LineSet, parity: usize) -> impl Iterator<Item = LineSet> {
-        self.rotations(set, parity).chain(self.rotations(self.reversed(set, parity), parity))
-    }
-
-    /// Whether a set of even lines is its own mirror image at `step`, which only happens on an odd board.
-    pub(super) fn is_own_mirror(self, set: LineSet, step: usize) -> bool {
-        let view = self.view(set, 0, step);
+    /// Whether a set is its own mirror image at `step`, which only happens on an odd board.
+    pub(super) fn is_own_mirror(self, set: LineSet, parity: usize, step: usize) -> bool {
+        let view = self.view(set, parity, step);
         view == reversed(view, self.n)
     }
 
-    /// The earliest run of steps that shows each view of a set of even lines once. Mirror images are the
-    /// same view, and so are complements if `swaps`. The run may go on past the last step.
-    pub(super) fn run(self, set: LineSet, swaps: bool) -> Range<usize> {
+    /// The earliest run of steps that shows each kind of view of a set once. It may go on past the last step.
+    pub(super) fn run(self, set: LineSet, parity: usize, alike: Alike) -> Range<usize> {
         let kind = |step| {
-            let views =
-                [set, if swaps { self.complement(set, 0) } else { set }].map(|set| self.view(set, 0, step));
-            views.into_iter().flat_map(|view| [view, reversed(view, self.n)]).min()
+            let other = if alike.complement { self.complement(set, parity) } else { set };
+            let views = [set, other].map(|set| self.view(set, parity, step));
+            views.into_iter().flat_map(|view| [view, if alike.mirror { reversed(view, self.n) } else { view }]).min()
         };
-        let kinds: Vec<_> = (0..self.steps()).map(kind).collect::<Vec<_>>().repeat(2);
+        let kinds: Vec<_> = (0..2 * self.steps()).map(kind).collect();
         let distinct =
             |kinds: &[Option<u64>]| (0..kinds.len()).filter(|&i| !kinds[..i].contains(&kinds[i])).count();
         let len = distinct(&kinds[..self.steps()]);
         let start = kinds.windows(len).position(|run| distinct(run) == len);
         start.map(|start| start..start + len).expect("a walk meets its mirror image going backwards")
     }
+}
+
+/// Which images of a view are of its kind.
+#[derive(Clone, Copy)]
+pub(super) struct Alike {
+    pub mirror: bool,
+    pub complement: bool,
 }
