@@ -1,6 +1,7 @@
 //! Version 2, for empty boards. A bundle is a *block*: in one slice, a family of the first colour's odd
 //! rows and one of the second colour's even rows. Its steps walk the rows, and each unit walks the columns.
 
+mod anneal;
 mod cover;
 mod slice;
 mod walk;

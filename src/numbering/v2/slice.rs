@@ -3,9 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cover::{Covering, Family, coverings};
+use super::anneal::Items;
+use super::cover::{Family, Stage, stages};
 use super::walk::{Alike, Walk};
 use crate::numbering::lines::{LineSet, lines, sets_of};
+
+/// How much less a family of the second colour counts, on an even board where that has fewer queens.
+const CHEAPNESS: u32 = 4;
 
 /// What the slices of one layer share.
 pub(crate) struct Layer {
@@ -13,10 +17,17 @@ pub(crate) struct Layer {
     pub number: usize,
     /// The parity of the rows that stand for their mirror image too.
     pub(super) mirrored: usize,
-    /// By parity and set, the least set of its class.
-    classes: [Vec<LineSet>; 2],
-    /// The first colour's odd column sets, by class and then by value.
+    /// By parity and set, the place of its class in the order. No symmetry of an odd board exchanges even
+    /// and odd lines, so there all the odd sets have place 0.
+    places: [Vec<u16>; 2],
+    /// The first colour's odd column sets, by place and then by value.
     odd_columns: Vec<LineSet>,
+}
+
+impl Layer {
+    fn place(&self, set: LineSet, parity: usize) -> u16 {
+        self.places[parity][usize::from(set)]
+    }
 }
 
 pub(crate) struct Slice {
@@ -38,69 +49,82 @@ impl Slice {
 
     /// Whether the first colour's rows of this parity are of the slice's class.
     pub(super) fn ties_with(&self, set: LineSet, parity: usize) -> bool {
-        self.layer.classes[parity][usize::from(set)] == self.columns
+        self.layer.place(set, parity) == self.layer.place(self.columns, 0)
     }
 }
 
-/// The slices of a layer, by class.
+/// The first colour's sets of this parity, class by class. Both ascend.
+fn classes(walk: Walk, queens: usize, parity: usize, swaps: bool) -> Vec<Vec<LineSet>> {
+    let least = |set| {
+        let other = if swaps { walk.complement(set, parity) } else { set };
+        [set, other].into_iter().flat_map(|set| walk.images(set, parity, true)).min()
+    };
+    let mut sets: Vec<_> = sets_of(queens, lines(walk.n, parity)).map(|set| (least(set), set)).collect();
+    sets.sort_unstable();
+    sets.chunk_by(|a, b| a.0 == b.0).map(|class| class.iter().map(|&(_, set)| set).collect()).collect()
+}
+
+/// The partner rows of this parity, from the first colour's or back. The even ones are the second colour's.
+fn partner(walk: Walk, set: LineSet, parity: usize) -> LineSet {
+    if parity == 0 { walk.complement(set, 0) } else { set }
+}
+
+/// Orders `classes`, and covers the partner rows of each of these parities.
+fn cover(walk: Walk, classes: &[Vec<LineSet>], mirrored: usize, parities: &[(usize, u32)]) -> Vec<Stage> {
+    let kind = |&(parity, cheapness): &(usize, u32)| {
+        let images = |set| walk.images(set, parity, parity == mirrored);
+        let sets = classes.iter().enumerate().flat_map(|(class, sets)| sets.iter().map(move |&set| (class, set)));
+        let least = sets.filter(|&(_, set)| images(set).all(|other| other >= set));
+        let items = least.map(|(class, set)| (class, images(partner(walk, set, parity)).collect()));
+        (Items::new(items.collect(), lines(walk.n, parity)), cheapness)
+    };
+    let sizes: Vec<_> = classes.iter().map(|sets| sets.len() as u32).collect();
+    stages(&sizes, parities.iter().map(kind).collect())
+}
+
+/// The slices of a layer, in the order of their classes.
 pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
     let (n, queens) = (walk.n, [number, number - walk.n % 2]);
     // The two colours of the middle layer have as many queens, so they can be swapped.
     let swaps = 4 * number == n;
-    let sets = |parity: usize| sets_of(queens[parity], lines(n, parity));
-    let least_image = |set, parity| walk.images(set, parity, true).fold(set, LineSet::min);
-    let classes = [0, 1].map(|parity| {
-        let mut classes = vec![0; 1 << lines(n, parity)];
-        // On an odd board no symmetry exchanges even and odd lines, so all odd sets count, as class 0.
-        for set in sets(parity).filter(|_| parity == 0 || n % 2 == 0) {
-            let other = if swaps { walk.complement(set, parity) } else { set };
-            classes[usize::from(set)] = least_image(set, parity).min(least_image(other, parity));
-        }
-        classes
-    });
-    let by_class = |parity: usize, keep: &dyn Fn(LineSet) -> bool| {
-        let mut kept: Vec<_> = sets(parity).filter(|&set| keep(set)).collect();
-        kept.sort_by_key(|&set| classes[parity][usize::from(set)]);
-        kept
-    };
-    let odd_columns = by_class(1, &|_| true);
     // Halving a family leaves it emptier, so it is the fuller colour's anchors that are halved.
     let mirrored = usize::from(2 * (queens[0] + queens[1]) < n);
-    let images = |set, parity| walk.images(set, parity, parity == mirrored);
-    let [even_rows, odd_rows] =
-        [0, 1].map(|parity| by_class(parity, &|set| images(set, parity).all(|other| other >= set)));
-    let others: Vec<_> = even_rows.iter().map(|&set| walk.complement(set, 0)).collect();
-    let coverings = [(&odd_rows, 1), (&others, 0)]
-        .map(|(items, parity)| coverings(items, lines(n, parity), |set| images(set, parity)));
+    let even = classes(walk, number, 0, swaps);
+    let stages = if n % 2 == 0 {
+        cover(walk, &even, mirrored, &[(1, 1), (0, if swaps { 1 } else { CHEAPNESS })])
+    } else {
+        let mut odd = cover(walk, &classes(walk, queens[1], 1, false), mirrored, &[(1, 1)]);
+        let (all_odd, mut stages) = (odd.pop().expect("there is a class"), cover(walk, &even, mirrored, &[(0, 1)]));
+        stages.iter_mut().for_each(|stage| stage.families.insert(0, all_odd.families[0].clone()));
+        stages
+    };
+    let order: Vec<_> = stages.iter().flat_map(|stage| stage.classes.iter().map(|&class| (&even[class], &stage.families))).collect();
 
-    let layer = Arc::new(Layer { number, mirrored, classes, odd_columns });
-    let class = |set: LineSet, parity: usize| layer.classes[parity][usize::from(set)];
-    let slice = |columns: LineSet| {
-        let families = |coverings: &[Covering], items: &[LineSet], parity: usize| {
-            let wanted = items.partition_point(|&set| class(set, parity) <= columns);
-            let mut families = coverings
-                .iter()
-                .find(|covering| covering.items >= wanted)
-                .expect("the last has all")
-                .families
-                .clone();
-            let first_colour = |set| if parity == 0 { walk.complement(set, 0) } else { set };
-            families
-                .iter_mut()
-                .for_each(|family| family.members.retain(|&set| class(first_colour(set), parity) <= columns));
+    let mut places = vec![0; 1 << lines(n, 0)];
+    for (place, (sets, _)) in (0..).zip(&order) {
+        sets.iter().for_each(|&set| places[usize::from(set)] = place);
+    }
+    let odd_places = if n % 2 == 0 { places.clone() } else { vec![0; places.len()] };
+    let mut odd_columns: Vec<_> = sets_of(queens[1], lines(n, 1)).collect();
+    odd_columns.sort_by_key(|&set| odd_places[usize::from(set)]);
+    let layer = Arc::new(Layer { number, mirrored, places: [places, odd_places], odd_columns });
+
+    let slice = |(place, (sets, families)): (u16, (&Vec<LineSet>, &Vec<Vec<Family>>))| {
+        let families = [0, 1].map(|colour| {
+            let (mut families, parity) = (families[colour].clone(), 1 - colour);
+            let counts = |&set: &LineSet| layer.place(partner(walk, set, parity), parity) <= place;
+            families.iter_mut().for_each(|family| family.members.retain(counts));
             families.retain(|family| !family.members.is_empty());
             families
-        };
-        let [start, end] = [0, 1].map(|ties| {
-            layer.odd_columns.partition_point(|&set| u32::from(class(set, 1)) < u32::from(columns) + ties)
         });
+        let [start, end] = [place, place + 1].map(|place| layer.odd_columns.partition_point(|&set| layer.place(set, 1) < place));
         Slice {
             layer: layer.clone(),
-            columns,
-            column_steps: walk.run(columns, 0, Alike { mirror: true, complement: swaps }),
+            columns: sets[0],
+            column_steps: walk.run(sets[0], 0, Alike { mirror: true, complement: swaps }),
             ties: start..end,
-            families: [families(&coverings[0], &odd_rows, 1), families(&coverings[1], &even_rows, 0)],
+            families,
         }
     };
-    sets(0).filter(|&set| class(set, 0) == set).map(slice).collect()
+    (0..).zip(order).map(slice).collect()
 }
