@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, must_cast};
 
-use super::slots::{Entry, FALLING, Planes, Slots};
+use super::slots::{Entry, FALLING, Planes, Slots, unrolled};
 use super::vector::{Group, Simd};
 
 #[derive(Clone, Copy)]
@@ -35,6 +35,17 @@ fn opaque(mut a: __m512i) -> __m512i {
     // SAFETY: the template is a comment, so nothing runs.
     unsafe { std::arch::asm!("/* {0} */", inout(zmm_reg) a, options(pure, nomem, nostack, preserves_flags)) };
     a
+}
+
+/// Keeps an address whole. Intel splits an instruction in two if it has to add up an address.
+#[inline(always)]
+fn in_register<T>(item: &T) -> &T {
+    let mut address = std::ptr::from_ref(item).expose_provenance();
+    // SAFETY: the template is a comment, so nothing runs and the address is still that of `item`.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(reg) address, options(pure, nomem, nostack, preserves_flags));
+        &*std::ptr::with_exposed_provenance(address)
+    }
 }
 
 impl Simd for Avx512 {
@@ -191,6 +202,9 @@ impl Avx512 {
             // Merging into a register spares Zen 4 a false dependency.
             _mm512_permutexvar_epi8(turn, _mm512_mask_compress_epi8(turn, lanes, bytes_from!(|i| i)))
         }
+        fn toggle(a: __m512i, bits: __m512i, b: &__m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x6c>(a, bits, *b) }
+        fn carry(before: __m512i, between: __m512i, after: __m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x74>(before, between, after) }
+        fn total(ones: __m512i, twos: __m512i) -> __m512i { _mm512_add_epi32(_mm512_add_epi32(ones, twos), twos) }
         fn hide(a: __m512i) -> __m512i { opaque(a) }
         fn merge(into: __m512i, places: u64, order: __m512i, from: __m512i) -> __m512i {
             _mm512_mask_permutexvar_epi8(into, places, order, from)
@@ -250,6 +264,26 @@ impl Slots for Avx512 {
         numbers = self.blend(numbers, TURNS.1[at % 64], self.splat32(u32::from_ne_bytes([DEAD; 4])));
         *to.get_mut(full)? = self.with_queens(block, numbers, queens);
         Some(64 * full + at)
+    }
+
+    /// Two tests at a time go through a full adder, so that only their carry needs a popcount.
+    #[inline(always)]
+    fn tally_crosswise<const DEPTH: usize>(self, left: &[[__m512i; 2]; DEPTH], right: &[[__m512i; 2]; DEPTH]) -> __m512i {
+        let left = in_register(left);
+        let last = self.tally(self.zero(), left[DEPTH - 1][1], right[DEPTH - 1][0]);
+        if DEPTH < 3 {
+            let mut sums = self.tally(last, left[DEPTH - 1][0], right[DEPTH - 1][1]);
+            if DEPTH == 2 { sums = self.tally(self.tally(sums, left[0][0], right[0][1]), left[0][1], right[0][0]); }
+            return sums;
+        }
+        let (mut ones, mut twos) = (self.and(left[DEPTH - 1][0], right[DEPTH - 1][1]), self.zero());
+        unrolled!(depth < DEPTH - 1, {
+            let between = self.toggle(left[depth][0], ones, &right[depth][1]);
+            let after = self.toggle(left[depth][1], between, &right[depth][0]);
+            twos = self.tally(twos, self.carry(ones, between, after), self.splat32(!0));
+            ones = after;
+        });
+        self.total(self.tally(last, ones, ones), twos)
     }
 
     operations! {

@@ -21,6 +21,18 @@ pub(crate) const PLANES: usize = 160;
 /// The most calls of [`Slots::tally`] that one sum may take. Each adds at most 8 to a byte.
 pub(crate) const MOST_TALLIES: usize = 31;
 
+/// A loop of up to 12 turns, written out, so that the arrays which it indexes can stay in registers.
+macro_rules! unrolled {
+    ($index:ident < $len:expr, $body:block) => {
+        unrolled!($index < $len, $body, 0 1 2 3 4 5 6 7 8 9 10 11)
+    };
+    ($index:ident < $len:expr, $body:block, $($turn:literal)*) => {
+        const { assert!($len <= 12) };
+        $(let $index = $turn; if $index < $len $body)*
+    };
+}
+pub(crate) use unrolled;
+
 /// The operations of growing and of pairs.
 ///
 /// A lane is the diagonals that a placement holds. Each cell begins a block, and fills up its last with dead
@@ -59,6 +71,16 @@ pub(crate) trait Slots: Simd {
     fn pick(self, spared: Self::Vector, picks: Self::Picks) -> Self::Vector;
     /// Adds to each member's sum, which starts as zero, the lanes that are in both `a` and `b`.
     fn tally(self, sums: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// For each member, the lanes that are in a first vector on one side and its second on the other.
+    #[inline(always)]
+    fn tally_crosswise<const DEPTH: usize>(self, left: &[[Self::Vector; 2]; DEPTH], right: &[[Self::Vector; 2]; DEPTH]) -> Self::Vector {
+        const { assert!(2 * DEPTH <= MOST_TALLIES) };
+        let mut sums = self.zero();
+        unrolled!(depth < DEPTH, {
+            sums = self.tally(self.tally(sums, left[depth][0], right[depth][1]), left[depth][1], right[depth][0]);
+        });
+        sums
+    }
     /// Adds the sums of the members whose part of `mask` is all ones. The other parts must be zero.
     fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: &Entry);
 }

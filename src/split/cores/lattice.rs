@@ -24,21 +24,34 @@ impl Parent {
     }
 }
 
-/// Two more columns for a cell of the last level, and the position of the wanted set that they make.
+/// A column that a cell of the last level may take, and how many pairs have it as their right one.
+#[derive(Clone, Copy)]
+pub(super) struct Right {
+    column: u8,
+    pairs: u8,
+}
+
+/// A column to the left of that, and the position of the wanted set that the cell makes with both.
 ///
-/// The inner loop relies on `left < right < WIDEST`, and on the tier being one of the lattice's.
+/// The inner loop relies on the column and the distance being below [`WIDEST`], and on the tier being
+/// one of the lattice's.
 #[derive(Clone, Copy)]
 #[repr(C, align(4))]
 pub(super) struct Pair {
-    eight_times: [u8; 2],
+    left: u8,
+    distance: u8,
     tier: u16,
 }
 
 impl Pair {
-    /// The left and the right column, times 8 so that an x86 address can do the rest of a multiplication.
     #[inline(always)]
-    pub(super) fn eight_times_columns(&self) -> [usize; 2] {
-        [self.eight_times[0].into(), self.eight_times[1].into()]
+    pub(super) fn left(&self) -> usize {
+        self.left.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(&self) -> usize {
+        self.distance.into()
     }
 
     #[inline(always)]
@@ -49,18 +62,22 @@ impl Pair {
 
 /// What follows a cell of the last level.
 pub(super) struct Ending<'a> {
-    /// Those that are in its pairs.
-    pub columns: u32,
+    rights: &'a [Right],
     pairs: &'a [Pair],
     tiers: usize,
 }
 
 impl<'a> Ending<'a> {
-    /// Its pairs, whose tiers are all below `len`.
+    /// From left to right, each column that is in a pair, with the pairs that it closes. All tiers are below `len`.
     #[inline(always)]
-    pub(super) fn pairs_within(&self, len: usize) -> &'a [Pair] {
+    pub(super) fn columns_within(&self, len: usize) -> impl Iterator<Item = (usize, &'a [Pair])> {
         assert!(self.tiers <= len);
-        self.pairs
+        let mut rest = self.pairs;
+        self.rights.iter().map(move |right| {
+            let own;
+            (own, rest) = rest.split_at(right.pairs.into());
+            (right.column.into(), own)
+        })
     }
 }
 
@@ -96,8 +113,9 @@ impl<'a> Level<'a> {
 pub(super) struct Lattice {
     /// By level, from one column up.
     parents: Vec<Vec<Parent>>,
-    /// Zeros, and then for each cell of the last level the columns in its pairs and where in `pairs` they end.
-    endings: Vec<(u32, u32)>,
+    /// For each cell of the last level, where its part of the next two begins. Then where they end.
+    endings: Vec<[u32; 2]>,
+    rights: Vec<Right>,
     pairs: Vec<Pair>,
     /// In increasing order.
     wanted: Vec<u32>,
@@ -137,19 +155,21 @@ impl Lattice {
                 sets[columns].iter().flat_map(|&set| members(set).map(move |column| parent(set, column)));
             parents.collect()
         };
-        let (mut endings, mut pairs) = (vec![(0, 0)], Vec::new());
+        let (mut endings, mut rights, mut pairs) = (vec![[0, 0]], Vec::new(), Vec::new());
         for &set in sets[size - tail].iter().filter(|_| tail > 0) {
-            let (free, mut used) = (below(width) & !u64::from(set), 0);
-            for right in members(free) {
-                for left in members(free & below(right)) {
-                    let Some(tier) = position(set | 1 << left | 1 << right) else { continue };
-                    pairs.push(Pair { eight_times: [8 * left as u8, 8 * right as u8], tier });
-                    used |= 1 << left | 1 << right;
-                }
+            let used: Vec<_> = members(below(width) & !u64::from(set)).filter(|column| position(set | 1 << column).is_some()).collect();
+            for (index, &right) in used.iter().enumerate() {
+                let pair = |&left: &usize| {
+                    let tier = position(set | 1 << left | 1 << right)?;
+                    Some(Pair { left: left as u8, distance: (right - left) as u8, tier })
+                };
+                let before = pairs.len();
+                pairs.extend(used[..index].iter().filter_map(pair));
+                rights.push(Right { column: right as u8, pairs: (pairs.len() - before) as u8 });
             }
-            endings.push((used, pairs.len() as u32));
+            endings.push([rights.len() as u32, pairs.len() as u32]);
         }
-        Self { parents: (1..=size - tail).map(level).collect(), endings, pairs, wanted }
+        Self { parents: (1..=size - tail).map(level).collect(), endings, rights, pairs, wanted }
     }
 
     pub(super) fn wanted(&self) -> &[u32] {
@@ -165,7 +185,8 @@ impl Lattice {
 
     #[inline(always)]
     pub(super) fn ending(&self, cell: usize) -> Ending<'_> {
-        let ((_, start), (columns, end)) = (self.endings[cell], self.endings[cell + 1]);
-        Ending { columns, pairs: &self.pairs[start as usize..end as usize], tiers: self.wanted.len() }
+        let ([first_right, first_pair], [end, _]) = (self.endings[cell], self.endings[cell + 1]);
+        let (rights, pairs) = (&self.rights[first_right as usize..end as usize], &self.pairs[first_pair as usize..]);
+        Ending { rights, pairs, tiers: self.wanted.len() }
     }
 }

@@ -10,9 +10,8 @@
 use bytemuck::Zeroable;
 
 use super::lattice::{Ending, WIDEST};
-use crate::bits::members;
 use crate::numbering::v2::MEMBERS;
-use crate::simd::{Entry, FALLING, MOST_TALLIES, PLANES, Planes, Slots};
+use crate::simd::{Entry, FALLING, PLANES, Planes, Slots, unrolled};
 
 /// The most sets of planes that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;
@@ -50,14 +49,14 @@ pub(super) struct Target<'a, S: Slots> {
 /// Working memory.
 pub(super) struct Pairing<S: Slots> {
     planes: [Planes<S::Plane>; DEEPEST],
-    /// By set of planes, then upper or lower row, then column: the lanes that spare that square of each member.
-    squares: [[[S::Vector; WIDEST]; 2]; DEEPEST],
+    /// By column, then set of planes, then upper or lower row: the lanes that spare that square of each member.
+    squares: [[[S::Vector; 2]; DEEPEST]; WIDEST],
 }
 
 impl<S: Slots> Pairing<S> {
     pub(super) fn new(simd: S) -> Box<Self> {
         let planes = [Planes([S::Plane::zeroed(); PLANES]); DEEPEST];
-        Box::new(Self { planes, squares: [[[simd.zero(); WIDEST]; 2]; DEEPEST] })
+        Box::new(Self { planes, squares: [[[simd.zero(); 2]; DEEPEST]; WIDEST] })
     }
 
     /// Adds one cell's share to the target.
@@ -104,42 +103,27 @@ impl<S: Slots> Pairing<S> {
         ending: &Ending,
         Target { tails, table }: &mut Target<S>,
     ) {
-        const { assert!(2 * DEPTH <= MOST_TALLIES && DEPTH <= DEEPEST) };
+        const { assert!(DEPTH <= DEEPEST) };
         let (picks, [rising, falling]) = (tails.picks, tails.origin.map(|diagonal| diagonal % 64));
-        for column in members(ending.columns % (1 << WIDEST)) {
-            for (squares, Planes(planes)) in self.squares[..DEPTH].iter_mut().zip(&self.planes) {
-                let from =
-                    |first: usize| planes[first..].first_chunk().expect("the planes go on past the board");
+        let (at_peace, table) = (&tails.at_peace, &mut **table);
+        for (column, pairs) in ending.columns_within(table.len()) {
+            assert!(column < WIDEST);
+            // The right column stays in registers for all its pairs.
+            let mut right = [[simd.zero(); 2]; DEPTH];
+            unrolled!(depth < DEPTH, {
+                let from = |first: usize| self.planes[depth].0[first..].first_chunk().expect("the planes go on past the board");
                 let spared = simd.spared(from(rising + column), from(FALLING + falling - column));
-                [squares[0][column], squares[1][column]] =
-                    [simd.pick(spared, picks[0]), simd.pick(spared, picks[1])];
-            }
-        }
-        let (squares, at_peace, table) = (&self.squares, &tails.at_peace, &mut **table);
-        for pair in ending.pairs_within(table.len()) {
-            let ([left, right], mut sums) = (pair.eight_times_columns(), simd.zero());
-            // SAFETY: a `Pair` has `left < right < WIDEST`, each of these arrays is that long, and the size
-            // of what they hold is a multiple of 8. `pairs_within` has checked the tier.
-            unsafe {
-                for [upper, lower] in &squares[..DEPTH] {
-                    sums = simd.tally(sums, *at_eighth(upper, left), *at_eighth(lower, right));
-                    sums = simd.tally(sums, *at_eighth(lower, left), *at_eighth(upper, right));
-                }
-                simd.add_sums(table.get_unchecked_mut(pair.tier()), sums, at_eighth(at_peace, right - left));
+                right[depth] = [simd.pick(spared, picks[0]), simd.pick(spared, picks[1])];
+                self.squares[column][depth] = right[depth];
+            });
+            for pair in pairs {
+                // SAFETY: a `Pair` keeps within `WIDEST`, and these arrays are that long. `columns_within`
+                // has checked the tier.
+                let (left, at_peace, entry) = unsafe {
+                    (self.squares.get_unchecked(pair.left()), at_peace.get_unchecked(pair.distance()), table.get_unchecked_mut(pair.tier()))
+                };
+                simd.add_sums(entry, simd.tally_crosswise(left.first_chunk().expect("no pass is deeper"), &right), at_peace);
             }
         }
     }
-}
-
-/// The item at an eighth of `eight_times`.
-///
-/// # Safety
-///
-/// `eight_times` must be 8 times an index of `items`.
-#[inline(always)]
-unsafe fn at_eighth<T>(items: &[T; WIDEST], eight_times: usize) -> &T {
-    const { assert!(size_of::<T>().is_multiple_of(8)) };
-    debug_assert!(eight_times.is_multiple_of(8) && eight_times / 8 < WIDEST);
-    // SAFETY: by the caller's promise and the assertion, that is the offset of an item.
-    unsafe { &*items.as_ptr().byte_add(eight_times * (size_of::<T>() / 8)) }
 }
