@@ -146,7 +146,7 @@ impl Bundles for Plan {
             let (slice, parity) = (block.slice, walk.parity(0, column_step));
             let mut columns = [
                 vec![of_parity(walk.view(slice.columns, 0, column_step), parity)],
-                slice.odd_columns().to_vec(),
+                slice.odd_columns(),
             ];
             columns.rotate_left(parity);
             let weights: Vec<_> = pairs.iter().map(|&pair| block.weights(pair, step)).collect();

@@ -35,7 +35,7 @@ pub(crate) struct Slice {
     /// The first colour's even columns at step 0. They are the least set of their class.
     pub columns: LineSet,
     pub column_steps: Range<usize>,
-    /// The positions in the layer's odd column sets of those that tie with `columns`. No later one counts.
+    /// The positions among its odd column sets of those that tie with `columns`.
     pub ties: Range<usize>,
     /// The first colour's odd rows and the second colour's even rows, up to rotation. Those that are
     /// [mirrored](Layer::mirrored) are up to reversal too.
@@ -43,8 +43,11 @@ pub(crate) struct Slice {
 }
 
 impl Slice {
-    pub(crate) fn odd_columns(&self) -> &[LineSet] {
-        &self.layer.odd_columns[..self.ties.end]
+    /// The first colour's odd column sets: those that do not tie and then those that do, each part by value.
+    pub(crate) fn odd_columns(&self) -> Vec<LineSet> {
+        let mut sets = self.layer.odd_columns[..self.ties.end].to_vec();
+        sets[..self.ties.start].sort_unstable();
+        sets
     }
 
     /// Whether the first colour's rows of this parity are of the slice's class.

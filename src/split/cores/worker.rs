@@ -14,7 +14,7 @@ use super::tuning::Tuning;
 use crate::bits::below;
 use crate::error::Error;
 use crate::numbering::Bundles;
-use crate::numbering::lines::{interleaved, lines, of_parity};
+use crate::numbering::lines::{LineSet, interleaved, lines, of_parity};
 use crate::numbering::moment::MomentBound;
 use crate::numbering::v2::{Block, MEMBERS, Plan, Walk};
 use crate::simd::{Backend, Entry, Slots, with_simd};
@@ -79,6 +79,7 @@ pub(super) struct VectorWorker<'a, S: Slots> {
     /// under two queens, which only happens on small boards.
     bundle: Option<Bundle<'a>>,
     layouts: Option<[Layout; 2]>,
+    odd_columns: Vec<LineSet>,
     pub tables: [Tables; 2],
     /// The table of an anchor that is not needed.
     zeros: Vec<Entry>,
@@ -117,6 +118,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
             filler: Filler::new(simd, plan.walk.n, tuning.lanes),
             bundle: None,
             layouts: None,
+            odd_columns: Vec::new(),
             tables: from_fn(|colour| Tables::new(plan.walk, colour, tuning.pages)),
             zeros: Vec::new(),
             checker: Some(Rng::with_seed(RandomState::new().hash_one(0))),
@@ -132,6 +134,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
         if self.bundle.as_ref().is_none_or(|last| !std::ptr::eq(last.block.slice, slice)) {
             let odd_queens = slice.layer.number - walk.n % 2;
             let has_pairs = odd_queens.min(lines(walk.n, 1) - odd_queens) >= 2;
+            self.odd_columns = slice.odd_columns();
             self.layouts = has_pairs.then(|| from_fn(|colour| Layout::new(walk, slice, colour)));
             self.zeros.resize(
                 self.layouts.iter().flatten().map(|layout| layout.len).max().unwrap_or(0),
@@ -205,7 +208,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
             (self.plan.walk, &self.bundle.as_ref().expect("the unit was prepared").block);
         let anchor_parity = walk.parity(0, column_step);
         let columns = walk.view(block.slice.columns, 0, column_step)
-            | interleaved([block.slice.odd_columns()[set], 0]) << (1 - anchor_parity);
+            | interleaved([self.odd_columns[set], 0]) << (1 - anchor_parity);
         let [rows, columns] = [block.rows(members, step), columns]
             .map(|lines| if colour == 0 { lines } else { lines ^ below(walk.n) });
         count_placements([0, 1].map(|part| {
