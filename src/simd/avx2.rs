@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::slots::{EMPTY_GROUP, BIT_SWAPS, Entry, FALLING, Planes, Slots, sift_words};
+use super::slots::{BIT_SWAPS, EMPTY_GROUP, Entry, FALLING, Planes, Slots, sift_words};
 use super::vector::{Group, Simd, packings};
 
 #[derive(Clone, Copy)]
@@ -153,7 +153,9 @@ impl Slots for Avx2 {
         queens: &Vec<u64>,
         to: &mut [Group],
     ) -> Option<usize> {
-        sift_words(parents, queens,
+        sift_words(
+            parents,
+            queens,
             to,
             #[inline(always)]
             |lanes, queen, to| self.sift_four(*lanes, queen, to),

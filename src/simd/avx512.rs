@@ -188,7 +188,8 @@ impl Avx512 {
     #[inline(always)]
     fn survivors(self, block: &[__m512i; 8], queen: &Queen) -> u64 {
         // SAFETY: `from_iter` makes each offset that of one of a block's eight vectors.
-        let [rising, falling] = unsafe { [0, 1].map(|kind| *block.as_ptr().byte_add(queen.offsets[kind].into())) };
+        let [rising, falling] =
+            unsafe { [0, 1].map(|kind| *block.as_ptr().byte_add(queen.offsets[kind].into())) };
         let clashes = [(rising, queen.bits[0]), (falling, queen.bits[1])];
         !self.nonzero_bytes(self.or(
             self.and(clashes[0].0, self.splat32(clashes[0].1)),
@@ -266,14 +267,26 @@ impl Slots for Avx512 {
         Some(64 * full + at)
     }
 
+    /// A permutation that takes the low half of a member's sum, or else the high half, which is zero.
+    fn prepare_mask(self, members: [bool; 16]) -> Entry {
+        let half = |member: usize| (4 * member + if members[member] { 0 } else { 2 }) as u8;
+        Entry(std::array::from_fn(|member| u16::from_le_bytes([half(member), half(member) + 1])))
+    }
+
     /// Two tests at a time go through a full adder, so that only their carry needs a popcount.
     #[inline(always)]
-    fn tally_crosswise<const DEPTH: usize>(self, left: &[[__m512i; 2]; DEPTH], right: &[[__m512i; 2]; DEPTH]) -> __m512i {
+    fn tally_crosswise<const DEPTH: usize>(
+        self,
+        left: &[[__m512i; 2]; DEPTH],
+        right: &[[__m512i; 2]; DEPTH],
+    ) -> __m512i {
         let left = in_register(left);
         let last = self.tally(self.zero(), left[DEPTH - 1][1], right[DEPTH - 1][0]);
         if DEPTH < 3 {
             let mut sums = self.tally(last, left[DEPTH - 1][0], right[DEPTH - 1][1]);
-            if DEPTH == 2 { sums = self.tally(self.tally(sums, left[0][0], right[0][1]), left[0][1], right[0][0]); }
+            if DEPTH == 2 {
+                sums = self.tally(self.tally(sums, left[0][0], right[0][1]), left[0][1], right[0][0]);
+            }
             return sums;
         }
         let (mut ones, mut twos) = (self.and(left[DEPTH - 1][0], right[DEPTH - 1][1]), self.zero());
@@ -307,7 +320,8 @@ impl Slots for Avx512 {
             _mm512_add_epi32(sums, _mm512_popcnt_epi32(_mm512_and_si512(a, b)))
         }
         fn add_sums(entry: &mut Entry, sums: __m512i, mask: &Entry) -> () {
-            *entry = cast(_mm256_adds_epu16(cast(*entry), _mm256_and_si256(_mm512_cvtepi32_epi16(sums), cast(*mask))))
+            let narrow = _mm512_permutexvar_epi8(_mm512_castsi256_si512(cast(*mask)), sums);
+            *entry = cast(_mm256_adds_epu16(cast(*entry), _mm512_castsi512_si256(narrow)))
         }
     }
 }

@@ -73,15 +73,27 @@ pub(crate) trait Slots: Simd {
     fn tally(self, sums: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// For each member, the lanes that are in a first vector on one side and its second on the other.
     #[inline(always)]
-    fn tally_crosswise<const DEPTH: usize>(self, left: &[[Self::Vector; 2]; DEPTH], right: &[[Self::Vector; 2]; DEPTH]) -> Self::Vector {
+    fn tally_crosswise<const DEPTH: usize>(
+        self,
+        left: &[[Self::Vector; 2]; DEPTH],
+        right: &[[Self::Vector; 2]; DEPTH],
+    ) -> Self::Vector {
         const { assert!(2 * DEPTH <= MOST_TALLIES) };
         let mut sums = self.zero();
         unrolled!(depth < DEPTH, {
-            sums = self.tally(self.tally(sums, left[depth][0], right[depth][1]), left[depth][1], right[depth][0]);
+            sums = self.tally(
+                self.tally(sums, left[depth][0], right[depth][1]),
+                left[depth][1],
+                right[depth][0],
+            );
         });
         sums
     }
-    /// Adds the sums of the members whose part of `mask` is all ones. The other parts must be zero.
+    /// Some of the members, in the form that [`Self::add_sums`] takes.
+    fn prepare_mask(self, members: [bool; 16]) -> Entry {
+        Entry(members.map(|is_in| if is_in { !0 } else { 0 }))
+    }
+    /// Adds the sums of the members in `mask`.
     fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: &Entry);
 }
 

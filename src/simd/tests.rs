@@ -99,7 +99,7 @@ fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
             ([(); 2].map(|()| [(); 16].map(|()| random.u8(..16))), [(); 2].map(|()| random.usize(..16)));
         let mut entry = Entry([(); 16].map(|()| [0, 255, u16::MAX - 100][random.usize(..3)]));
         let (mask, mut planes) = (
-            Entry([(); 16].map(|()| if random.bool() { 0 } else { !0 })),
+            simd.prepare_mask([(); 16].map(|()| random.bool())),
             Planes([bytemuck::Zeroable::zeroed(); PLANES]),
         );
         for first in (0..len).step_by(S::LANES) {

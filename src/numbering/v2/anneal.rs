@@ -26,7 +26,10 @@ impl Items {
     pub(super) fn new(items: Vec<(usize, Vec<LineSet>)>, len: usize) -> Self {
         let mut reach = vec![Vec::new(); 1 << len];
         for (item, (_, images)) in (0..).zip(&items) {
-            images.iter().flat_map(|&image| cores_of(image)).for_each(|core| reach[usize::from(core)].push(item));
+            images
+                .iter()
+                .flat_map(|&image| cores_of(image))
+                .for_each(|core| reach[usize::from(core)].push(item));
         }
         reach.iter_mut().for_each(Vec::dedup);
         Self { items, reach }
@@ -34,7 +37,11 @@ impl Items {
 
     pub(super) fn remove(&mut self, classes: &[usize]) {
         let mut kept = 0..;
-        let numbers: Vec<_> = self.items.iter().map(|(class, _)| (!classes.contains(class)).then(|| kept.next()).flatten()).collect();
+        let numbers: Vec<_> = self
+            .items
+            .iter()
+            .map(|(class, _)| (!classes.contains(class)).then(|| kept.next()).flatten())
+            .collect();
         self.items.retain(|(class, _)| !classes.contains(class));
         for reach in &mut self.reach {
             reach.retain_mut(|item| numbers[usize::from(*item)].map(|number| *item = number).is_some());
@@ -124,7 +131,15 @@ pub(super) fn anneal(items: &Items, sizes: &[u32], cores: &[LineSet]) -> Vec<Lin
     let mut missed = vec![0; sizes.len()];
     (0..items.len()).for_each(|item| missed[items.class(item)] += 1);
     let loss = missed.iter().zip(sizes).filter(|&(&missed, _)| missed > 0).map(|(_, size)| size).sum();
-    let mut choice = Choice { items, sizes, cores: cores.to_vec(), reached: vec![(0, 0); items.len()], alone: vec![0; cores.len()], missed, loss };
+    let mut choice = Choice {
+        items,
+        sizes,
+        cores: cores.to_vec(),
+        reached: vec![(0, 0); items.len()],
+        alone: vec![0; cores.len()],
+        missed,
+        loss,
+    };
     (0..cores.len()).for_each(|place| choice.add(place));
     let mut free = choice.idlest(None);
     choice.remove(free);
@@ -133,7 +148,10 @@ pub(super) fn anneal(items: &Items, sizes: &[u32], cores: &[LineSet]) -> Vec<Lin
     for swap in (0..SWAPS).take_while(|_| cores.len() > 1) {
         let [first, core, luck] = [0, 1, 2].map(|draw| scrambled(3 * swap + draw) as u32 as usize);
         let first = first % items.len();
-        let Some(item) = (first..items.len()).chain(0..first).find(|&item| choice.reached[item].0 == 0) else { break };
+        let Some(item) = (first..items.len()).chain(0..first).find(|&item| choice.reached[item].0 == 0)
+        else {
+            break;
+        };
         let (before, own) = (choice.loss, items.cores(item).count());
         choice.cores[free] = items.cores(item).nth(core % own).expect("it was counted");
         choice.add(free);

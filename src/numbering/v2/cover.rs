@@ -33,12 +33,17 @@ pub(super) fn stages(sizes: &[u32], mut kinds: Vec<(Items, u32)>) -> Vec<Stage> 
         let with_one_fewer = |(kind, (items, cheapness)): (usize, &(Items, u32))| {
             let fewer = anneal(items, sizes, &cores[kind]);
             let lost = Seats::fill(items, &fewer).1;
-            let loss = lost.iter().map(|&class| sizes[class]).sum::<u32>() * cheapness * cores[kind].len() as u32;
+            let loss =
+                lost.iter().map(|&class| sizes[class]).sum::<u32>() * cheapness * cores[kind].len() as u32;
             (loss, kind, fewer, lost)
         };
-        let (_, kind, fewer, classes) = kinds.iter().enumerate().map(with_one_fewer).min().expect("there is a kind");
+        let (_, kind, fewer, classes) =
+            kinds.iter().enumerate().map(with_one_fewer).min().expect("there is a kind");
         if !classes.is_empty() {
-            let families = kinds.iter().zip(&cores).map(|((items, _), cores)| Seats::fill(items, cores).0.families(items, cores));
+            let families = kinds
+                .iter()
+                .zip(&cores)
+                .map(|((items, _), cores)| Seats::fill(items, cores).0.families(items, cores));
             let families = families.collect();
             kinds.iter_mut().for_each(|(items, _)| items.remove(&classes));
             stages.push(Stage { classes, families });
@@ -53,7 +58,9 @@ pub(super) fn stages(sizes: &[u32], mut kinds: Vec<(Items, u32)>) -> Vec<Stage> 
 fn enough_cores(items: &Items) -> Vec<LineSet> {
     let (mut cores, mut waiting) = (Vec::new(), vec![true; items.len()]);
     while let Some(item) = waiting.iter().position(|&waits| waits) {
-        let others = |core: LineSet| items.reach(core).filter(|&other| waiting[other]).take(MEMBERS).collect::<Vec<_>>();
+        let others = |core: LineSet| {
+            items.reach(core).filter(|&other| waiting[other]).take(MEMBERS).collect::<Vec<_>>()
+        };
         let core = items.cores(item).max_by_key(|&core| others(core).len()).expect("every set has a core");
         others(core).into_iter().for_each(|item| waiting[item] = false);
         cores.push(core);
@@ -71,7 +78,8 @@ struct Seats {
 impl Seats {
     /// Seats class after class, whole or not at all, from the last. Returns also those left without.
     fn fill(items: &Items, cores: &[LineSet]) -> (Self, Vec<usize>) {
-        let mut seats = Self { options: vec![Vec::new(); items.len()], seated: vec![Vec::new(); cores.len()] };
+        let mut seats =
+            Self { options: vec![Vec::new(); items.len()], seated: vec![Vec::new(); cores.len()] };
         for (family, &core) in cores.iter().enumerate() {
             items.reach(core).for_each(|item| seats.options[item].push(family));
         }
@@ -87,14 +95,16 @@ impl Seats {
 
     /// Finds `item` a seat in the first of its families that has one, or else moves another item on.
     fn seat(&mut self, item: usize, visited: &mut [bool]) -> bool {
-        if let Some(&family) = self.options[item].iter().find(|&&family| self.seated[family].len() < MEMBERS) {
+        if let Some(&family) = self.options[item].iter().find(|&&family| self.seated[family].len() < MEMBERS)
+        {
             self.seated[family].push(item);
             return true;
         }
         for option in 0..self.options[item].len() {
             let family = self.options[item][option];
             if !std::mem::replace(&mut visited[family], true)
-                && let Some(freed) = (0..MEMBERS).find(|&index| self.seat(self.seated[family][index], visited))
+                && let Some(freed) =
+                    (0..MEMBERS).find(|&index| self.seat(self.seated[family][index], visited))
             {
                 self.seated[family][freed] = item;
                 return true;

@@ -71,8 +71,12 @@ impl Plan {
         };
         // The rotations of the first family have a bundle each, and share out the views of one run.
         let first_steps = |&set: &LineSet| {
-            let (views, turned): (Vec<_>, _) = (run(set, 1).map(|step| walk.view(set, 1, step)).collect(), walk.turned(set, 1, turns));
-            (0..walk.steps()).filter(|&step| views.contains(&walk.view(turned, 1, step))).map(|step| 1 << step).sum()
+            let (views, turned): (Vec<_>, _) =
+                (run(set, 1).map(|step| walk.view(set, 1, step)).collect(), walk.turned(set, 1, turns));
+            (0..walk.steps())
+                .filter(|&step| views.contains(&walk.view(turned, 1, step)))
+                .map(|step| 1 << step)
+                .sum()
         };
         let second_steps = |&set: &LineSet| run(set, 0).map(|step| 1 << (step % walk.steps())).sum();
         let members = firsts.iter().map(|&set| walk.turned(set, 1, turns)).collect();
@@ -80,7 +84,10 @@ impl Plan {
             walk,
             slice,
             families: [Family { core: walk.turned(first.core, 1, turns), members }, second.clone()],
-            steps: [firsts.iter().map(first_steps).collect(), second.members.iter().map(second_steps).collect()],
+            steps: [
+                firsts.iter().map(first_steps).collect(),
+                second.members.iter().map(second_steps).collect(),
+            ],
         }
     }
 }
@@ -144,10 +151,8 @@ impl Bundles for Plan {
         let pairs: Vec<_> = block.pairs().filter(|&pair| block.weights(pair, step)[0] > 0).collect();
         let at_column_step = |column_step: usize| {
             let (slice, parity) = (block.slice, walk.parity(0, column_step));
-            let mut columns = [
-                vec![of_parity(walk.view(slice.columns, 0, column_step), parity)],
-                slice.odd_columns(),
-            ];
+            let mut columns =
+                [vec![of_parity(walk.view(slice.columns, 0, column_step), parity)], slice.odd_columns()];
             columns.rotate_left(parity);
             let weights: Vec<_> = pairs.iter().map(|&pair| block.weights(pair, step)).collect();
             let factor = block.column_weight(column_step);

@@ -76,7 +76,8 @@ fn partner(walk: Walk, set: LineSet, parity: usize) -> LineSet {
 fn cover(walk: Walk, classes: &[Vec<LineSet>], mirrored: usize, parities: &[(usize, u32)]) -> Vec<Stage> {
     let kind = |&(parity, cheapness): &(usize, u32)| {
         let images = |set| walk.images(set, parity, parity == mirrored);
-        let sets = classes.iter().enumerate().flat_map(|(class, sets)| sets.iter().map(move |&set| (class, set)));
+        let sets =
+            classes.iter().enumerate().flat_map(|(class, sets)| sets.iter().map(move |&set| (class, set)));
         let least = sets.filter(|&(_, set)| images(set).all(|other| other >= set));
         let items = least.map(|(class, set)| (class, images(partner(walk, set, parity)).collect()));
         (Items::new(items.collect(), lines(walk.n, parity)), cheapness)
@@ -97,11 +98,15 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
         cover(walk, &even, mirrored, &[(1, 1), (0, if swaps { 1 } else { CHEAPNESS })])
     } else {
         let mut odd = cover(walk, &classes(walk, queens[1], 1, false), mirrored, &[(1, 1)]);
-        let (all_odd, mut stages) = (odd.pop().expect("there is a class"), cover(walk, &even, mirrored, &[(0, 1)]));
+        let (all_odd, mut stages) =
+            (odd.pop().expect("there is a class"), cover(walk, &even, mirrored, &[(0, 1)]));
         stages.iter_mut().for_each(|stage| stage.families.insert(0, all_odd.families[0].clone()));
         stages
     };
-    let order: Vec<_> = stages.iter().flat_map(|stage| stage.classes.iter().map(|&class| (&even[class], &stage.families))).collect();
+    let order: Vec<_> = stages
+        .iter()
+        .flat_map(|stage| stage.classes.iter().map(|&class| (&even[class], &stage.families)))
+        .collect();
 
     let mut places = vec![0; 1 << lines(n, 0)];
     for (place, (sets, _)) in (0..).zip(&order) {
@@ -120,7 +125,8 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
             families.retain(|family| !family.members.is_empty());
             families
         });
-        let [start, end] = [place, place + 1].map(|place| layer.odd_columns.partition_point(|&set| layer.place(set, 1) < place));
+        let [start, end] = [place, place + 1]
+            .map(|place| layer.odd_columns.partition_point(|&set| layer.place(set, 1) < place));
         Slice {
             layer: layer.clone(),
             columns: sets[0],

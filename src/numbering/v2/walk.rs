@@ -51,7 +51,8 @@ impl Walk {
 
     /// The rotations of `set`, and then if `mirror` those of its reversal.
     pub(super) fn images(self, set: LineSet, parity: usize, mirror: bool) -> impl Iterator<Item = LineSet> {
-        let rotations = move |set| (0..lines(self.n, parity).max(1)).map(move |count| self.turned(set, parity, count));
+        let rotations =
+            move |set| (0..lines(self.n, parity).max(1)).map(move |count| self.turned(set, parity, count));
         [set, self.reversed(set, parity)].into_iter().take(1 + usize::from(mirror)).flat_map(rotations)
     }
 
@@ -66,7 +67,10 @@ impl Walk {
         let kind = |step| {
             let other = if alike.complement { self.complement(set, parity) } else { set };
             let views = [set, other].map(|set| self.view(set, parity, step));
-            views.into_iter().flat_map(|view| [view, if alike.mirror { reversed(view, self.n) } else { view }]).min()
+            views
+                .into_iter()
+                .flat_map(|view| [view, if alike.mirror { reversed(view, self.n) } else { view }])
+                .min()
         };
         let kinds: Vec<_> = (0..2 * self.steps()).map(kind).collect();
         let distinct =

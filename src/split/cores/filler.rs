@@ -96,7 +96,8 @@ impl<S: Slots> Filler<S> {
     /// The anchor's placements grow just as a core's do, on the subsets of its columns. Returns their blocks.
     fn list_anchor(&mut self, rows: u64, columns: u64) -> usize {
         let (simd, size) = (self.simd, rows.count_ones() as usize);
-        let queens: Vec<_> = central_first(self.n, rows).into_iter().map(|row| queens::<S>(self.n, row, columns)).collect();
+        let queens: Vec<_> =
+            central_first(self.n, rows).into_iter().map(|row| queens::<S>(self.n, row, columns)).collect();
         while self.subsets.len() <= size {
             self.subsets.push(Lattice::new(vec![below(self.subsets.len()) as u32], 0));
         }

@@ -37,7 +37,9 @@ impl<S: Slots> Cells<S> {
     /// Each cell's blocks, and its number of lanes.
     #[inline(always)]
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&[S::Block], usize)> {
-        self.cells.iter().map(|cell| (&self.blocks[cell.first_block as usize..][..cell.blocks as usize], cell.lanes))
+        self.cells
+            .iter()
+            .map(|cell| (&self.blocks[cell.first_block as usize..][..cell.blocks as usize], cell.lanes))
     }
 
     /// Whether no cell has a lane.
@@ -55,7 +57,10 @@ impl<S: Slots> Cells<S> {
             // SAFETY: `parents_within` has checked the cell, and a cell is within its blocks.
             let parents = parents.iter().map(|parent| unsafe {
                 let Cell { first_block, blocks, .. } = *cells.get_unchecked(parent.cell());
-                (sources.get_unchecked(first_block as usize..).get_unchecked(..blocks as usize), parent.column())
+                (
+                    sources.get_unchecked(first_block as usize..).get_unchecked(..blocks as usize),
+                    parent.column(),
+                )
             });
             let lanes = loop {
                 match simd.sift(parents.clone(), queens, &mut self.blocks[end..]) {

@@ -157,7 +157,9 @@ impl Lattice {
         };
         let (mut endings, mut rights, mut pairs) = (vec![[0, 0]], Vec::new(), Vec::new());
         for &set in sets[size - tail].iter().filter(|_| tail > 0) {
-            let used: Vec<_> = members(below(width) & !u64::from(set)).filter(|column| position(set | 1 << column).is_some()).collect();
+            let used: Vec<_> = members(below(width) & !u64::from(set))
+                .filter(|column| position(set | 1 << column).is_some())
+                .collect();
             for (index, &right) in used.iter().enumerate() {
                 let pair = |&left: &usize| {
                     let tier = position(set | 1 << left | 1 << right)?;
@@ -186,7 +188,8 @@ impl Lattice {
     #[inline(always)]
     pub(super) fn ending(&self, cell: usize) -> Ending<'_> {
         let ([first_right, first_pair], [end, _]) = (self.endings[cell], self.endings[cell + 1]);
-        let (rights, pairs) = (&self.rights[first_right as usize..end as usize], &self.pairs[first_pair as usize..]);
+        let (rights, pairs) =
+            (&self.rights[first_right as usize..end as usize], &self.pairs[first_pair as usize..]);
         Ending { rights, pairs, tiers: self.wanted.len() }
     }
 }

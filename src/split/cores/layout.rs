@@ -56,8 +56,7 @@ impl Layout {
 
         let odd_columns = slice.odd_columns();
         let reach = |most: usize| {
-            let shifted =
-                |shift: usize| odd_columns.iter().map(move |&set| u32::from(own(set, 1)) << shift);
+            let shifted = |shift: usize| odd_columns.iter().map(move |&set| u32::from(own(set, 1)) << shift);
             let lattice = Lattice::new((0..=most).flat_map(shifted).collect(), 2);
             let tier = |set| lattice.wanted().partition_point(|&other| other < set) as u16;
             Reach { tiers: (0..=most).map(|shift| shifted(shift).map(tier).collect()).collect(), lattice }

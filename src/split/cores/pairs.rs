@@ -7,10 +7,11 @@
 //! tally     |    2    |    1    |    0    |        and likewise with c and d exchanged
 //! ```
 
+use std::array::from_fn;
+
 use bytemuck::Zeroable;
 
 use super::lattice::{Ending, WIDEST};
-use crate::numbering::v2::MEMBERS;
 use crate::simd::{Entry, FALLING, PLANES, Planes, Slots, unrolled};
 
 /// The most sets of planes that one pass over a cell's pairs serves.
@@ -29,13 +30,13 @@ pub(super) struct Tails<S: Slots> {
 impl<S: Slots> Tails<S> {
     pub(super) fn new(simd: S, rows: &[[u8; 2]], origin: [usize; 2]) -> Self {
         let row = |member: usize, which: usize| rows.get(member).map_or(0, |rows| rows[which]);
-        let mut at_peace = [Entry([0; MEMBERS]); WIDEST];
-        for (member, [upper, lower]) in rows.iter().enumerate() {
-            for (entry, distance) in at_peace.iter_mut().zip(0..) {
-                entry.0[member] = if distance == lower - upper { 0 } else { !0 };
-            }
-        }
-        let picks = [0, 1].map(|which| simd.prepare_picks(std::array::from_fn(|member| row(member, which))));
+        let apart = |distance: usize| {
+            from_fn(|member| {
+                rows.get(member).is_some_and(|[upper, lower]| usize::from(lower - upper) != distance)
+            })
+        };
+        let at_peace = from_fn(|distance| simd.prepare_mask(apart(distance)));
+        let picks = [0, 1].map(|which| simd.prepare_picks(from_fn(|member| row(member, which))));
         Self { picks, at_peace, origin }
     }
 }
@@ -111,7 +112,9 @@ impl<S: Slots> Pairing<S> {
             // The right column stays in registers for all its pairs.
             let mut right = [[simd.zero(); 2]; DEPTH];
             unrolled!(depth < DEPTH, {
-                let from = |first: usize| self.planes[depth].0[first..].first_chunk().expect("the planes go on past the board");
+                let from = |first: usize| {
+                    self.planes[depth].0[first..].first_chunk().expect("the planes go on past the board")
+                };
                 let spared = simd.spared(from(rising + column), from(FALLING + falling - column));
                 right[depth] = [simd.pick(spared, picks[0]), simd.pick(spared, picks[1])];
                 self.squares[column][depth] = right[depth];
@@ -120,9 +123,17 @@ impl<S: Slots> Pairing<S> {
                 // SAFETY: a `Pair` keeps within `WIDEST`, and these arrays are that long. `columns_within`
                 // has checked the tier.
                 let (left, at_peace, entry) = unsafe {
-                    (self.squares.get_unchecked(pair.left()), at_peace.get_unchecked(pair.distance()), table.get_unchecked_mut(pair.tier()))
+                    (
+                        self.squares.get_unchecked(pair.left()),
+                        at_peace.get_unchecked(pair.distance()),
+                        table.get_unchecked_mut(pair.tier()),
+                    )
                 };
-                simd.add_sums(entry, simd.tally_crosswise(left.first_chunk().expect("no pass is deeper"), &right), at_peace);
+                simd.add_sums(
+                    entry,
+                    simd.tally_crosswise(left.first_chunk().expect("no pass is deeper"), &right),
+                    at_peace,
+                );
             }
         }
     }

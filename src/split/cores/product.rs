@@ -81,10 +81,14 @@ fn narrow_sum<S: Simd>(
     weights: &Grid<u32>,
 ) -> (u64, [u16; 2]) {
     let (parts, lanes) = (S::BYTES / 16, S::BYTES / 2);
-    let (mut total, mut largest) = (0, [[0u16; 32]; 2]);
+    let mut largest = [[0u16; 32]; 2];
+    // Of one length, so that one check of a tier serves all 16.
+    let tables = factors.each_ref().map(|factor| factor.tables.map(|table| &table[..factor.tables[0].len()]));
+    let mut grid: Grid<u32> = Grid::default();
     for first_tile in (0..4).step_by(parts) {
         let mut sums = [[0u32; 32]; 8];
         for set in sets.clone() {
+            let tiers = [0, 1].map(|colour| usize::from(factors[colour].tiers[set]));
             let mut tiles = [[simd.zero(); 8]; 2];
             for (colour, tile) in tiles.iter_mut().enumerate() {
                 for (row, vector) in tile.iter_mut().enumerate() {
@@ -92,7 +96,7 @@ fn narrow_sum<S: Simd>(
                         #[inline(always)]
                         |part| {
                             let halves = [(first_tile + part) / 2, (first_tile + part) % 2];
-                            bytes_of(factors[colour].entry(8 * halves[colour] + row, set)).as_chunks().0
+                            bytes_of(&tables[colour][8 * halves[colour] + row][tiers[colour]]).as_chunks().0
                                 [halves[1 - colour]]
                         },
                     );
@@ -111,15 +115,12 @@ fn narrow_sum<S: Simd>(
         }
         for (row, sums) in sums.iter().enumerate() {
             for (tile, sums) in (first_tile..).zip(sums[..lanes].chunks_exact(8)) {
-                let weights = &weights[8 * (tile / 2) + row][8 * (tile % 2)..][..8];
-                total += weights
-                    .iter()
-                    .zip(sums)
-                    .map(|(&weight, &sum)| u64::from(weight) * u64::from(sum))
-                    .sum::<u64>();
+                grid[8 * (tile / 2) + row][8 * (tile % 2)..][..8].copy_from_slice(sums);
             }
         }
     }
+    let weighted = grid.as_flattened().iter().zip(weights.as_flattened());
+    let total = weighted.map(|(&sum, &weight)| u64::from(sum) * u64::from(weight)).sum();
     (total, largest.map(|entries| entries.into_iter().fold(0, u16::max)))
 }
 

@@ -174,7 +174,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
             let (start, tiers) = layouts[colour].tiers(column_step - slice.column_steps.start);
             Factor {
                 tables: from_fn(|anchor| {
-                    &self.tables[colour].get(anchor, step).unwrap_or(&self.zeros)[start..]
+                    &self.tables[colour].get(anchor, step).unwrap_or(&self.zeros)[start..layouts[colour].len]
                 }),
                 tiers,
             }
