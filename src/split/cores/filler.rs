@@ -78,14 +78,12 @@ impl<S: Slots> Filler<S> {
             let (batch, mut done) = (&mut self.batch, if from.is_barren() { last.len() } else { 0 });
             while done < last.len() {
                 vectorised!(simd, batch.grow(simd, from, last.skip(done), last_queens, BATCH));
-                for target in &mut *targets {
-                    vectorised!(
-                        simd,
-                        for (cell, (blocks, lanes)) in batch.iter().enumerate() {
-                            self.pairing.count(simd, blocks, lanes, lattice.ending(done + cell), target);
-                        }
-                    );
-                }
+                vectorised!(
+                    simd,
+                    for (cell, (blocks, lanes)) in batch.iter().enumerate() {
+                        self.pairing.count(simd, blocks, lanes, lattice.ending(done + cell), targets);
+                    }
+                );
                 done += batch.iter().len();
             }
             (!stopped()).then_some(())?;

@@ -60,7 +60,7 @@ impl<S: Slots> Pairing<S> {
         Box::new(Self { planes, squares: [[[simd.zero(); 2]; DEEPEST]; WIDEST] })
     }
 
-    /// Adds one cell's share to the target.
+    /// Adds one cell's share to the targets.
     #[inline(always)]
     pub(super) fn count(
         &mut self,
@@ -68,32 +68,28 @@ impl<S: Slots> Pairing<S> {
         blocks: &[S::Block],
         lanes: usize,
         ending: Ending,
-        target: &mut Target<S>,
+        targets: &mut [Target<S>],
     ) {
         let mut lanes = 0..lanes;
         while !lanes.is_empty() {
             let left = lanes.len().div_ceil(S::LANES);
             // The last two passes share what is left, so that neither is short.
-            let depth = if left > 2 * DEEPEST {
-                DEEPEST
-            } else if left > DEEPEST {
-                left / 2
-            } else {
-                left
-            };
+            let depth = if left <= DEEPEST { left } else { DEEPEST.min(left / 2) };
             for planes in &mut self.planes[..depth] {
                 simd.transpose(blocks, lanes.start, planes);
                 lanes.start += S::LANES;
             }
             macro_rules! pass {
-                ($($depth:literal)*) => {
+                ($target:ident, $($depth:literal)*) => {
                     match depth {
-                        $($depth => self.pass::<$depth>(simd, &ending, target),)*
-                        _ => self.pass::<DEEPEST>(simd, &ending, target),
+                        $($depth => self.pass::<$depth>(simd, &ending, $target),)*
+                        _ => self.pass::<DEEPEST>(simd, &ending, $target),
                     }
                 };
             }
-            pass!(1 2 3 4 5 6 7 8 9 10 11);
+            for target in &mut *targets {
+                pass!(target, 1 2 3 4 5 6 7 8 9 10 11);
+            }
         }
     }
 
