@@ -1,4 +1,4 @@
-use super::{Bundles, Numbering, Problem, Scheme, Version, oracle, v1};
+use super::{Bundles, Numbering, Problem, Scheme, Version, oracle, v1, v2};
 use crate::bits::below;
 
 /// The rows, columns and weights of a sample of bundles, as text.
@@ -80,6 +80,16 @@ fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
             977064752, 777669288, 2639317488, 3504227169, 3461550400, 188734349, 2091329693, 2551021364
         ]
     );
+}
+
+/// Counts can be checked only where they are known. This holds the families to their job at every size.
+#[test]
+fn each_slice_of_version_2_has_each_of_its_row_sets_in_one_family() {
+    for n in 1..=32 {
+        for slice in &v2::Plan::new(n).slices {
+            slice.assert_covered(v2::Walk { n });
+        }
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, must_cast};
 
-use super::slots::{Entry, FALLING, Planes, Slots, unrolled};
+use super::slots::{Entry, FALLING, Planes, Slots, tally_one_by_one, unrolled};
 use super::vector::{Group, Simd};
 
 #[derive(Clone, Copy)]
@@ -189,12 +189,10 @@ impl Avx512 {
     fn survivors(self, block: &[__m512i; 8], queen: &Queen) -> u64 {
         // SAFETY: `from_iter` makes each offset that of one of a block's eight vectors.
         let [rising, falling] =
-            unsafe { [0, 1].map(|kind| *block.as_ptr().byte_add(queen.offsets[kind].into())) };
-        let clashes = [(rising, queen.bits[0]), (falling, queen.bits[1])];
-        !self.nonzero_bytes(self.or(
-            self.and(clashes[0].0, self.splat32(clashes[0].1)),
-            self.and(clashes[1].0, self.splat32(clashes[1].1)),
-        ))
+            queen.offsets.map(|offset| unsafe { *block.as_ptr().byte_add(offset.into()) });
+        let [rising, falling] =
+            [self.and(rising, self.splat32(queen.bits[0])), self.and(falling, self.splat32(queen.bits[1]))];
+        !self.nonzero_bytes(self.or(rising, falling))
     }
 
     operations! {
@@ -203,9 +201,12 @@ impl Avx512 {
             // Merging into a register spares Zen 4 a false dependency.
             _mm512_permutexvar_epi8(turn, _mm512_mask_compress_epi8(turn, lanes, bytes_from!(|i| i)))
         }
-        fn toggle(a: __m512i, bits: __m512i, b: &__m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x6c>(a, bits, *b) }
-        fn carry(before: __m512i, between: __m512i, after: __m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x74>(before, between, after) }
-        fn total(ones: __m512i, twos: __m512i) -> __m512i { _mm512_add_epi32(_mm512_add_epi32(ones, twos), twos) }
+        // `bits ^ (a & b)`, and the carry from two such toggles in a row.
+        fn toggle(bits: __m512i, a: __m512i, b: __m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x6c>(a, bits, b) }
+        fn carry(before: __m512i, between: __m512i, after: __m512i) -> __m512i {
+            _mm512_ternarylogic_epi32::<0x74>(before, between, after)
+        }
+        fn add32(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
         fn hide(a: __m512i) -> __m512i { opaque(a) }
         fn merge(into: __m512i, places: u64, order: __m512i, from: __m512i) -> __m512i {
             _mm512_mask_permutexvar_epi8(into, places, order, from)
@@ -281,22 +282,18 @@ impl Slots for Avx512 {
         right: &[[__m512i; 2]; DEPTH],
     ) -> __m512i {
         let left = in_register(left);
-        let last = self.tally(self.zero(), left[DEPTH - 1][1], right[DEPTH - 1][0]);
         if DEPTH < 3 {
-            let mut sums = self.tally(last, left[DEPTH - 1][0], right[DEPTH - 1][1]);
-            if DEPTH == 2 {
-                sums = self.tally(self.tally(sums, left[0][0], right[0][1]), left[0][1], right[0][0]);
-            }
-            return sums;
+            return tally_one_by_one(self, left, right);
         }
-        let (mut ones, mut twos) = (self.and(left[DEPTH - 1][0], right[DEPTH - 1][1]), self.zero());
+        let ([left_upper, left_lower], [right_upper, right_lower]) = (left[DEPTH - 1], right[DEPTH - 1]);
+        let (mut ones, mut twos) = (self.and(left_upper, right_lower), self.zero());
         unrolled!(depth < DEPTH - 1, {
-            let between = self.toggle(left[depth][0], ones, &right[depth][1]);
-            let after = self.toggle(left[depth][1], between, &right[depth][0]);
-            twos = self.tally(twos, self.carry(ones, between, after), self.splat32(!0));
-            ones = after;
+            let between = self.toggle(ones, left[depth][0], right[depth][1]);
+            let after = self.toggle(between, left[depth][1], right[depth][0]);
+            let carry = self.carry(ones, between, after);
+            (ones, twos) = (after, self.tally(twos, carry, carry));
         });
-        self.total(self.tally(last, ones, ones), twos)
+        self.tally(self.tally(self.add32(twos, twos), ones, ones), left_lower, right_upper)
     }
 
     operations! {

@@ -19,7 +19,7 @@ pub(crate) const FALLING: usize = 64;
 pub(crate) const PLANES: usize = 160;
 
 /// The most calls of [`Slots::tally`] that one sum may take. Each adds at most 8 to a byte.
-pub(crate) const MOST_TALLIES: usize = 31;
+const MOST_TALLIES: usize = 31;
 
 /// A loop of up to 12 turns, written out, so that the arrays which it indexes can stay in registers.
 macro_rules! unrolled {
@@ -71,23 +71,14 @@ pub(crate) trait Slots: Simd {
     fn pick(self, spared: Self::Vector, picks: Self::Picks) -> Self::Vector;
     /// Adds to each member's sum, which starts as zero, the lanes that are in both `a` and `b`.
     fn tally(self, sums: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// For each member, the lanes that are in a first vector on one side and its second on the other.
+    /// Tallies each upper row on the left with its lower row on the right, and the other way round.
     #[inline(always)]
     fn tally_crosswise<const DEPTH: usize>(
         self,
         left: &[[Self::Vector; 2]; DEPTH],
         right: &[[Self::Vector; 2]; DEPTH],
     ) -> Self::Vector {
-        const { assert!(2 * DEPTH <= MOST_TALLIES) };
-        let mut sums = self.zero();
-        unrolled!(depth < DEPTH, {
-            sums = self.tally(
-                self.tally(sums, left[depth][0], right[depth][1]),
-                left[depth][1],
-                right[depth][0],
-            );
-        });
-        sums
+        tally_one_by_one(self, left, right)
     }
     /// Some of the members, in the form that [`Self::add_sums`] takes.
     fn prepare_mask(self, members: [bool; 16]) -> Entry {
@@ -95,6 +86,21 @@ pub(crate) trait Slots: Simd {
     }
     /// Adds the sums of the members in `mask`.
     fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: &Entry);
+}
+
+/// [`Slots::tally_crosswise`], as it is defined.
+#[inline(always)]
+pub(super) fn tally_one_by_one<S: Slots, const DEPTH: usize>(
+    simd: S,
+    left: &[[S::Vector; 2]; DEPTH],
+    right: &[[S::Vector; 2]; DEPTH],
+) -> S::Vector {
+    const { assert!(2 * DEPTH <= MOST_TALLIES) };
+    let mut sums = simd.zero();
+    unrolled!(depth < DEPTH, {
+        sums = simd.tally(simd.tally(sums, left[depth][0], right[depth][1]), left[depth][1], right[depth][0]);
+    });
+    sums
 }
 
 /// [`Slots::EMPTY_PLACEMENT`] for a lane in each word.

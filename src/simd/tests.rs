@@ -108,7 +108,9 @@ fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
                 [starts[0], FALLING + starts[1]].map(|start| planes.0[start..].first_chunk().unwrap());
             let [upper, lower] =
                 rows.map(|rows| simd.pick(simd.spared(rising, falling), simd.prepare_picks(rows)));
-            simd.add_sums(&mut entry, simd.tally(simd.tally(simd.zero(), upper, lower), upper, upper), &mask);
+            let ([a, b], c) = ([[upper, lower], [lower, upper]], [upper, upper]);
+            simd.add_sums(&mut entry, simd.tally_crosswise(&[a], &[c]), &mask);
+            simd.add_sums(&mut entry, simd.tally_crosswise(&[a, b, c, a, b], &[a, c, a, b, b]), &mask);
         }
         entry.0
     };

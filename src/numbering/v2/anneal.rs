@@ -141,19 +141,20 @@ pub(super) fn anneal(items: &Items, sizes: &[u32], cores: &[LineSet]) -> Vec<Lin
         loss,
     };
     (0..cores.len()).for_each(|place| choice.add(place));
+    // One place stays free, for the core that is being tried.
     let mut free = choice.idlest(None);
     choice.remove(free);
     let chosen = |choice: &Choice, free| [&choice.cores[..free], &choice.cores[free + 1..]].concat();
     let mut best = (choice.loss, chosen(&choice, free));
     for swap in (0..SWAPS).take_while(|_| cores.len() > 1) {
-        let [first, core, luck] = [0, 1, 2].map(|draw| scrambled(3 * swap + draw) as u32 as usize);
-        let first = first % items.len();
+        let [first, core, luck] = [0, 1, 2].map(|draw| scrambled(3 * swap + draw) as u32);
+        let first = first as usize % items.len();
         let Some(item) = (first..items.len()).chain(0..first).find(|&item| choice.reached[item].0 == 0)
         else {
             break;
         };
         let (before, own) = (choice.loss, items.cores(item).count());
-        choice.cores[free] = items.cores(item).nth(core % own).expect("it was counted");
+        choice.cores[free] = items.cores(item).nth(core as usize % own).expect("it was counted");
         choice.add(free);
         let dropped = choice.idlest(Some(free));
         choice.remove(dropped);

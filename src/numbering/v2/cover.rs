@@ -40,11 +40,8 @@ pub(super) fn stages(sizes: &[u32], mut kinds: Vec<(Items, u32)>) -> Vec<Stage> 
         let (_, kind, fewer, classes) =
             kinds.iter().enumerate().map(with_one_fewer).min().expect("there is a kind");
         if !classes.is_empty() {
-            let families = kinds
-                .iter()
-                .zip(&cores)
-                .map(|((items, _), cores)| Seats::fill(items, cores).0.families(items, cores));
-            let families = families.collect();
+            let families =
+                kinds.iter().zip(&cores).map(|((items, _), cores)| families(items, cores)).collect();
             kinds.iter_mut().for_each(|(items, _)| items.remove(&classes));
             stages.push(Stage { classes, families });
         }
@@ -66,6 +63,17 @@ fn enough_cores(items: &Items) -> Vec<LineSet> {
         cores.push(core);
     }
     cores
+}
+
+/// The cores must have a seat for every item.
+fn families(items: &Items, cores: &[LineSet]) -> Vec<Family> {
+    let (seats, lost) = Seats::fill(items, cores);
+    assert!(lost.is_empty(), "a class has no family");
+    let family = |(&core, mut seated): (&LineSet, Vec<usize>)| {
+        seated.sort_unstable();
+        Family { core, members: seated.into_iter().map(|item| items.image(item, core)).collect() }
+    };
+    cores.iter().zip(seats.seated).map(family).collect()
 }
 
 /// A matching of items to families.
@@ -111,13 +119,5 @@ impl Seats {
             }
         }
         false
-    }
-
-    fn families(self, items: &Items, cores: &[LineSet]) -> Vec<Family> {
-        let family = |(&core, mut seated): (&LineSet, Vec<usize>)| {
-            seated.sort_unstable();
-            Family { core, members: seated.into_iter().map(|item| items.image(item, core)).collect() }
-        };
-        cores.iter().zip(self.seated).map(family).collect()
     }
 }

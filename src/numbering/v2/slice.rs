@@ -97,10 +97,17 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
     let stages = if n % 2 == 0 {
         cover(walk, &even, mirrored, &[(1, 1), (0, if swaps { 1 } else { CHEAPNESS })])
     } else {
-        let mut odd = cover(walk, &classes(walk, queens[1], 1, false), mirrored, &[(1, 1)]);
-        let (all_odd, mut stages) =
-            (odd.pop().expect("there is a class"), cover(walk, &even, mirrored, &[(0, 1)]));
-        stages.iter_mut().for_each(|stage| stage.families.insert(0, all_odd.families[0].clone()));
+        // A set that soon repeats has few rotations, so a family of its own costs less than a seat.
+        let (repeating, others): (Vec<_>, _) =
+            classes(walk, queens[1], 1, false).into_iter().partition(|sets| 4 * sets.len() <= lines(n, 1));
+        let whole = |classes: Vec<_>| cover(walk, &classes, mirrored, &[(1, 1)]).pop();
+        let odd: Vec<_> = [others, repeating]
+            .into_iter()
+            .filter_map(whole)
+            .flat_map(|stage| stage.families.concat())
+            .collect();
+        let mut stages = cover(walk, &even, mirrored, &[(0, 1)]);
+        stages.iter_mut().for_each(|stage| stage.families.insert(0, odd.clone()));
         stages
     };
     let order: Vec<_> = stages
@@ -136,4 +143,32 @@ pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
         }
     };
     (0..).zip(order).map(slice).collect()
+}
+
+#[cfg(test)]
+impl Slice {
+    pub(in crate::numbering) fn assert_covered(&self, walk: Walk) {
+        for (families, parity) in self.families.iter().zip([1, 0]) {
+            let mut times = vec![0; 1 << lines(walk.n, parity)];
+            for Family { core, members } in families {
+                assert!(members.len() <= super::MEMBERS);
+                for &member in members {
+                    assert_eq!(
+                        (member & core, (member ^ core).count_ones()),
+                        (*core, member.count_ones().min(2))
+                    );
+                    let images =
+                        walk.images(partner(walk, member, parity), parity, parity == self.layer.mirrored);
+                    let mut images: Vec<_> = images.collect();
+                    images.sort_unstable();
+                    images.dedup();
+                    images.into_iter().for_each(|image| times[usize::from(image)] += 1);
+                }
+            }
+            for set in sets_of(self.layer.number - parity * (walk.n % 2), lines(walk.n, parity)) {
+                let counts = self.layer.place(set, parity) <= self.layer.place(self.columns, 0);
+                assert_eq!(times[usize::from(set)], u8::from(counts), "N = {}", walk.n);
+            }
+        }
+    }
 }
