@@ -28,7 +28,7 @@ use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
 use crate::simd::Backend;
 
 /// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
-const CORES_FROM: usize = 24;
+const CORES_FROM: usize = 23;
 
 /// The version whose units are fastest for this count.
 pub(crate) fn fastest_version(problem: &Problem) -> Version {

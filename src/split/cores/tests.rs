@@ -14,6 +14,12 @@ fn fastest() -> Tuning {
     ladder().next().unwrap().0
 }
 
+/// The first of a layer's largest bundles.
+fn largest(plan: &Plan, layer: usize) -> u64 {
+    let bundles = (0..plan.bundles()).rev().filter(|&bundle| plan.layer_and_size(bundle).0 == layer);
+    bundles.max_by_key(|&bundle| plan.layer_and_size(bundle).1).unwrap()
+}
+
 /// Compares units with the plain version on each kernel, in order so that tables are reused, and backwards.
 fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>) {
     let (plan, numbering) = (Plan::new(n), Numbering::new(Problem::empty(n, false), Version::Two));
@@ -51,11 +57,8 @@ fn whole_units_equal_the_plain_version_past_every_threshold() {
 #[test]
 fn whole_units_of_larger_boards_equal_the_plain_version() {
     for (n, layer, steps) in [(20, 5, 20), (21, 6, 4), (24, 7, 2)] {
-        let last_of_layer = |plan: &Plan| {
-            (0..plan.bundles()).rfind(|&bundle| plan.layer_and_size(bundle).0 == layer).unwrap()
-        };
         check_units(n, &[fastest()], |plan| {
-            (0..steps).map(|step| last_of_layer(plan) * plan.steps() + step).collect()
+            (0..steps).map(|step| largest(plan, layer) * plan.steps() + step).collect()
         });
     }
 }
@@ -79,10 +82,11 @@ fn entries_of_the_largest_boards_equal_plain_enumeration() {
 #[test]
 fn a_unit_notices_that_its_tables_are_wrong() {
     let plan = Plan::new(16);
+    let unit = largest(&plan, 4) * plan.steps();
     with_simd!(Backend::under_test()[0], simd => {
         let mut worker = VectorWorker::new(simd, &plan, fastest());
-        worker.subtotal(0, &|| false).unwrap();
+        worker.subtotal(unit, &|| false).unwrap();
         worker.tables.iter_mut().for_each(|tables| tables.corrupt());
-        assert!(matches!(worker.subtotal(0, &|| false), Err(Error::CheckFailed(_))));
+        assert!(matches!(worker.subtotal(unit, &|| false), Err(Error::CheckFailed(_))));
     });
 }
