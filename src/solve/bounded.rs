@@ -10,7 +10,7 @@ use super::frontier::{Frontier, Slice};
 use crate::board::{Remainder, Solution};
 
 /// Measured: the time to visit a square.
-const NANOSECONDS_PER_VISIT: u64 = 2;
+const NANOSECONDS_PER_VISIT: u64 = 4;
 /// How many looks the bound may take at the root, and elsewhere.
 const PATIENCE: [usize; 2] = [300, 12];
 /// With more queens left than this, the bound is only tried at the root.

@@ -11,6 +11,7 @@ mod repair;
 mod search;
 mod solver;
 mod successor;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod tightest;

@@ -68,19 +68,20 @@ impl Position {
         }
     }
 
-    /// Picks the line with the fewest free squares for its weight. One with a single square goes first.
+    /// Picks the line with the fewest free squares for its weight, given one over each. One with a single square
+    /// goes first.
     #[inline(always)]
-    pub(super) fn outlook(&self, weights: &Weights) -> Outlook {
+    pub(super) fn outlook(&self, inverses: &Weights) -> Outlook {
         if self.unfilled[0] == 0 {
             return Outlook::Solved;
         }
         // The bits of a float that is not negative order as it does. The lowest seven carry the line.
         let mut best = u32::MAX;
         for axis in 0..2 {
-            let lines = self.free[axis].iter().zip(&weights[64 * axis..][..64]);
-            for (i, (free, weight)) in lines.enumerate() {
+            let lines = self.free[axis].iter().zip(&inverses[64 * axis..][..64]);
+            for (i, (free, inverse)) in lines.enumerate() {
                 let choices = free.count_ones();
-                let score = if choices <= 1 { choices << 7 } else { (choices as f32 / weight).to_bits() };
+                let score = if choices <= 1 { choices << 7 } else { (choices as f32 * inverse).to_bits() };
                 let filled = (self.unfilled[axis] >> i & 1 == 0) as u32;
                 best = best.min((score & !127 | (64 * axis + i) as u32) | filled.wrapping_neg());
             }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::bounded::Bounded;
-use super::repair;
 use super::tightest::Tightest;
+use super::{repair, sums};
 use crate::board::{Board, LARGEST_NARROW, Remainder, Solution};
 use crate::error::Error;
 use crate::monitor::Monitor;
@@ -16,9 +16,14 @@ const MILLISECOND: u64 = 1_000_000;
 /// The dives before the bound is tried, so that an easy board never pays for it, and after.
 const DIVES: [usize; 2] = [20, 280];
 /// A search that looks to end within this is left to itself.
-const SOON: f64 = 3e9;
+const SOON: f64 = 1.5e9;
 /// Otherwise the one that looks slower still gets one part in this many.
 const MINORITY: u64 = 8;
+/// The sums of diagonals get more steps each time that the searches have had this long for each.
+const FIRST_STEPS: u64 = 5000;
+const GROWTH: u64 = 8;
+const MOST_STEPS: u64 = 1 << 30;
+const NANOSECONDS_PER_STEP: u64 = 50;
 /// The swaps of one local search.
 const SWAPS: usize = 2_000_000;
 
@@ -31,9 +36,7 @@ pub(crate) fn search(board: &Board, backend: Backend, seed: u64, monitor: &Monit
         return Ok(None);
     };
     let ended = match board.size() {
-        ..=LARGEST_NARROW => {
-            narrow(Tightest::for_solving(&board.open_rows(), backend, seed), &remainder, monitor)
-        }
+        ..=LARGEST_NARROW => narrow(board, &remainder, backend, seed, monitor),
         _ => wide(&remainder, seed, monitor),
     };
     let verdict = ended.break_value().unwrap_or(Ok(None))?;
@@ -53,20 +56,37 @@ fn heed(monitor: &Monitor) -> ControlFlow<Verdict> {
 }
 
 /// It goes on to the end only if there is no solution.
-fn narrow(mut tightest: Tightest, remainder: &Remainder, monitor: &Monitor) -> ControlFlow<Verdict> {
+fn narrow(
+    board: &Board,
+    remainder: &Remainder,
+    backend: Backend,
+    seed: u64,
+    monitor: &Monitor,
+) -> ControlFlow<Verdict> {
     heed(monitor)?;
+    let mut tightest = Tightest::for_solving(&board.open_rows(), backend, seed);
     tightest.dive(DIVES[0]).map_break(Ok)?;
     let (mut bounded, threads) = (Bounded::new(remainder), rayon::current_num_threads());
     bounded.round(1, MILLISECOND, true).map_break(found)?;
-    if !bounded.frontier.is_exhausted() {
-        tightest.dive(DIVES[1]).map_break(Ok)?;
+    if bounded.frontier.is_exhausted() {
+        return ControlFlow::Continue(());
     }
+    let start_anew_by_sums = |steps| match without_unusable(board, remainder, steps) {
+        Some(narrowed) => ControlFlow::Break(search(&narrowed, backend, seed, monitor)),
+        None => ControlFlow::Continue(()),
+    };
+    start_anew_by_sums(FIRST_STEPS)?;
+    tightest.dive(DIVES[1]).map_break(Ok)?;
+    let mut steps = GROWTH * FIRST_STEPS;
     while !tightest.frontier.is_exhausted() && !bounded.frontier.is_exhausted() {
         heed(monitor)?;
         let spent = [tightest.frontier.nanoseconds, bounded.frontier.nanoseconds];
+        if steps <= MOST_STEPS && steps * NANOSECONDS_PER_STEP <= spent[0] + spent[1] {
+            start_anew_by_sums(steps)?;
+            steps *= GROWTH;
+        }
         let left = [tightest.frontier.nanoseconds_left(), bounded.frontier.nanoseconds_left()];
-        // Where both are long, the bounded search was measured to meet a solution sooner.
-        let is_bounded = match left[1] < left[0] * if left[0] > 10.0 * SOON { 10.0 } else { 1.0 } {
+        let is_bounded = match left[1] < left[0] {
             _ if spent[0] < 20 * MILLISECOND => false,
             true => spent[1] < MINORITY * spent[0] || left[1] < SOON,
             false => spent[0] > MINORITY * spent[1] && left[0] > SOON,
@@ -78,6 +98,14 @@ fn narrow(mut tightest: Tightest, remainder: &Remainder, monitor: &Monitor) -> C
         monitor.set(tightest.frontier.done.max(bounded.frontier.done));
     }
     ControlFlow::Continue(())
+}
+
+/// The board less the squares that the sums of diagonals rule out, if there are any.
+fn without_unusable(board: &Board, remainder: &Remainder, steps: u64) -> Option<Board> {
+    let unusable = Some(sums::unusable_squares(remainder, steps)).filter(|squares| !squares.is_empty())?;
+    let mut board = board.clone();
+    unusable.into_iter().for_each(|square| board.block(square).expect("an open square is on the board"));
+    Some(board)
 }
 
 fn wide(remainder: &Remainder, seed: u64, monitor: &Monitor) -> ControlFlow<Verdict> {

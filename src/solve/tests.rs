@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::bound::Relaxation;
+use super::sums::unusable_squares;
 use super::{Solver, count_bounded, random_solution};
 use crate::backtrack::Guided;
 use crate::board::Board;
@@ -113,6 +114,61 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
         }
     }
     assert!(pruned > 30, "the bound pruned only {pruned} boards");
+}
+
+#[test]
+fn the_sums_of_diagonals_spare_every_solution() {
+    let (mut random, mut outcomes) = (Rng::with_seed(3), [0; 2]);
+    for _ in 0..600 {
+        let mut board = narrow_board(&mut random);
+        let n = board.size();
+        (0..random.usize(..3)).for_each(|row| board.place(Square::new(4 * row, random.usize(..n))).unwrap());
+        let Some(remainder) = board.remainder() else { continue };
+        let (unusable, solutions) = (unusable_squares(&remainder, u64::MAX), solutions(&board));
+        let is_used =
+            |square: &Square| solutions.iter().any(|columns| columns[square.row] as usize == square.column);
+        assert!(!unusable.iter().any(is_used), "{board}");
+        outcomes[usize::from(solutions.is_empty())] += usize::from(!unusable.is_empty());
+    }
+    assert!(outcomes.iter().all(|&cases| cases > 30), "{outcomes:?}");
+}
+
+#[test]
+fn the_sums_of_diagonals_spare_a_planted_solution_up_to_64() {
+    let (mut random, mut narrowed) = (Rng::with_seed(4), 0);
+    for n in 13..=64 {
+        let (mut board, whole) = (Board::new(n).unwrap(), random_solution(n, n as u64).unwrap().unwrap());
+        let queens: Vec<_> = (0..n).map(|row| Square::new(row, whole.columns()[row] as usize)).collect();
+        let rising = |square: &Square| square.row + square.column;
+        let falling = |square: &Square| n + square.row - square.column;
+        for diagonal in [&rising as &dyn Fn(&Square) -> usize, &falling] {
+            let is_kept =
+                |number| queens.iter().any(|queen| diagonal(queen) == number) || random.usize(..n) < 4;
+            let kept: Vec<_> = (0..2 * n).map(is_kept).collect();
+            let squares = (0..n * n).map(|at| Square::new(at / n, at % n));
+            squares.filter(|square| !kept[diagonal(square)]).for_each(|square| board.block(square).unwrap());
+        }
+        queens.iter().take(n % 5).for_each(|&queen| board.place(queen).unwrap());
+        let unusable = unusable_squares(&board.remainder().unwrap(), 100_000);
+        assert!(!queens.iter().any(|queen| unusable.contains(queen)), "{board}");
+        narrowed += usize::from(!unusable.is_empty());
+    }
+    assert!(narrowed > 30, "{narrowed}");
+}
+
+/// Fractions of queens fit this board, so the bound cannot refute it, and search would take minutes.
+#[test]
+fn the_sums_of_diagonals_refute_what_the_bound_cannot() {
+    let mut board = Board::new(28).unwrap();
+    for (is_rising, numbers) in [
+        (true, &[10, 11, 12, 16, 19, 21, 22, 24, 26, 30, 37, 38, 43, 48][..]),
+        (false, &[0, 1, 4, 9, 13, 19, 21, 23, 38, 43, 44, 52][..]),
+    ] {
+        numbers.iter().for_each(|&number| board.exclude_diagonal(is_rising, number));
+    }
+    let remainder = board.remainder().unwrap();
+    assert_eq!(unusable_squares(&remainder, 100_000).len(), remainder.open_squares().count());
+    assert_eq!((board.solve(), board.solutions().next()), (None, None));
 }
 
 /// Plain search would take years over each of these.

@@ -16,7 +16,7 @@ use crate::simd::{Backend, Simd, vectorised, with_simd};
 /// The positions in a dive, and in a slice.
 const DIVE: usize = 300;
 const SLICE: usize = 10_000;
-const NANOSECONDS_PER_POSITION: u64 = 200;
+const NANOSECONDS_PER_POSITION: u64 = 100;
 
 /// One depth-first search.
 struct Explorer {
@@ -57,13 +57,17 @@ impl Explorer {
 
     #[inline(always)]
     fn descend(&mut self, budget: usize, found: &mut impl FnMut() -> bool) -> ControlFlow<Solution> {
+        let mut inverses = self.weights.map(f32::recip);
         for remaining in (0..budget).rev() {
             self.visited += 1;
             let position = &self.path[self.branches.len()];
-            match position.outlook(&self.weights) {
+            match position.outlook(&inverses) {
                 Outlook::Solved if found() => return ControlFlow::Break(position.solution()),
                 Outlook::Solved => {}
-                Outlook::Stuck(line) => self.weights[line] += 1.0,
+                Outlook::Stuck(line) => {
+                    self.weights[line] += 1.0;
+                    inverses[line] = self.weights[line].recip();
+                }
                 Outlook::Branch(line) => self.branches.push((line, position.choices(line))),
             }
             while self.branches.pop_if(|(_, untried)| *untried == 0).is_some() {}
