@@ -97,20 +97,23 @@ fn search(
 /// A guess at the core time of [`count`], from the sizes of the tree along random paths.
 pub(crate) fn expected_seconds(open_rows: &[u64], backend: Backend) -> f64 {
     const PROBES: usize = 500;
-    let mut random = fastrand::Rng::with_seed(0);
-    let mut nodes = 0.0;
+    let (lookahead, seconds_per_node) =
+        if vector::applies(open_rows.len(), backend) { (vector::LOOKAHEAD, 1e-9) } else { (0, 1e-8) };
+    let (mut random, mut nodes) = (fastrand::Rng::with_seed(0), 0.0);
     for _ in 0..PROBES {
         let (mut attacks, mut width) = (Attacks::default(), 1.0);
-        for &open in open_rows {
-            let free = attacks.free(open);
-            let Some(column) = members(free).nth(random.usize(..free.count_ones().max(1) as usize)) else {
+        for (row, &open) in open_rows.iter().enumerate() {
+            let (free, later) = (attacks.free(open), &open_rows[row + 1..]);
+            nodes += width * f64::from(free.count_ones());
+            let has_room =
+                |&column: &usize| attacks.after(column).has_room(&later[..later.len().min(lookahead)]);
+            let kept: u64 = members(free).filter(has_room).map(|column| 1 << column).sum();
+            let Some(column) = members(kept).nth(random.usize(..kept.count_ones().max(1) as usize)) else {
                 break;
             };
-            width *= f64::from(free.count_ones());
-            nodes += width;
+            width *= f64::from(kept.count_ones());
             attacks = attacks.after(column);
         }
     }
-    let seconds_per_node = if vector::applies(open_rows.len(), backend) { 1e-9 } else { 1e-8 };
     nodes / PROBES as f64 * seconds_per_node
 }

@@ -13,6 +13,13 @@ pub(crate) struct Attacks {
 }
 
 impl Attacks {
+    /// Whether each of the next rows, which have these open squares, has a free one.
+    pub(super) fn has_room(self, rows: &[u64]) -> bool {
+        rows.iter()
+            .zip(0..)
+            .all(|(open, ahead)| open & !(self.columns | self.left << ahead | self.right >> ahead) != 0)
+    }
+
     #[inline(always)]
     pub(super) fn free(self, open: u64) -> u64 {
         open & !(self.columns | self.left | self.right)

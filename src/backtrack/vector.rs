@@ -20,7 +20,7 @@ const BATCH: usize = 512;
 /// The boards that may wait in a row for more to join them, since a short sweep wastes its set-up.
 const LEFT_OVER: usize = 128;
 /// The rows in which a child must have room. Each costs a few operations and saves whole subtrees.
-const LOOKAHEAD: usize = 4;
+pub(super) const LOOKAHEAD: usize = 4;
 
 /// Whether the vector backtracker takes boards of this size on this backend.
 pub(super) fn applies(n: usize, backend: Backend) -> bool {

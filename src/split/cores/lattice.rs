@@ -180,7 +180,7 @@ impl Lattice {
 
     pub(super) fn levels(&self) -> impl DoubleEndedIterator<Item = Level<'_>> + ExactSizeIterator {
         self.parents.iter().enumerate().map(|(index, parents)| {
-            let before = if index == 0 { 1 } else { self.parents[index - 1].len() / index };
+            let before = self.parents[..index].last().map_or(1, |parents| parents.len() / index);
             Level { parents, each: index + 1, before }
         })
     }
