@@ -19,10 +19,11 @@ const DIVES: [usize; 2] = [20, 280];
 const SOON: f64 = 1.5e9;
 /// Otherwise the one that looks slower still gets one part in this many.
 const MINORITY: u64 = 8;
-/// The sums of diagonals get more steps each time that the searches have had this long for each.
+/// The steps for the sums of diagonals, which grow with each try. A try cannot be cancelled, hence the limit.
 const FIRST_STEPS: u64 = 5000;
 const GROWTH: u64 = 8;
-const MOST_STEPS: u64 = 1 << 30;
+const MOST_STEPS: u64 = 1 << 25;
+/// A try waits until the searches have had this long for each of its steps.
 const NANOSECONDS_PER_STEP: u64 = 50;
 /// The swaps of one local search.
 const SWAPS: usize = 2_000_000;
