@@ -27,13 +27,13 @@ impl Tuning {
         // The first step of each colour has all its entries to itself. Sweeps share the others, except
         // where a lane has no diagonals to spare.
         let entries = |slice: &Slice| {
-            slice.ties.end * (slice.column_steps.len() * plan.walk.pace() + 4) * if n < 30 { 6 } else { 8 }
+            slice.ties.end * (slice.column_steps.len() * plan.walk.pace() + 4) * if n < 30 { 7 } else { 9 }
                 / 10
         };
         let most = plan.slices.iter().map(entries).max().unwrap_or(0);
         let tables = (2 * MEMBERS * self.pages + 1) * most * size_of::<Entry>();
         // Measured, and rounded up: the lattices, and two levels of lanes.
         let lanes = (self.lanes << 11).min(1 << (lines(n, 0) + 12));
-        ((2 << 20) + tables + 200 * most + lanes) as u64
+        ((2 << 20) + tables + 600 * most + lanes) as u64
     }
 }
