@@ -1,6 +1,7 @@
 //! AVX-512 with VBMI, VBMI2, BITALG, VPOPCNTDQ and GFNI: Intel from Ice Lake, AMD from Zen 4.
 
 use std::arch::x86_64::*;
+use std::array::from_fn;
 
 use bytemuck::{cast, cast_ref, must_cast};
 
@@ -129,67 +130,65 @@ macro_rules! bytes_from {
 /// The queen of a lane that only fills up a block. She holds every diagonal.
 const DEAD: u8 = 63;
 
-/// How to test a block against one queen. Each byte is there four times, since words broadcast for free.
-#[derive(Clone, Copy, Default)]
-struct Queen {
-    /// For her two diagonals: where in a block their vectors begin, in bytes, and their bits there.
-    offsets: [u16; 2],
-    bits: [u32; 2],
-    number: u32,
-}
-
+/// Lists by a queen's number. A byte is in a word four times, since words broadcast for free.
 pub(crate) struct Queens {
-    tests: [Queen; 32],
+    /// For each of her two diagonals: the word of a block where its vector begins, and its bit there.
+    starts: [[u8; 32]; 2],
+    bits: [[u32; 32]; 2],
+    numbers: [u32; 32],
     /// For each byte of a lane, every queen's part of it.
     bytes: [__m512i; 8],
 }
 
 impl FromIterator<u64> for Queens {
     fn from_iter<I: IntoIterator<Item = u64>>(queens: I) -> Self {
-        let (mut tests, mut bytes) = ([Queen::default(); 32], [[0xffu8; 64]; 8]);
-        let four_times = |byte: u8| u32::from_ne_bytes([byte; 4]);
-        for ((test, diagonals), number) in tests.iter_mut().zip(queens).zip(0..) {
+        let (mut starts, mut bits, mut bytes) = ([[0; 32]; 2], [[0; 32]; 2], [[0xffu8; 64]; 8]);
+        for (number, diagonals) in (0..32).zip(queens) {
             let own = [diagonals.trailing_zeros() % 64 / 8, (diagonals | 1).ilog2() / 8];
             let parts = diagonals.to_le_bytes();
-            *test = Queen {
-                offsets: own.map(|byte| 64 * byte as u16),
-                bits: own.map(|byte| four_times(parts[byte as usize])),
-                number: four_times(number),
-            };
-            bytes.iter_mut().zip(parts).for_each(|(bytes, part)| bytes[usize::from(number)] = part);
+            for (kind, byte) in own.into_iter().enumerate() {
+                (starts[kind][number], bits[kind][number]) =
+                    (8 * byte as u8, four_times(parts[byte as usize]));
+            }
+            bytes.iter_mut().zip(parts).for_each(|(bytes, part)| bytes[number] = part);
         }
-        Self { tests, bytes: cast(bytes) }
+        Self { starts, bits, numbers: from_fn(|number| four_times(number as u8)), bytes: cast(bytes) }
     }
 }
 
-/// For each place in a block, the permutation that turns byte 0 to it; and the places from there on.
-static TURNS: ([__m512i; 64], [u64; 64]) = {
-    let (mut turns, mut onwards, mut i) = ([[0u8; 64]; 64], [0; 64], 0);
+fn four_times(byte: u8) -> u32 {
+    u32::from_ne_bytes([byte; 4])
+}
+
+/// For each place in a block, the permutation that turns byte 0 to it. Its signs mark the places from there on.
+static TURNS: [__m512i; 64] = {
+    let (mut turns, mut i) = ([[0u8; 64]; 64], 0);
     while i < 64 * 64 {
-        turns[i / 64][i % 64] = ((i + 64 - i / 64) % 64) as u8;
-        onwards[i / 64] = !0 << (i / 64);
+        turns[i / 64][i % 64] = (128 + i % 64 - i / 64) as u8;
         i += 1;
     }
-    (must_cast(turns), onwards)
+    must_cast(turns)
 };
 
-impl Avx512 {
-    /// The lanes that spare the queen.
-    #[inline(always)]
-    fn survivors(self, block: &[__m512i; 8], queen: &Queen) -> u64 {
-        // SAFETY: `from_iter` makes each offset that of one of a block's eight vectors.
-        let [rising, falling] =
-            queen.offsets.map(|offset| unsafe { *block.as_ptr().byte_add(offset.into()) });
-        let [rising, falling] =
-            [self.and(rising, self.splat32(queen.bits[0])), self.and(falling, self.splat32(queen.bits[1]))];
-        !self.nonzero_bytes(self.or(rising, falling))
-    }
+/// `items.iter()`, with each address [in a register](in_register).
+#[inline(always)]
+fn whole_addresses<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    let mut next = items.as_ptr();
+    // SAFETY: `next` steps once through the items.
+    (0..items.len()).map(move |_| unsafe {
+        let item = in_register(next);
+        next = item.add(1);
+        &*item
+    })
+}
 
+impl Avx512 {
     operations! {
-        // The permutation that gathers `lanes`, and then turns them.
-        fn gathering(lanes: u64, turn: __m512i) -> __m512i {
+        // The lanes without an attack, and the permutation that gathers and then turns them.
+        fn gathering(attacks: __m512i, turn: __m512i) -> (u64, __m512i) {
+            let lanes = _mm512_testn_epi8_mask(attacks, attacks);
             // Merging into a register spares Zen 4 a false dependency.
-            _mm512_permutexvar_epi8(turn, _mm512_mask_compress_epi8(turn, lanes, bytes_from!(|i| i)))
+            (lanes, _mm512_permutexvar_epi8(turn, _mm512_mask_compress_epi8(attacks, lanes, bytes_from!(|i| i))))
         }
         // `bits ^ (a & b)`, and the carry from two such toggles in a row.
         fn toggle(bits: __m512i, a: __m512i, b: __m512i) -> __m512i { _mm512_ternarylogic_epi32::<0x6c>(a, bits, b) }
@@ -197,6 +196,7 @@ impl Avx512 {
             _mm512_ternarylogic_epi32::<0x74>(before, between, after)
         }
         fn add32(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
+        fn signs(a: __m512i) -> u64 { _mm512_movepi8_mask(a) }
         fn hide(a: __m512i) -> __m512i { opaque(a) }
         fn merge(into: __m512i, places: u64, order: __m512i, from: __m512i) -> __m512i {
             _mm512_mask_permutexvar_epi8(into, places, order, from)
@@ -231,37 +231,45 @@ impl Slots for Avx512 {
         queens: &Queens,
         to: &mut [Self::Block],
     ) -> Option<usize> {
-        let (mut block, mut numbers, mut full, mut at) = ([self.zero(); 8], self.zero(), 0, 0);
+        let (mut block, mut numbers, mut at) = ([self.zero(); 8], self.zero(), 0);
+        let (len, mut room) = (to.len(), to.iter_mut());
         for (sources, queen) in parents {
-            let queen = &queens.tests[queen % 32];
-            for source in sources {
+            let starts = [0, 1].map(|kind| usize::from(queens.starts[kind][queen % 32]));
+            let bits = [0, 1].map(|kind| self.splat32(queens.bits[kind][queen % 32]));
+            let number = self.splat32(queens.numbers[queen % 32]);
+            for source in whole_addresses(sources) {
                 // All the places from `at` are written. Those past the survivors will be written again.
-                let (lanes, places) = (self.survivors(source, queen), TURNS.1[at % 64]);
-                let order = self.gathering(lanes, TURNS.0[at % 64]);
+                let turn = TURNS[at % 64];
+                let places = self.signs(turn);
+                // SAFETY: `from_iter` makes each start that of one of a block's eight vectors.
+                let [rising, falling] = starts.map(|start| unsafe { *source.as_ptr().byte_add(8 * start) });
+                let (lanes, order) =
+                    self.gathering(self.or(self.and(rising, bits[0]), self.and(falling, bits[1])), turn);
                 for (block, &source) in block.iter_mut().zip(source) {
                     *block = self.merge(*block, places, order, source);
                 }
-                numbers = self.blend(numbers, places, self.splat32(queen.number));
+                numbers = self.blend(numbers, places, number);
                 at += lanes.count_ones() as usize;
                 if at >= 64 {
-                    *to.get_mut(full)? = self.with_queens(block, numbers, queens);
+                    *room.next()? = self.with_queens(block, numbers, queens);
                     let order = self.hide(order);
                     for (block, &source) in block.iter_mut().zip(source) {
                         *block = self.merge(*block, !0, order, source);
                     }
-                    (numbers, full, at) = (self.splat32(queen.number), full + 1, at - 64);
+                    (numbers, at) = (number, at - 64);
                 }
             }
         }
-        numbers = self.blend(numbers, TURNS.1[at % 64], self.splat32(u32::from_ne_bytes([DEAD; 4])));
-        *to.get_mut(full)? = self.with_queens(block, numbers, queens);
+        numbers = self.blend(numbers, self.signs(TURNS[at % 64]), self.splat32(four_times(DEAD)));
+        let full = len - room.len();
+        *room.next()? = self.with_queens(block, numbers, queens);
         Some(64 * full + at)
     }
 
     /// A permutation that takes the low half of a member's sum, or else the high half, which is zero.
     fn prepare_mask(self, members: [bool; 16]) -> __m512i {
         let half = |member: usize| 4 * member + if members[member] { 0 } else { 2 };
-        cast::<[u8; 64], _>(std::array::from_fn(|byte| (half(byte / 2 % 16) + byte % 2) as u8))
+        cast::<[u8; 64], _>(from_fn(|byte| (half(byte / 2 % 16) + byte % 2) as u8))
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ pub(crate) trait Slots: Simd {
     const EMPTY_PLACEMENT: Self::Block;
 
     /// Writes a cell to the front of `to`: of each parent's blocks, the lanes that spare its one of the `queens`,
-    /// with her added. Returns how many, or `None` if there may not be room.
+    /// with her added. Returns how many, all within `to`, or `None` if there may not be room.
     fn sift<'a>(
         self,
         parents: impl Iterator<Item = (&'a [Self::Block], usize)>,

@@ -10,78 +10,110 @@ use crate::simd::Slots;
 /// The lanes of one level, cell by cell.
 pub(super) struct Cells<S: Slots> {
     blocks: Vec<S::Block>,
-    /// The inner loop relies on each being within `blocks`, which never shrinks.
+    /// The inner loop relies on each being within `blocks`, which never shrinks and has under 2³² lanes.
     cells: Vec<Cell>,
+    /// How many of them are this level's. The others are left from earlier ones.
+    len: usize,
 }
 
-#[derive(Clone, Copy)]
+/// A range of lanes, from the start of a block. It leaves out the dead ones that fill up its last.
+#[derive(Clone, Copy, Default)]
 struct Cell {
-    first_block: u32,
-    blocks: u32,
-    /// Without the dead ones at its end.
-    lanes: usize,
+    first: u32,
+    lanes: u32,
+}
+
+impl Cell {
+    /// # Safety
+    /// It must be within `blocks`.
+    #[inline(always)]
+    unsafe fn within<S: Slots>(self, blocks: &[S::Block]) -> &[S::Block] {
+        let len = blocks_for::<S>(self.lanes as usize);
+        // SAFETY: the caller's promise. A lane takes a word.
+        unsafe { std::slice::from_raw_parts(blocks.as_ptr().byte_add(8 * self.first as usize), len) }
+    }
+}
+
+#[inline(always)]
+#[expect(
+    clippy::manual_div_ceil,
+    reason = "`div_ceil` takes twice the instructions, to be right near `usize::MAX`"
+)]
+fn blocks_for<S: Slots>(lanes: usize) -> usize {
+    (lanes + S::BLOCK - 1) / S::BLOCK
 }
 
 impl<S: Slots> Cells<S> {
     /// One cell, with the one placement of no queens.
     pub(super) fn root() -> Self {
-        Self { blocks: vec![S::EMPTY_PLACEMENT], cells: vec![Cell { first_block: 0, blocks: 1, lanes: 1 }] }
+        Self { blocks: vec![S::EMPTY_PLACEMENT], cells: vec![Cell { first: 0, lanes: 1 }], len: 1 }
     }
 
     /// Leaves one cell, with these blocks.
     pub(super) fn narrow_to(&mut self, blocks: Range<usize>) {
-        let (first_block, len) = (blocks.start as u32, self.blocks[blocks].len());
-        self.cells = vec![Cell { first_block, blocks: len as u32, lanes: len * S::BLOCK }];
+        let [first, lanes] =
+            [blocks.start, self.blocks[blocks].len()].map(|blocks| (blocks * S::BLOCK) as u32);
+        (self.cells[0], self.len) = (Cell { first, lanes }, 1);
     }
 
     /// Each cell's blocks, and its number of lanes.
     #[inline(always)]
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&[S::Block], usize)> {
-        self.cells
+        // SAFETY: a cell is within its blocks.
+        self.cells[..self.len]
             .iter()
-            .map(|cell| (&self.blocks[cell.first_block as usize..][..cell.blocks as usize], cell.lanes))
+            .map(|cell| (unsafe { cell.within::<S>(&self.blocks) }, cell.lanes as usize))
     }
 
     /// Whether no cell has a lane.
     pub(super) fn is_barren(&self) -> bool {
-        self.cells.iter().all(|cell| cell.blocks == 0)
+        self.iter().all(|(_, lanes)| lanes == 0)
     }
 
     /// Becomes the cells of `level`, whose parents are in `from`. It stops early once it has `enough` lanes.
     #[inline(always)]
     pub(super) fn grow(&mut self, simd: S, from: &Self, level: Level, queens: &S::Queens, enough: usize) {
-        let (sources, cells, mut end) = (from.blocks.as_slice(), from.cells.as_slice(), 0);
-        let mut grown = std::mem::take(&mut self.cells);
-        grown.clear();
+        if self.cells.len() < level.len() {
+            self.cells.resize(level.len(), Cell::default());
+        }
+        while self.grow_in_place(simd, from, level, queens, enough).is_none() {
+            self.enlarge();
+        }
+    }
+
+    /// `None` if the blocks run out.
+    #[inline(always)]
+    fn grow_in_place(
+        &mut self,
+        simd: S,
+        from: &Self,
+        level: Level,
+        queens: &S::Queens,
+        enough: usize,
+    ) -> Option<()> {
+        let (sources, cells) = (from.blocks.as_slice(), &from.cells[..from.len]);
+        let (blocks, mut grown, mut end) = (self.blocks.as_mut_slice(), self.cells.iter_mut(), 0);
+        let room = grown.len();
         for parents in level.parents_within(cells.len()) {
             // SAFETY: `parents_within` has checked the cell, and a cell is within its blocks.
             let parents = parents.iter().map(|parent| unsafe {
-                let Cell { first_block, blocks, .. } = *cells.get_unchecked(parent.cell());
-                (
-                    sources.get_unchecked(first_block as usize..).get_unchecked(..blocks as usize),
-                    parent.column(),
-                )
+                (cells.get_unchecked(parent.cell()).within::<S>(sources), parent.column())
             });
-            let lanes = loop {
-                match simd.sift(parents.clone(), queens, &mut self.blocks[end..]) {
-                    Some(lanes) => break lanes,
-                    None => self.enlarge(),
-                }
-            };
-            let blocks = self.blocks[end..][..lanes.div_ceil(S::BLOCK)].len();
-            grown.push(Cell { first_block: end as u32, blocks: blocks as u32, lanes });
-            end += blocks;
-            if end >= enough / S::BLOCK {
+            let lanes = simd.sift(parents, queens, &mut blocks[end / S::BLOCK..])?;
+            *grown.next().expect("`grow` made room") = Cell { first: end as u32, lanes: lanes as u32 };
+            end = blocks_for::<S>(end + lanes) * S::BLOCK;
+            if end >= enough {
                 break;
             }
         }
-        self.cells = grown;
+        self.len = room - grown.len();
+        Some(())
     }
 
     #[cold]
     fn enlarge(&mut self) {
         let len = 8 + self.blocks.len() * 5 / 4;
-        assert!(u32::try_from(len).is_ok(), "a count of blocks fits 32 bits");
+        assert!(u32::try_from(len * S::BLOCK).is_ok(), "a count of lanes fits 32 bits");
         self.blocks.resize(len, S::Block::zeroed());
     }
 }

@@ -24,53 +24,63 @@ impl Parent {
     }
 }
 
-/// An item in the list that ends a cell. It is either a right column and its number of pairs, or one of those
-/// pairs: its left column, and the position of the wanted set that the cell makes with both.
-///
-/// The inner loop is short of instruction slots. So a column is kept times 8 and a position times 4, which
-/// an address can scale to the size of a vector and of an entry for free.
+/// A column that a cell of the last level lacks, and how many pairs it closes as their right one.
 #[derive(Clone, Copy)]
-#[repr(C, align(4))]
-pub(super) struct Link {
-    column_times_8: u16,
-    number: u16,
+struct Right {
+    column: u8,
+    pairs: u8,
 }
 
-impl Link {
-    fn new(column: usize, number: usize) -> Self {
+/// A left column, and the position of the wanted set that a cell makes with it and the right one.
+///
+/// The inner loop is short of instruction slots. So both are kept as multiples that an address can scale
+/// for free, to the size of one or two vectors and of an entry.
+#[derive(Clone, Copy)]
+#[repr(C, align(4))]
+pub(super) struct Pair {
+    left_times_16: u16,
+    tier_times_4: u16,
+}
+
+impl Pair {
+    fn new(left: usize, tier: u16) -> Self {
         Self {
-            column_times_8: 8 * column as u16,
-            number: number.try_into().expect("no sweep has 16,384 sets"),
+            left_times_16: 16 * left as u16,
+            tier_times_4: tier.checked_mul(4).expect("no sweep has 16,384 sets"),
         }
     }
 
-    /// Where the left column of a pair is, in bytes, in an array of `T`. It is below the right one.
+    /// Where the left column is, in bytes, in an array of `T`. It is below the right one.
     #[inline(always)]
     pub(super) fn left<T>(&self) -> usize {
-        usize::from(self.column_times_8) * (size_of::<T>() / 8)
+        usize::from(self.left_times_16) * (size_of::<T>() / 16)
     }
 
     /// Likewise its wanted set.
     #[inline(always)]
     pub(super) fn tier<T>(&self) -> usize {
-        usize::from(self.number) * (size_of::<T>() / 4)
+        usize::from(self.tier_times_4) * (size_of::<T>() / 4)
     }
 }
 
 /// What follows a cell of the last level. From left to right, it yields each column that is in a pair,
 /// which is below [`WIDEST`], with the pairs that it closes.
 #[derive(Clone)]
-pub(super) struct Ending<'a>(&'a [Link]);
+pub(super) struct Ending<'a> {
+    rights: std::slice::Iter<'a, Right>,
+    pairs: &'a [Pair],
+}
 
 impl<'a> Iterator for Ending<'a> {
-    type Item = (usize, &'a [Link]);
+    type Item = (usize, &'a [Pair]);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (right, rest) = self.0.split_first()?;
+        let right = self.rights.next()?;
         let pairs;
-        (pairs, self.0) = rest.split_at(right.number.into());
-        Some((usize::from(right.column_times_8) / 8, pairs))
+        // SAFETY: `Lattice::new` lists as many pairs as it notes for each right column.
+        (pairs, self.pairs) = unsafe { self.pairs.split_at_unchecked(right.pairs.into()) };
+        Some((right.column.into(), pairs))
     }
 }
 
@@ -106,9 +116,10 @@ impl<'a> Level<'a> {
 pub(super) struct Lattice {
     /// By level, from one column up.
     parents: Vec<Vec<Parent>>,
-    /// For each cell of the last level, where its links begin. Then where they end.
-    endings: Vec<u32>,
-    links: Vec<Link>,
+    /// For each cell of the last level, where its rights and its pairs begin. Then where they end.
+    endings: Vec<[u32; 2]>,
+    rights: Vec<Right>,
+    pairs: Vec<Pair>,
     /// In increasing order.
     wanted: Vec<u32>,
 }
@@ -147,23 +158,20 @@ impl Lattice {
                 sets[columns].iter().flat_map(|&set| members(set).map(move |column| parent(set, column)));
             parents.collect()
         };
-        let (mut endings, mut links) = (vec![0], Vec::new());
+        let (mut endings, mut rights, mut pairs) = (vec![[0; 2]], Vec::new(), Vec::new());
         for &set in sets[size - tail].iter().filter(|_| tail > 0) {
             let used: Vec<_> = members(below(width) & !u64::from(set))
                 .filter(|column| position(set | 1 << column).is_some())
                 .collect();
             for (index, &right) in used.iter().enumerate() {
-                let pair = |&left: &usize| {
-                    Some(Link::new(left, 4 * usize::from(position(set | 1 << left | 1 << right)?)))
-                };
-                let at = links.len();
-                links.push(Link::new(right, 0));
-                links.extend(used[..index].iter().filter_map(pair));
-                links[at] = Link::new(right, links.len() - at - 1);
+                let pair = |&left: &usize| Some(Pair::new(left, position(set | 1 << left | 1 << right)?));
+                let before = pairs.len();
+                pairs.extend(used[..index].iter().filter_map(pair));
+                rights.push(Right { column: right as u8, pairs: (pairs.len() - before) as u8 });
             }
-            endings.push(links.len() as u32);
+            endings.push([rights.len(), pairs.len()].map(|len| len as u32));
         }
-        Self { parents: (1..=size - tail).map(level).collect(), endings, links, wanted }
+        Self { parents: (1..=size - tail).map(level).collect(), endings, rights, pairs, wanted }
     }
 
     pub(super) fn wanted(&self) -> &[u32] {
@@ -180,7 +188,10 @@ impl Lattice {
     /// For each cell of the last level from this one.
     #[inline(always)]
     pub(super) fn endings(&self, first: usize) -> impl Iterator<Item = Ending<'_>> {
-        let links = &self.links[..];
-        self.endings[first..].windows(2).map(move |ends| Ending(&links[ends[0] as usize..ends[1] as usize]))
+        let (rights, pairs) = (&self.rights[..], &self.pairs[..]);
+        self.endings[first..].windows(2).map(move |ends| Ending {
+            rights: rights[ends[0][0] as usize..ends[1][0] as usize].iter(),
+            pairs: &pairs[ends[0][1] as usize..],
+        })
     }
 }

@@ -53,14 +53,14 @@ pub(super) struct Target<'a, S: Slots> {
 /// Working memory.
 pub(super) struct Pairing<S: Slots> {
     planes: [Planes<S::Plane>; DEEPEST],
-    /// By set of planes, upper or lower row, and column: the lanes that spare that square of each member.
-    squares: [[[S::Vector; WIDEST]; 2]; DEEPEST],
+    /// By set of planes, column, and upper or lower row: the lanes that spare that square of each member.
+    squares: [[[S::Vector; 2]; WIDEST]; DEEPEST],
 }
 
 impl<S: Slots> Pairing<S> {
     pub(super) fn new(simd: S) -> Box<Self> {
         let planes = [Planes([S::Plane::zeroed(); PLANES]); DEEPEST];
-        Box::new(Self { planes, squares: [[[simd.zero(); WIDEST]; 2]; DEEPEST] })
+        Box::new(Self { planes, squares: [[[simd.zero(); 2]; WIDEST]; DEEPEST] })
     }
 
     /// Adds to the targets the shares of `cells`, which are those of the lattice's last level from `first`.
@@ -98,38 +98,53 @@ impl<S: Slots> Pairing<S> {
 
     #[inline(always)]
     fn pass<const DEPTH: usize>(&mut self, simd: S, ending: &Ending, targets: &mut [Target<S>]) {
-        const { assert!(DEPTH <= DEEPEST && FALLING + 64 + 16 <= PLANES) };
         for Target { tails, table } in targets {
-            let (picks, [rising, falling], table) = (tails.picks, tails.origin, table.as_mut_ptr());
+            let (picks, origin, table) = (tails.picks, tails.origin, table.as_mut_ptr());
             for (column, pairs) in ending.clone() {
-                // The right column stays in registers for all its pairs.
-                let mut right = [[simd.zero(); 2]; DEPTH];
-                // SAFETY: an ending's columns are below `WIDEST`, and `Tails::new` has checked the origin, so
-                // the planes are there. A pair's left column is below its right, which keeps it within
-                // `squares` and `at_peace`. `count` has checked that each table has all the tiers.
-                unsafe {
-                    unrolled!(depth < DEPTH, {
-                        let from = |first: usize| &*self.planes[depth].0.as_ptr().add(first).cast();
-                        let spared = simd.spared(from(rising + column), from(falling - column));
-                        for row in 0..2 {
-                            right[depth][row] = simd.pick(spared, picks[row]);
-                            *self.squares[depth][row].get_unchecked_mut(column) = right[depth][row];
-                        }
-                    });
-                    let at_peace = tails.at_peace.as_ptr().add(WIDEST - column);
-                    for pair in pairs {
-                        let (mut left, offset) = (right, pair.left::<S::Vector>());
-                        let squares =
-                            simd.whole_address(self.squares.as_ptr().cast::<S::Vector>().byte_add(offset));
-                        unrolled!(depth < DEPTH, {
-                            left[depth] =
-                                [*squares.add(2 * depth * WIDEST), *squares.add((2 * depth + 1) * WIDEST)];
-                        });
-                        let entry = &mut *table.byte_add(pair.tier::<Entry>());
-                        simd.add_sums(entry, simd.tally_crosswise(&left, &right), *at_peace.byte_add(offset));
-                    }
+                // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `tails`.
+                let right = unsafe { self.squares_at::<DEPTH>(simd, column, origin, picks) };
+                let at_peace = tails.at_peace.as_ptr().wrapping_add(WIDEST - column);
+                for pair in pairs {
+                    let (mut left, squares) = (right, self.squares.as_ptr().cast::<[S::Vector; 2]>());
+                    // SAFETY: a pair's left column is below its right, which keeps it within `squares` and
+                    // `at_peace`. `count` has checked that each table has all the tiers.
+                    let (entry, at_peace) = unsafe {
+                        let squares = simd.whole_address(squares.byte_add(pair.left::<[S::Vector; 2]>()));
+                        unrolled!(depth < DEPTH, { left[depth] = *squares.add(depth * WIDEST) });
+                        (
+                            &mut *table.byte_add(pair.tier::<Entry>()),
+                            *at_peace.byte_add(pair.left::<S::Vector>()),
+                        )
+                    };
+                    simd.add_sums(entry, simd.tally_crosswise(&left, &right), at_peace);
                 }
             }
         }
+    }
+
+    /// Stores a column of `squares`. Returns it too, to stay in registers for all the pairs that it closes.
+    ///
+    /// # Safety
+    /// The column must be below [`WIDEST`], and `origin` that of some [`Tails`].
+    #[inline(always)]
+    unsafe fn squares_at<const DEPTH: usize>(
+        &mut self,
+        simd: S,
+        column: usize,
+        [rising, falling]: [usize; 2],
+        picks: [S::Picks; 2],
+    ) -> [[S::Vector; 2]; DEPTH] {
+        const { assert!(DEPTH <= DEEPEST && WIDEST <= FALLING && FALLING + 64 + 16 <= PLANES) };
+        let mut squares = [[simd.zero(); 2]; DEPTH];
+        // SAFETY: the column is within `squares`. `Tails::new` has checked the origin, so the planes are there.
+        unsafe {
+            unrolled!(depth < DEPTH, {
+                let from = |first: usize| &*self.planes[depth].0.as_ptr().add(first).cast();
+                let spared = simd.spared(from(rising + column), from(falling - column));
+                squares[depth] = [simd.pick(spared, picks[0]), simd.pick(spared, picks[1])];
+                *self.squares[depth].get_unchecked_mut(column) = squares[depth];
+            });
+        }
+        squares
     }
 }
