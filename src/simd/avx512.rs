@@ -222,6 +222,7 @@ impl Slots for Avx512 {
     type Plane = u32;
     type Queens = Queens;
     type Picks = __m512i;
+    const FOLDS: bool = true;
     const EMPTY_PLACEMENT: Self::Block = must_cast([[!0xffu64, !0, !0, !0, !0, !0, !0, !0]; 8]);
 
     #[inline(always)]
@@ -266,6 +267,10 @@ impl Slots for Avx512 {
         Some(64 * full + at)
     }
 
+    fn prepare_picks(self, rows: [u8; 16]) -> __m512i {
+        cast(rows.map(|row| [0, 1, 2, 3].map(|byte| 4 * row + byte)))
+    }
+
     /// A permutation that takes the low half of a member's sum, or else the high half, which is zero.
     fn prepare_mask(self, members: [bool; 16]) -> __m512i {
         let half = |member: usize| 4 * member + if members[member] { 0 } else { 2 };
@@ -285,7 +290,7 @@ impl Slots for Avx512 {
         right: &[[__m512i; 2]; DEPTH],
     ) -> __m512i {
         if DEPTH < 3 {
-            return tally_one_by_one(self, left, right);
+            return tally_one_by_one(self, left, right, false);
         }
         let ([left_upper, left_lower], [right_upper, right_lower]) = (left[DEPTH - 1], right[DEPTH - 1]);
         let (mut ones, mut twos) = (self.and(left_upper, right_lower), self.zero());
@@ -313,8 +318,10 @@ impl Slots for Avx512 {
         fn spared(rising: &[u32; 16], falling: &[u32; 16]) -> __m512i {
             _mm512_xor_si512(_mm512_or_si512(cast(*rising), cast(*falling)), _mm512_set1_epi32(-1))
         }
-        fn prepare_picks(rows: [u8; 16]) -> __m512i { _mm512_cvtepu8_epi32(cast(rows)) }
-        fn pick(spared: __m512i, picks: __m512i) -> __m512i { _mm512_permutexvar_epi32(picks, spared) }
+        fn fold(picks: [__m512i; 2]) -> __m512i {
+            _mm512_mask_blend_epi16(0xaaaa_aaaa, picks[0], _mm512_slli_epi32::<16>(picks[1]))
+        }
+        fn pick(spared: __m512i, picks: __m512i) -> __m512i { _mm512_permutexvar_epi8(picks, spared) }
         fn tally(sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
             _mm512_add_epi32(sums, _mm512_popcnt_epi32(_mm512_and_si512(a, b)))
         }

@@ -50,6 +50,9 @@ pub(crate) trait Slots: Simd {
     const LANES: usize = 8 * size_of::<Self::Plane>();
     const BLOCK: usize = size_of::<Self::Block>() / 8;
 
+    /// Whether slots are wide enough for [`Self::fold`] to pay.
+    const FOLDS: bool = false;
+
     /// A block whose first lane holds no diagonal, and whose others are dead.
     const EMPTY_PLACEMENT: Self::Block;
 
@@ -69,6 +72,10 @@ pub(crate) trait Slots: Simd {
     fn prepare_picks(self, rows: [u8; 16]) -> Self::Picks;
     /// For each member, its row of `spared`.
     fn pick(self, spared: Self::Vector, picks: Self::Picks) -> Self::Vector;
+    /// Picks that fill each slot with the first half of the lanes twice: from one row, and then from the other.
+    fn fold(self, _picks: [Self::Picks; 2]) -> Self::Picks {
+        unreachable!("this instruction set does not fold")
+    }
     /// Adds to each member's sum, which starts as zero, the lanes that are in both `a` and `b`.
     fn tally(self, sums: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Tallies each upper row on the left with its lower row on the right, and the other way round.
@@ -78,7 +85,7 @@ pub(crate) trait Slots: Simd {
         left: &[[Self::Vector; 2]; DEPTH],
         right: &[[Self::Vector; 2]; DEPTH],
     ) -> Self::Vector {
-        tally_one_by_one(self, left, right)
+        tally_one_by_one(self, left, right, false)
     }
     /// Some of the members, in the form that [`Self::add_sums`] takes.
     fn prepare_mask(self, members: [bool; 16]) -> Self::Vector {
@@ -96,17 +103,21 @@ pub(crate) trait Slots: Simd {
     }
 }
 
-/// [`Slots::tally_crosswise`], as it is defined.
+/// [`Slots::tally_crosswise`], as it is defined. If the last set [is folded](Slots::fold), one tally has both ways.
 #[inline(always)]
-pub(super) fn tally_one_by_one<S: Slots, const DEPTH: usize>(
+pub(crate) fn tally_one_by_one<S: Slots, const DEPTH: usize>(
     simd: S,
     left: &[[S::Vector; 2]; DEPTH],
     right: &[[S::Vector; 2]; DEPTH],
+    is_last_folded: bool,
 ) -> S::Vector {
     const { assert!(2 * DEPTH <= MOST_TALLIES) };
     let mut sums = simd.zero();
     unrolled!(depth < DEPTH, {
-        sums = simd.tally(simd.tally(sums, left[depth][0], right[depth][1]), left[depth][1], right[depth][0]);
+        sums = simd.tally(sums, left[depth][0], right[depth][1]);
+        if !is_last_folded || depth + 1 < DEPTH {
+            sums = simd.tally(sums, left[depth][1], right[depth][0]);
+        }
     });
     sums
 }

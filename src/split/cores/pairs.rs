@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 
 use super::grow::Cells;
 use super::lattice::{Ending, Lattice, WIDEST};
-use crate::simd::{Entry, FALLING, PLANES, Planes, Slots, unrolled};
+use crate::simd::{Entry, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 
 /// The most sets of planes that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;
@@ -22,6 +22,8 @@ const DEEPEST: usize = 12;
 pub(super) struct Tails<S: Slots> {
     /// The upper rows, then the lower.
     picks: [S::Picks; 2],
+    /// For a set that is at most half full: both rows in one slot, in either order.
+    folded: [S::Picks; 2],
     /// For two columns that are [`WIDEST`] apart and then ever nearer, the members whose two queens would be
     /// at peace there.
     at_peace: [S::Vector; WIDEST],
@@ -40,7 +42,8 @@ impl<S: Slots> Tails<S> {
         };
         let at_peace = from_fn(|nearer| simd.prepare_mask(apart(WIDEST - nearer)));
         let picks = [0, 1].map(|which| simd.prepare_picks(from_fn(|member| row(member, which))));
-        Self { picks, at_peace, origin: [rising, FALLING + falling] }
+        let folded = if S::FOLDS { [simd.fold(picks), simd.fold([picks[1], picks[0]])] } else { picks };
+        Self { picks, folded, at_peace, origin: [rising, FALLING + falling] }
     }
 }
 
@@ -83,26 +86,36 @@ impl<S: Slots> Pairing<S> {
                     simd.transpose(blocks, sets.start, planes);
                     sets.start += 1;
                 }
+                let folds = lanes + S::LANES / 2 <= sets.start * S::LANES;
                 macro_rules! pass {
-                    ($($depth:literal)*) => {
-                        match depth {
-                            $($depth => self.pass::<$depth>(simd, &ending, targets),)*
-                            _ => self.pass::<DEEPEST>(simd, &ending, targets),
+                    (folded $($shallow:literal)*, whole $($depth:literal)*) => {
+                        match (depth, folds) {
+                            $(($shallow, true) if const { S::FOLDS } => self.pass::<$shallow, true>(simd, &ending, targets),)*
+                            $(($depth, _) => self.pass::<$depth, false>(simd, &ending, targets),)*
+                            _ => self.pass::<DEEPEST, false>(simd, &ending, targets),
                         }
                     };
                 }
-                pass!(1 2 3 4 5 6 7 8 9 10 11);
+                pass!(folded 1 2 3, whole 1 2 3 4 5 6 7 8 9 10 11);
             }
         }
     }
 
     #[inline(always)]
-    fn pass<const DEPTH: usize>(&mut self, simd: S, ending: &Ending, targets: &mut [Target<S>]) {
+    fn pass<const DEPTH: usize, const FOLDS: bool>(
+        &mut self,
+        simd: S,
+        ending: &Ending,
+        targets: &mut [Target<S>],
+    ) {
         for Target { tails, table } in targets {
-            let (picks, origin, table) = (tails.picks, tails.origin, table.as_mut_ptr());
+            let (mut picks, origin, table) = ([tails.picks; DEPTH], tails.origin, table.as_mut_ptr());
+            if FOLDS {
+                picks[DEPTH - 1] = tails.folded;
+            }
             for (column, pairs) in ending.clone() {
                 // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `tails`.
-                let right = unsafe { self.squares_at::<DEPTH>(simd, column, origin, picks) };
+                let right = unsafe { self.squares_at(simd, column, origin, picks) };
                 let at_peace = tails.at_peace.as_ptr().wrapping_add(WIDEST - column);
                 for pair in pairs {
                     let (mut left, squares) = (right, self.squares.as_ptr().cast::<[S::Vector; 2]>());
@@ -116,7 +129,12 @@ impl<S: Slots> Pairing<S> {
                             *at_peace.byte_add(pair.left::<S::Vector>()),
                         )
                     };
-                    simd.add_sums(entry, simd.tally_crosswise(&left, &right), at_peace);
+                    let sums = if FOLDS {
+                        tally_one_by_one(simd, &left, &right, true)
+                    } else {
+                        simd.tally_crosswise(&left, &right)
+                    };
+                    simd.add_sums(entry, sums, at_peace);
                 }
             }
         }
@@ -132,7 +150,7 @@ impl<S: Slots> Pairing<S> {
         simd: S,
         column: usize,
         [rising, falling]: [usize; 2],
-        picks: [S::Picks; 2],
+        picks: [[S::Picks; 2]; DEPTH],
     ) -> [[S::Vector; 2]; DEPTH] {
         const { assert!(DEPTH <= DEEPEST && WIDEST <= FALLING && FALLING + 64 + 16 <= PLANES) };
         let mut squares = [[simd.zero(); 2]; DEPTH];
@@ -141,7 +159,7 @@ impl<S: Slots> Pairing<S> {
             unrolled!(depth < DEPTH, {
                 let from = |first: usize| &*self.planes[depth].0.as_ptr().add(first).cast();
                 let spared = simd.spared(from(rising + column), from(falling - column));
-                squares[depth] = [simd.pick(spared, picks[0]), simd.pick(spared, picks[1])];
+                squares[depth] = [simd.pick(spared, picks[depth][0]), simd.pick(spared, picks[depth][1])];
                 *self.squares[depth].get_unchecked_mut(column) = squares[depth];
             });
         }
