@@ -8,8 +8,8 @@ use crate::simd::{Slots, vectorised};
 use crate::split::geometry::central_first;
 use crate::split::worker::Stopped;
 
-/// The last level is never stored whole, but used this many lanes at a time, from the first cache.
-const BATCH: usize = 1024;
+/// The last level is never stored whole, but used this many lanes at a time, while they are in cache.
+const BATCH: usize = 4096;
 
 /// The last column that a lane has diagonals for, on a board of `n` rows.
 pub(super) fn last_column(n: usize) -> usize {
