@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::kernel::{Backend, with_simd};
 use super::portable::Portable;
-use super::slots::{Entry, FALLING, PLANES, Planes, Slots};
+use super::slots::{Entry, FALLING, PLANES, Planes, Slots, tally_one_by_one};
 use super::vector::{Group, NOTHING, Simd};
 
 /// Applies the same expression to whole vectors and, with [`Portable`], to each 16-byte part of them.
@@ -111,6 +111,14 @@ fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
             let ([a, b], c) = ([[upper, lower], [lower, upper]], [upper, upper]);
             simd.add_sums(&mut entry, simd.tally_crosswise(&[a], &[c]), mask);
             simd.add_sums(&mut entry, simd.tally_crosswise(&[a, b, c, a, b], &[a, c, a, b, b]), mask);
+
+            // A fold holds just the first half of the lanes, so it serves only if the others are dead.
+            let (spared, picks) = (simd.spared(rising, falling), rows.map(|rows| simd.prepare_picks(rows)));
+            let folds = S::FOLDS && len <= set * S::LANES + S::LANES / 2;
+            let picks = if folds { [simd.fold(picks), simd.fold([picks[1], picks[0]])] } else { picks };
+            let other = simd.spared(planes.0.first_chunk().unwrap(), falling);
+            let [left, right] = [spared, other].map(|spared| picks.map(|picks| simd.pick(spared, picks)));
+            simd.add_sums(&mut entry, tally_one_by_one(simd, &[left], &[right], folds), mask);
         }
         entry.0
     };
