@@ -82,9 +82,9 @@ fn entries_of_the_largest_boards_equal_plain_enumeration() {
     }
 }
 
-/// A link has 14 bits for a wanted set. Smaller boards have fewer sets, and larger ones fewer shifts.
+/// A pair has 14 bits for a wanted set. Smaller boards have fewer sets, and larger ones fewer shifts.
 #[test]
-fn the_longest_sweeps_fit_their_links() {
+fn the_longest_sweeps_fit_their_pairs() {
     let sets = [27, 28, 29, 30, 31, 32].map(|n| {
         let (width, shifts) = (lines(n, 1), (last_column(n) + 1 - n) / 2);
         let shifted = |shift| sets_of(width / 2, width).map(move |set| u32::from(set) << shift);
