@@ -18,7 +18,8 @@ pub fn board(bytes: &[u8]) {
 }
 
 pub fn solutions(bytes: &[u8]) {
-    for entry in Reader::new(bytes).expect("a slice can be read").flatten() {
+    let read = |is_strict| Reader::new(bytes).expect("a slice can be read").strict(is_strict).flatten();
+    for entry in read(false).chain(read(true)) {
         if let Ok(columns) = entry.columns {
             assert!(columns.iter().all(|&column| (column as usize) < columns.len()));
             let _ = verify(&columns);

@@ -331,6 +331,9 @@ pub(super) struct SolveArgs {
 pub(super) struct VerifyArgs {
     /// The solutions, in any text format [default: stdin]
     pub file: Option<PathBuf>,
+    /// Read only nq-fast's own formats, exactly, and skip nothing but empty lines
+    #[arg(long)]
+    pub strict: bool,
     /// Also require that no solution is missing
     #[arg(long)]
     pub complete: bool,

@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use nq_fast::{Board, BoardFile};
 
@@ -50,6 +53,7 @@ pub(super) fn ask_size(check: impl Fn(&str) -> Result<(), Failure>) -> Result<St
     let is_person = io::stdin().is_terminal();
     let prompt = || is_person.then(|| write!(io::stderr(), "Enter number of Queens: "));
     let failed = |error| Failure::usage(format!("cannot read N from stdin: {error}"));
+    let mut size = None;
     prompt();
     for line in io::stdin().lock().take(4096).split(b'\n') {
         // What is left of a byte order mark, or of UTF-16, is not part of the number.
@@ -58,11 +62,33 @@ pub(super) fn ask_size(check: impl Fn(&str) -> Result<(), Failure>) -> Result<St
         match (text.trim(), check(text.trim())) {
             ("", _) => {}
             (_, Err(failure)) if is_person => failure.message.iter().for_each(note),
-            (text, _) => return Ok(text.into()),
+            (text, _) if is_person => return Ok(text.into()),
+            (text, _) => size = Some(text.to_owned()),
+        }
+        if size.is_some() {
+            break;
         }
         prompt();
     }
-    Err(Failure::usage("no board size: give N as an argument or on stdin"))
+    let size = size.ok_or_else(|| Failure::usage("no board size: give N as an argument or on stdin"))?;
+    if check(&size).is_ok() && stdin_has_more() {
+        return Err(Failure::usage(
+            "stdin has more than N, from line 2 of its text; to read a board from it, give --board -",
+        ));
+    }
+    Ok(size)
+}
+
+/// Whether more text has come on stdin. A pipe that stays open is given only a moment.
+fn stdin_has_more() -> bool {
+    const MOMENT: Duration = Duration::from_millis(50);
+    let (sender, receiver) = mpsc::channel();
+    let look = move || {
+        // NUL is half of a UTF-16 line end, and DOS ends a file with Ctrl-Z.
+        let is_text = |byte: u8| !byte.is_ascii_whitespace() && !b"\0\x1a".contains(&byte);
+        sender.send(io::stdin().lock().bytes().map_while(Result::ok).any(is_text))
+    };
+    thread::Builder::new().spawn(look).is_ok() && receiver.recv_timeout(MOMENT) == Ok(true)
 }
 
 pub(super) fn is_stdin(path: &Path) -> bool {

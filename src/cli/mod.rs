@@ -7,6 +7,7 @@ mod audit;
 mod bench;
 mod breakdown;
 mod count;
+mod digest;
 mod estimate;
 mod failure;
 mod input;

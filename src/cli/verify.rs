@@ -7,6 +7,7 @@ use nq_fast::{Board, Counter, Entry, Error, Format, Monitor, Reader, Reading, So
 use serde_json::json;
 
 use super::args::{Common, VerifyArgs};
+use super::digest::{Digest, Flaw};
 use super::failure::Failure;
 use super::output::{self, Stdout, note, plural};
 use super::supervise::{Supervisor, thread_pool};
@@ -21,6 +22,7 @@ struct Checker<'a> {
     boards: u64,
     faults: u64,
     duplicates: u64,
+    digest: Digest,
 }
 
 pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
@@ -32,7 +34,16 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
         return Err(Failure::usage("the board and the solutions cannot both come from stdin"));
     }
     let seen = if args.unique { SolutionSet::up_to_symmetry() } else { SolutionSet::new() };
-    let mut checker = Checker { args, size: None, board: None, seen, boards: 0, faults: 0, duplicates: 0 };
+    let mut checker = Checker {
+        args,
+        size: None,
+        board: None,
+        seen,
+        boards: 0,
+        faults: 0,
+        duplicates: 0,
+        digest: Digest::default(),
+    };
     if args.size.is_some() || args.constraints.board.is_some() {
         checker.fix_size(args.size.as_deref())?;
     }
@@ -42,8 +53,10 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
         note("waiting for solutions on stdin, such as 1 3 0 2; end them with Ctrl-D, or name a file");
     }
     let unreadable = |error: Error| Failure::usage(format!("{name}: {error}"));
-    let mut reader =
-        Reader::new(source).map_err(unreadable)?.largest(checker.size.unwrap_or(Solution::LARGEST));
+    let mut reader = Reader::new(source).map_err(unreadable)?.strict(args.strict);
+    if let Some(size) = checker.size {
+        reader = reader.size(size);
+    }
     if let Some(format) = args.notation.format {
         reader = reader.format(format);
     }
@@ -69,6 +82,7 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     out.flush().map_err(|error| with_verdict(error, false))?;
     let reading = reader.reading();
     reading.iter().for_each(|reading| describe(reading, checker.boards));
+    checker.digest.print(reading.as_ref(), checker.duplicates);
 
     let nothing = || Failure::usage(format!("{name} holds no solution to check"));
     let expected = match checker.size {
@@ -136,18 +150,18 @@ impl Checker<'_> {
             self.fix_size(Some(&columns.len().to_string()))?;
         }
         let check = |columns: &[u32]| match (&self.board, self.size) {
-            (Some(board), _) => board.verify(columns).map_err(|fault| fault.to_string()),
-            (None, Some(n)) if n != columns.len() => {
-                Err(format!("the board has size {}, not {n}", columns.len()))
-            }
-            _ => nq_fast::verify(columns).map_err(|fault| fault.to_string()),
+            (Some(board), _) => board.verify(columns).map_err(Flaw::Fault),
+            (None, Some(n)) if n != columns.len() => Err(Flaw::Size { found: columns.len(), expected: n }),
+            _ => nq_fast::verify(columns).map_err(Flaw::Fault),
         };
-        match columns.and_then(|columns| check(&columns).map(|()| columns)) {
-            Err(message) => {
+        match columns.map_err(Flaw::NotWhole).and_then(|columns| check(&columns).map(|()| columns)) {
+            Err(flaw) => {
                 self.faults += 1;
-                Ok(Some(("fault", message)))
+                self.digest.add(&flaw);
+                Ok(Some(("fault", flaw.to_string())))
             }
             Ok(columns) => {
+                self.digest.note_size(columns.len());
                 let earlier = self.seen.insert(&columns, line);
                 self.duplicates += u64::from(earlier.is_some());
                 let or_image = if self.args.unique { ", up to rotation and reflection" } else { "" };

@@ -4,9 +4,11 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-use super::row::Blanks;
+use super::phrase::Phrase;
+use super::row::{Blanks, is_mostly_cells, is_rule, strongest_border};
 use super::scanner::Scanner;
 use super::text::read_text;
+use super::token::Border;
 use super::{LARGEST_DRAWING, at_line, drawing, fen, parameters};
 use crate::board::Board;
 use crate::error::Error;
@@ -35,12 +37,17 @@ impl BoardFile {
     /// `diagonals`, or all.
     pub fn read(source: impl Read, diagonals: Option<usize>) -> Result<Self, Error> {
         let text = read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?;
-        let (board, assumptions) = match parameters::parse(&text, diagonals) {
+        Self::parse(&text, diagonals)
+    }
+
+    fn parse(text: &str, diagonals: Option<usize>) -> Result<Self, Error> {
+        let draws_nothing = !text.split(['\n', '\r']).any(could_be_drawn);
+        let (board, assumptions) = match parameters::parse(text, draws_nothing, diagonals) {
             Some(parsed) => parsed?,
             None if diagonals.is_some() => {
                 return Err(Error::Unsupported("it lists no excluded diagonals".into()));
             }
-            None => (text.parse()?, Vec::new()),
+            None => (picture(text)?, Vec::new()),
         };
         Ok(Self { board, assumptions })
     }
@@ -66,25 +73,66 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        if let Some(parsed) = parameters::parse(text, None) {
-            return parsed.map(|(board, _)| board);
-        }
-        let mut scanner = Scanner::new(text.as_bytes(), 0);
-        let phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;
-        let placements: Vec<_> =
-            phrases.iter().filter_map(|phrase| Some((fen::placement(phrase)?, phrase.line))).collect();
-        // A title with a slash in it must not pass for FEN, nor its underline for a drawing.
-        let is_drawn = [Blanks::Padding, Blanks::Cells]
-            .into_iter()
-            .any(|blanks| drawing::rows(&phrases, blanks).is_ok_and(|rows| rows.len() > 1));
-        match placements[..] {
-            [(placement, line)] if !is_drawn => {
-                let rows = fen::rows(placement, LARGEST_DRAWING).map_err(|cause| at_line(line, cause))?;
-                let place = |(cells, row)| (cells, format!("line {line}, row {row} of the FEN"));
-                drawing::build(&rows.into_iter().zip(1..).map(place).collect::<Vec<_>>())
+        BoardFile::parse(text, None).map(|file| file.board)
+    }
+}
+
+/// Whether a line is a row of cells or a FEN placement, and not a statement, a comment or a rule.
+fn could_be_drawn(line: &str) -> bool {
+    let phrase = Phrase::new(0, line.into());
+    let is_code = line.trim_start().starts_with(['%', '$', '/']) || line.contains(['=', '(']);
+    let is_blank_row =
+        phrase.is_blank() && strongest_border(&phrase) > Some(Border::Tab) && line.trim().len() > 1;
+    let has_cells = (is_mostly_cells(line) && !is_rule(line)) || is_blank_row;
+    !is_code && (has_cells || fen::placement(&phrase).is_some_and(|text| fen::queens(text).is_ok()))
+}
+
+/// A drawing or a FEN placement, perhaps under its size, or else that size alone.
+fn picture(text: &str) -> Result<Board, Error> {
+    let mut scanner = Scanner::new(text.as_bytes(), 0);
+    let mut phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;
+    let size = |phrase: &Phrase| {
+        phrase.stated_size().or_else(|| phrase.text.trim().parse().ok().filter(|_| phrase.tokens.len() == 1))
+    };
+    let is_above = |phrase: &&Phrase| !could_be_drawn(&phrase.text);
+    let Some(at) = phrases.iter().take_while(is_above).position(|phrase| size(phrase).is_some()) else {
+        return drawn(&phrases);
+    };
+    let stated = phrases.remove(at);
+    let n = size(&stated).unwrap_or_default();
+    if phrases[at..].iter().all(|phrase| phrase.tokens.is_empty() && !phrase.bracketed)
+        && stated.fields(0).count() == 1
+    {
+        phrases.iter().try_for_each(drawing::check_title)?;
+        return Board::new(n);
+    }
+    match drawn(&phrases)? {
+        board if board.size() == n => Ok(board),
+        board => Err(at_line(
+            stated.line,
+            format!("the size is given as {n}, but the board has size {}", board.size()),
+        )),
+    }
+}
+
+fn drawn(phrases: &[Phrase]) -> Result<Board, Error> {
+    let placements: Vec<_> =
+        phrases.iter().filter_map(|phrase| Some((fen::placement(phrase)?, phrase.line))).collect();
+    // A title with a slash in it must not pass for FEN, nor its underline for a drawing.
+    let has_rows = [Blanks::Padding, Blanks::Cells]
+        .into_iter()
+        .any(|blanks| drawing::rows(phrases, blanks).is_ok_and(|rows| rows.len() > 1));
+    match placements[..] {
+        [(placement, line)] if !has_rows => {
+            phrases.iter().filter(|phrase| phrase.line < line).try_for_each(drawing::check_title)?;
+            if let Some(more) = phrases.iter().find(|phrase| phrase.line > line && !is_rule(&phrase.text)) {
+                return Err(at_line(more.line, "nothing may follow a FEN placement"));
             }
-            [_, (_, line), ..] if !is_drawn => Err(at_line(line, "a second board; a file holds one")),
-            _ => drawing::parse(&phrases),
+            let rows = fen::rows(placement, LARGEST_DRAWING).map_err(|cause| at_line(line, cause))?;
+            let place = |(cells, row)| (cells, format!("line {line}, row {row} of the FEN"));
+            drawing::build(&rows.into_iter().zip(1..).map(place).collect::<Vec<_>>())
         }
+        [_, (_, line), ..] if !has_rows => Err(at_line(line, "a second board; a file holds one")),
+        _ => drawing::parse(phrases),
     }
 }

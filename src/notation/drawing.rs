@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::at_line;
 use super::phrase::Phrase;
 use super::row::{BLANK, Blanks, Cell, is_mostly_cells, is_rule, marks, strongest_border};
 use super::token::Border;
+use super::{at_line, excerpt};
 use crate::board::Board;
 use crate::error::Error;
 use crate::square::Square;
@@ -47,6 +47,16 @@ pub(super) fn parse(phrases: &[Phrase]) -> Result<Board, Error> {
     }
 }
 
+/// Refuses to skip a line of numbers, which may well say where queens stand.
+pub(super) fn check_title(phrase: &Phrase) -> Result<(), Error> {
+    let numbers: Option<Vec<_>> = phrase.fields(0).map(|token| token.number()).collect();
+    if numbers.is_none_or(|numbers| numbers.len() < 2) {
+        return Ok(());
+    }
+    let cause = format!("{} is neither a title nor a row such as .Q.x", excerpt(phrase.text.trim()));
+    Err(at_line(phrase.line, cause))
+}
+
 /// Whether the phrase is more than the punctuation between the rows of an array.
 fn is_whole(phrase: &Phrase) -> bool {
     phrase.bracketed
@@ -73,10 +83,16 @@ pub(super) fn rows(phrases: &[Phrase], blanks: Blanks) -> Result<Vec<Row>, Error
         match marks(phrase, blanks).into_iter().map(cell).collect::<Result<Vec<_>, _>>() {
             _ if is_unbordered && is_rule(&phrase.text) => {}
             Ok(cells) if cells.is_empty() => {}
+            // Text before a final separator is no label of a row with one blank cell.
+            Ok(cells)
+                if cells == [Cell::Free]
+                    && phrase.text.contains(char::is_alphanumeric)
+                    && phrase.text.trim_end().ends_with([',', ';']) => {}
             Ok(cells) => rows.push((cells, phrase)),
             Err(_) if is_rule(&phrase.text) => {}
             // A title, perhaps under a rule.
             Err(_) if !is_mostly_cells(&phrase.text) && rows.len() <= 1 && rows.iter().all(is_title_rule) => {
+                check_title(phrase)?;
                 rows.clear()
             }
             Err((_, at)) => {

@@ -1,5 +1,6 @@
 //! FEN placements: rows from the top, split by `/`, with runs of empty squares as numbers.
 
+use super::LARGEST_DRAWING;
 use super::phrase::Phrase;
 use super::row::Cell;
 
@@ -43,6 +44,18 @@ pub(super) fn rows(placement: &str, widest: usize) -> Result<Vec<Vec<Cell>>, Str
         Ok(cells)
     };
     placement.split('/').enumerate().map(row).collect()
+}
+
+/// The columns of the queens in each row of a placement, which must be square.
+pub(super) fn queens(placement: &str) -> Result<Vec<Vec<u32>>, String> {
+    let rows = rows(placement, LARGEST_DRAWING)?;
+    if let Some((cells, row)) = rows.iter().zip(1..).find(|(cells, _)| cells.len() != rows.len()) {
+        return Err(format!("row {row} has {} squares, but the board has {} rows", cells.len(), rows.len()));
+    }
+    let queens = |cells: &Vec<Cell>| {
+        (0..).zip(cells).filter(|(_, cell)| **cell == Cell::Queen).map(|(column, _)| column).collect()
+    };
+    Ok(rows.iter().map(queens).collect())
 }
 
 pub(super) fn write(columns: &[u32], out: &mut Vec<u8>) {

@@ -1,18 +1,24 @@
 //! Text in and out: squares, board files, and the formats of solutions.
 //!
 //! All reading starts alike. `text` decodes, `scanner` cuts the text into phrases, and `token` cuts
-//! those into tokens. Above that, `listing` reads solutions and `board_file` reads boards.
+//! those into tokens. `run`, `pair`, `row` and `fen` say what one phrase holds.
+//! Above that, `listing` reads solutions and `board_file` reads boards. `format` writes
+//! our own formats, and `grammar` reads exactly those.
 
 mod board_file;
 mod chess;
 mod drawing;
 mod fen;
 mod format;
+mod grammar;
 mod heat_map;
 mod listing;
+mod pair;
 mod parameters;
 mod phrase;
+mod reader;
 mod row;
+mod run;
 mod scanner;
 mod square;
 mod statements;
@@ -28,7 +34,8 @@ pub use board_file::BoardFile;
 use format::LARGEST_DRAWING;
 pub use format::{Format, Style};
 pub use heat_map::write_heat_map;
-pub use listing::{Entry, Reader, Reading};
+pub use listing::Entry;
+pub use reader::{Reader, Reading};
 pub(crate) use text::read_text;
 
 use crate::error::Error;

@@ -34,10 +34,15 @@ fn meaning(name: &str) -> Option<Meaning> {
 }
 
 /// The board, and what was assumed to read it. `None` if the text is not a parameter file.
-pub(super) fn parse(text: &str, diagonals: Option<usize>) -> Option<Result<(Board, Vec<String>), Error>> {
+pub(super) fn parse(
+    text: &str,
+    draws_nothing: bool,
+    diagonals: Option<usize>,
+) -> Option<Result<(Board, Vec<String>), Error>> {
     let is_list =
         |name: &str| matches!(meaning(name), Some(Meaning::Blocks | Meaning::Queens | Meaning::Diagonals));
-    statements(text, |name| meaning(name).is_some(), is_list).map(|statements| build(&statements?, diagonals))
+    statements(text, draws_nothing, |name| meaning(name).is_some(), is_list)
+        .map(|statements| build(&statements?, diagonals))
 }
 
 fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(Board, Vec<String>), Error> {
@@ -49,8 +54,7 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
     let pairs = |wanted| {
         with(wanted).map(Statement::pairs).collect::<Result<Vec<_>, _>>().map(|lists| lists.concat())
     };
-    let lines = with(Meaning::Line).map(Statement::range).collect::<Result<Vec<_>, _>>()?;
-    let lines = lines.into_iter().reduce(|[low, high], [first, last]| [low.min(first), high.max(last)]);
+    let lines = lines(with(Meaning::Line).collect())?;
     let mut sizes = with(Meaning::Size).map(Statement::number).collect::<Result<Vec<_>, _>>()?;
     sizes.extend(lines.map(|[low, high]| high.saturating_add(1).saturating_sub(low)));
     sizes.dedup();
@@ -117,6 +121,27 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
         }
     }
     Ok((board, notes))
+}
+
+/// The first and last line that facts such as `row(1..8).` name. Rows and columns must be the same
+/// unbroken range.
+fn lines(mut facts: Vec<&Statement>) -> Result<Option<[usize; 2]>, Error> {
+    facts.sort_by_key(|fact| (&fact.name, fact.range().ok()));
+    let mut lines = None;
+    for alike in facts.chunk_by(|a, b| a.name == b.name) {
+        let [low, mut high] = alike[0].range()?;
+        for fact in alike {
+            let [first, last] = fact.range()?;
+            if first > high.saturating_add(1) || first > last {
+                return Err(at_line(fact.line, format!("`{}` leaves out some lines", fact.name)));
+            }
+            high = high.max(last);
+        }
+        if *lines.get_or_insert([low, high]) != [low, high] {
+            return Err(at_line(alike[0].line, "the rows and the columns must be the same range"));
+        }
+    }
+    Ok(lines)
 }
 
 impl Statement {

@@ -3,11 +3,11 @@
 use super::token::{Kind, Token, tokenise};
 
 #[derive(Debug, Default)]
-pub(super) struct Phrase {
+pub(crate) struct Phrase {
     pub line: u64,
     pub text: String,
     pub tokens: Vec<Token>,
-    /// In place of the text, a list of numbers that is too long to keep as text, or too plain to need it.
+    /// In place of the text, a list of numbers that is too long to keep as text.
     pub long_list: Vec<u32>,
     /// Whether brackets hold it and nothing else.
     pub bracketed: bool,
@@ -18,6 +18,10 @@ pub(super) struct Phrase {
     pub lowest_depth: usize,
     /// If it is bracketed, the [outline](Self::outline) of the last text before it on its line.
     pub caption: String,
+    /// The name that its round brackets follow, in lower case: `queen` in `queen(1,2)`.
+    pub functor: String,
+    /// Whether the input ends with it, and with no line end.
+    pub is_cut: bool,
 }
 
 impl Phrase {
@@ -27,6 +31,11 @@ impl Phrase {
 
     pub(super) fn spelling(&self, token: Token) -> &str {
         token.text(&self.text)
+    }
+
+    /// The text from the first field at or after token `first`.
+    pub(super) fn text_from(&self, first: usize) -> &str {
+        self.fields(first).next().map_or("", |token| &self.text[token.start as usize..])
     }
 
     /// The fields from token `first` on.
@@ -40,7 +49,7 @@ impl Phrase {
 
     /// Whether it is one word that leads to a bracket, as in `q(1,3)`.
     pub(super) fn is_name(&self) -> bool {
-        self.leads_on && self.text.trim().chars().all(char::is_alphabetic)
+        self.leads_on && self.text_from(0).trim_start_matches('.').trim().chars().all(char::is_alphabetic)
     }
 
     /// The number of tokens in a label such as `Solution 3:` or `3.`, or 0.
@@ -55,7 +64,15 @@ impl Phrase {
         }
     }
 
-    /// The first `len` tokens without their numbers or case: what the labels of one listing share.
+    /// The number in `N = 8` or `"n": 8`, if the phrase begins so.
+    pub(super) fn stated_size(&self) -> Option<usize> {
+        let mut tokens = self.tokens.iter().copied().filter(|token| !token.is_between_values());
+        let (name, colon) = (tokens.next()?, tokens.next()?);
+        let is_size = self.spelling(name).eq_ignore_ascii_case("n") && colon.kind == Kind::Colon;
+        Some(tokens.next()?.number()? as usize).filter(|_| is_size)
+    }
+
+    /// The first `len` tokens in lower case, with 0 for each number: what the labels of one listing share.
     pub(super) fn outline(&self, len: usize) -> String {
         let mut outline = String::new();
         self.tokens[..len].iter().for_each(|&token| self.extend_outline(&mut outline, token));
@@ -75,8 +92,14 @@ impl Phrase {
 
     fn extend_outline(&self, outline: &mut String, token: Token) {
         if token.is_field() || token.kind == Kind::Colon {
-            let text = self.spelling(token).chars().filter(|c| !c.is_ascii_digit());
-            outline.extend(text.flat_map(char::to_lowercase).chain([' ']));
+            for c in self.spelling(token).chars() {
+                if !c.is_ascii_digit() {
+                    outline.extend(c.to_lowercase());
+                } else if !outline.ends_with('0') {
+                    outline.push('0');
+                }
+            }
+            outline.push(' ');
         }
     }
 
@@ -93,6 +116,9 @@ impl Phrase {
                 _ => None,
             }
         };
+        if self.label_len() > 2 {
+            return false;
+        }
         // The corner of a table may have a word of its own.
         let names = self.fields(0).map(|token| numbered(self.spelling(token)));
         let is_corner = |token: Token| self.spelling(token).chars().all(|c| c.is_alphabetic() || c == '#');

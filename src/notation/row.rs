@@ -27,7 +27,7 @@ pub(super) const BLANK: char = ' ';
 pub(super) const NUMBER: char = '9';
 
 /// What the space between two borders means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Blanks {
     /// Nothing: every cell has a mark.
     Padding,

@@ -22,9 +22,13 @@ pub(super) struct Scanner<R> {
     /// The most numbers in a list that is too long to keep as text.
     pub longest_list: usize,
     pub line: u64,
-    depth: usize,
+    /// How many brackets are open.
+    pub depth: usize,
     lowest_depth: usize,
     caption: String,
+    functor: String,
+    /// The line of the latest text that a bracket followed, or that was in brackets.
+    begun_line: u64,
     ready: VecDeque<Phrase>,
 }
 
@@ -38,20 +42,20 @@ fn closes(byte: u8) -> bool {
 
 impl<R: BufRead> Scanner<R> {
     pub(super) fn new(source: R, longest_list: usize) -> Self {
-        let (buffer, caption, ready) = Default::default();
-        let (at, after_carriage_return, in_escape, depth, lowest_depth) = Default::default();
         Self {
             source,
-            buffer,
-            at,
-            after_carriage_return,
-            in_escape,
+            buffer: Vec::new(),
+            at: 0,
+            after_carriage_return: false,
+            in_escape: false,
             longest_list,
             line: 1,
-            depth,
-            lowest_depth,
-            caption,
-            ready,
+            depth: 0,
+            lowest_depth: 0,
+            caption: String::new(),
+            functor: String::new(),
+            begun_line: 0,
+            ready: VecDeque::new(),
         }
     }
 
@@ -60,7 +64,7 @@ impl<R: BufRead> Scanner<R> {
         while self.ready.is_empty() {
             let (len, end) = self.find(0, |byte| byte == b'\n' || is_bracket(byte))?;
             match end {
-                None if len > LONGEST_TEXT => self.stream_list(false)?,
+                None if len > LONGEST_TEXT => self.stream_list(false, is_separator)?,
                 None if len == 0 => return Ok(None),
                 None | Some(b'\n') => self.take_line(len, end.is_some()),
                 // With nothing to close, it ends a label: `3) 1 3 0 2`.
@@ -76,8 +80,29 @@ impl<R: BufRead> Scanner<R> {
         Ok(self.ready.pop_front())
     }
 
-    /// The next line, if it is at hand and is two or more numbers between spaces. It needs no tokens.
-    pub(super) fn bare_list(&mut self, expected_len: usize) -> Option<Phrase> {
+    /// The next line as it stands, without tokens. One that is too long for that must be a list in
+    /// `compact` or `jsonl`.
+    pub(super) fn next_line(&mut self) -> Result<Option<Phrase>, Error> {
+        let (len, end) = self.find(0, |byte| byte == b'\n')?;
+        if end.is_none() && len > LONGEST_TEXT {
+            let is_json = self.buffer[self.at] == b'[';
+            self.at += usize::from(is_json);
+            self.stream_list(false, if is_json { |c| c == ',' } else { |c| c == ' ' })?;
+            let is_closed = self.buffer.get(self.at) == Some(&b']');
+            self.at += usize::from(is_json && is_closed);
+            let list = self.ready.pop_front();
+            return Ok(list.map(|list| Phrase { bracketed: is_json, is_cut: is_json && !is_closed, ..list }));
+        }
+        let text = String::from_utf8_lossy(&self.buffer[self.at..self.at + len]).into_owned();
+        let phrase = Phrase { line: self.line, text, is_cut: end.is_none(), ..Phrase::default() };
+        self.at += len + usize::from(end.is_some());
+        self.line += 1;
+        Ok(Some(phrase).filter(|_| len > 0 || end.is_some()))
+    }
+
+    /// The next line's number and values, if it is at hand and is that many numbers between spaces.
+    /// It needs no tokens.
+    pub(super) fn bare_list(&mut self, expected_len: usize) -> Option<(u64, Vec<u32>)> {
         let rest = self.ready.is_empty().then(|| &self.buffer[self.at..])?;
         let (mut list, mut len) = (Vec::with_capacity(expected_len.min(64)), 0);
         while *rest.get(len)? != b'\n' {
@@ -85,11 +110,13 @@ impl<R: BufRead> Scanner<R> {
             list.push(number);
             len += digits + usize::from(rest[len + digits] == b' ');
         }
-        (list.len() > 1).then_some(())?;
-        let phrase = Phrase { line: self.line, long_list: list, ..Phrase::default() };
-        (self.at, self.line, self.lowest_depth) = (self.at + len + 1, self.line + 1, self.depth);
+        // A row of a matrix needs a closer look.
+        (list.len() == expected_len && list.iter().skip(1).any(|&number| number > 1)).then_some(())?;
+        self.at += len + 1;
+        self.line += 1;
+        self.lowest_depth = self.depth;
         self.caption.clear();
-        Some(phrase)
+        Some((self.line - 1, list))
     }
 
     /// Reads more. False at the end of the input.
@@ -149,7 +176,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     fn take_line(&mut self, len: usize, has_end: bool) {
-        self.emit(self.peek(0, len));
+        self.emit(Phrase { is_cut: !has_end, ..self.peek(0, len) });
         self.at += len + usize::from(has_end);
         self.line += 1;
         self.caption.clear();
@@ -159,6 +186,11 @@ impl<R: BufRead> Scanner<R> {
         let phrase = self.peek(0, len);
         if !phrase.is_blank() {
             self.caption = phrase.outline(phrase.tokens.len());
+            self.begun_line = self.line;
+        }
+        if self.buffer[self.at + len] == b'(' {
+            let name = phrase.text.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+            self.functor = name.unwrap_or_default().to_lowercase();
         }
         self.emit(Phrase { leads_on: true, ..phrase });
         self.at += len;
@@ -172,18 +204,20 @@ impl<R: BufRead> Scanner<R> {
     /// Takes an opening bracket, and with it all that it holds if that is one phrase.
     fn open(&mut self) -> Result<(), Error> {
         let (len, end) = self.find(1, is_bracket)?;
-        if len == 2 && self.take_boxes()? {
+        let functor = std::mem::take(&mut self.functor);
+        if (len == 2 && self.take_boxes()?) || (end == Some(b']') && self.mend_index(len)?) {
             return Ok(());
         }
+        self.begun_line = self.line;
         self.depth += 1;
         let is_long = end.is_none() && len > LONGEST_TEXT;
         let inside = (is_long || end.is_some_and(closes)).then(|| self.peek(1, len)).filter(is_one_phrase);
         self.at += 1;
         match inside {
-            Some(_) if is_long => self.stream_list(true)?,
+            Some(_) if is_long => self.stream_list(true, is_separator)?,
             Some(inside) => {
                 let lines = inside.tokens.iter().filter(|token| token.kind == Kind::LineEnd).count();
-                self.emit(Phrase { bracketed: true, caption: self.caption.clone(), ..inside });
+                self.emit(Phrase { bracketed: true, caption: self.caption.clone(), functor, ..inside });
                 (self.at, self.line) = (self.at + len, self.line + lines as u64);
                 self.close();
             }
@@ -191,6 +225,30 @@ impl<R: BufRead> Scanner<R> {
             None => self.emit(Phrase::new(self.line, String::new())),
         }
         Ok(())
+    }
+
+    /// R prints `[,2]` above a column, and `[2,]` or `[2]` before a row. The first is dropped, and the
+    /// others become the label `2:`.
+    fn mend_index(&mut self, len: usize) -> Result<bool, Error> {
+        while self.buffer.len() < self.at + len + 12 && self.refill()? {}
+        let begins_line = self.depth == 0 && self.begun_line != self.line;
+        let (index, rest) = self.buffer[self.at..].split_at_mut(len + 1);
+        let is_number = |text: &[u8]| !text.is_empty() && text.iter().all(u8::is_ascii_digit);
+        let spaces = rest.iter().take_while(|byte| b" \t".contains(byte)).count();
+        let has_values =
+            spaces > 0 && rest.get(spaces).is_some_and(|&byte| byte.is_ascii_digit() || byte == b'"');
+        match index {
+            [b'[', b',', number @ .., _] if is_number(number) => index.fill(b' '),
+            [open @ b'[', number @ .., b',', close] | [open @ b'[', number @ .., close]
+                if is_number(number) && begins_line && has_values =>
+            {
+                *open = b' ';
+                *close = b':';
+                index.iter_mut().filter(|byte| **byte == b',').for_each(|comma| *comma = b' ');
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Takes a line such as `[ ][Q][ ]`, whose brackets are the borders of cells.
@@ -216,19 +274,26 @@ impl<R: BufRead> Scanner<R> {
         if !phrase.is_blank() {
             self.lowest_depth = depth;
         }
-        match strings(&phrase) {
-            None => self.ready.push_back(Phrase { depth, lowest_depth, ..phrase }),
-            Some(strings) => self.ready.extend(strings.into_iter().map(|string| Phrase {
-                depth,
-                lowest_depth,
+        if let Some(strings) = strings(&phrase) {
+            let inside = |string| Phrase { depth, lowest_depth, caption: phrase.caption.clone(), ..string };
+            self.ready.extend(strings.into_iter().map(inside));
+        } else if let Some(rows) = rows(&phrase) {
+            // As if each were in brackets of its own.
+            let inside = |(row, index)| Phrase {
+                bracketed: true,
+                depth: depth + 1,
+                lowest_depth: if index == 0 { lowest_depth } else { depth },
                 caption: phrase.caption.clone(),
-                ..string
-            })),
+                ..row
+            };
+            self.ready.extend(rows.into_iter().zip(0..).map(inside));
+        } else {
+            self.ready.push_back(Phrase { depth, lowest_depth, ..phrase });
         }
     }
 
     /// Reads numbers up to a bracket or, unless `bracketed`, a line end.
-    fn stream_list(&mut self, bracketed: bool) -> Result<(), Error> {
+    fn stream_list(&mut self, bracketed: bool, is_separator: fn(char) -> bool) -> Result<(), Error> {
         let (line, mut list, mut number, mut idle) = (self.line, Vec::new(), None::<u32>, 0);
         let mut has_ended = false;
         while !has_ended {
@@ -272,6 +337,9 @@ fn is_one_phrase(inside: &Phrase) -> bool {
     if lines.len() <= 1 {
         return true;
     }
+    if inside.text.contains(";\n") && rows(inside).is_some() {
+        return true;
+    }
     let is_whole = |line: &&&[Token]| {
         let len = fields(line);
         len >= 4 && line.iter().filter_map(|token| token.number()).all(|number| number as usize <= len)
@@ -280,12 +348,35 @@ fn is_one_phrase(inside: &Phrase) -> bool {
     2 * lines.iter().filter(is_whole).count() <= lines.len() && 2 * values >= fields(&inside.tokens)
 }
 
+/// The rows of a matrix of numbers that has semicolons between them: `[2 4 1 3; 3 1 4 2]`.
+fn rows(phrase: &Phrase) -> Option<Vec<Phrase>> {
+    (phrase.text.contains(';') && phrase.fields(0).nth(3).is_some()).then_some(())?;
+    let (mut line, mut rows) = (phrase.line, Vec::new());
+    for text in phrase.text.split(';') {
+        let start = text.len() - text.trim_start().len();
+        let row = Phrase::new(line + text[..start].matches('\n').count() as u64, text[start..].into());
+        line += text.matches('\n').count() as u64;
+        match row.fields(row.label_len()).filter_map(Token::number).count() {
+            _ if row.is_blank() => {}
+            // With a decimal comma, each value looks like two.
+            ..2 => return None,
+            2 if text.trim().ends_with(",0") && !phrase.bracketed => return None,
+            _ => rows.push(row),
+        }
+    }
+    Some(rows).filter(|rows| rows.len() > 1)
+}
+
 /// The phrases of an array of strings that are each a row or a board, and not a cell or a number.
 fn strings(phrase: &Phrase) -> Option<Vec<Phrase>> {
     if !phrase.text.bytes().any(|byte| matches!(byte, b'"' | b'\'')) {
         return None;
     }
     let parts = || phrase.text.split(['"', '\'']);
+    if parts().any(|part| part.matches("\\n").count() > 2) && !phrase.text.contains('\n') {
+        let lines = parts().flat_map(|part| part.split("\\n"));
+        return Some(lines.map(|text| Phrase::new(phrase.line, text.into())).collect());
+    }
     let is_whole = |string: &str| {
         let is_value =
             string.chars().all(char::is_alphanumeric) && string.ends_with(|c: char| c.is_ascii_digit());

@@ -33,9 +33,55 @@ struct Lexeme {
     line: u64,
 }
 
-fn lexemes(text: &str) -> Vec<Lexeme> {
+/// The text with line feeds, and with a space for each character of a comment.
+fn without_comments(text: &str) -> Result<String, Error> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Only in ASP does `%*` open a block. In MiniZinc, whose statements end with a semicolon, it is a line.
+    let code = || text.lines().filter_map(|line| line.split('%').next());
+    let is_minizinc =
+        code().any(|line| line.trim_end().ends_with(';')) && !code().any(|line| line.contains(")."));
+    let (mut code, mut rest) = (String::new(), &text[..]);
+    while let Some(first) = rest.chars().next() {
+        let is_remark = first == '#' && !rest[1..].starts_with(char::is_alphabetic);
+        let comment_len = if let Some(inside) = rest.strip_prefix("/*") {
+            inside.find("*/").map(|len| len + 4)
+        } else if rest.starts_with("%*") && !is_minizinc {
+            nested_comment_len(rest)
+        } else if rest.starts_with("//") || "$%".contains(first) || is_remark {
+            Some(rest.find('\n').unwrap_or(rest.len()))
+        } else {
+            code.push(first);
+            rest = &rest[first.len_utf8()..];
+            continue;
+        };
+        let unclosed = || at_line(code.matches('\n').count() as u64 + 1, "the comment is never closed");
+        let comment;
+        (comment, rest) = rest.split_at(comment_len.ok_or_else(unclosed)?);
+        code.extend(comment.chars().map(|c| if c == '\n' { c } else { ' ' }));
+    }
+    Ok(code)
+}
+
+/// ASP's block comments nest.
+fn nested_comment_len(text: &str) -> Option<usize> {
+    let (mut depth, mut at) = (0, 0);
+    loop {
+        let step = match text.as_bytes().get(at..at + 2)? {
+            b"%*" => 1,
+            b"*%" => -1,
+            _ => 0,
+        };
+        depth += step;
+        at += if step == 0 { 1 } else { 2 };
+        if depth == 0 {
+            return Some(at);
+        }
+    }
+}
+
+fn lexemes(code: &str) -> Vec<Lexeme> {
     let on_line = |(text, line): (&str, u64)| {
-        let phrase = Phrase::new(line, text.split(['$', '%']).next().unwrap_or_default().to_lowercase());
+        let phrase = Phrase::new(line, text.to_lowercase());
         let tokens = phrase
             .tokens
             .iter()
@@ -43,23 +89,41 @@ fn lexemes(text: &str) -> Vec<Lexeme> {
         let lexeme = |&token| {
             // A full stop ends a fact.
             let text = phrase.spelling(token).trim_matches('.').to_owned();
-            Lexeme { kind: if text == "be" { Kind::Colon } else { token.kind }, text, line }
+            let kind = match &*text {
+                "be" => Kind::Colon,
+                ">" => Kind::Word,
+                _ => token.kind,
+            };
+            Lexeme { kind, text, line }
         };
         tokens.map(lexeme).filter(|lexeme| !lexeme.text.is_empty()).collect::<Vec<_>>()
     };
-    text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..).flat_map(on_line).collect()
+    code.lines().zip(1..).flat_map(on_line).collect()
 }
 
 /// `None` unless the text says `letting` and a known name, gives a known list, or is JSON with a known name.
+/// Where it `draws_nothing`, any value for a known name is enough.
 pub(super) fn statements(
     text: &str,
+    draws_nothing: bool,
     is_known: impl Fn(&str) -> bool,
     is_list: impl Fn(&str) -> bool,
 ) -> Option<Result<Vec<Statement>, Error>> {
-    let lexemes = lexemes(text);
+    let code = match without_comments(text) {
+        Ok(code) => code,
+        Err(error) => return draws_nothing.then_some(Err(error)),
+    };
+    let lexemes = lexemes(&code);
+    let lines: Vec<_> = code.lines().collect();
+    // In a fact, a semicolon makes alternatives and not a pair.
+    let is_pool = |fact: &str| {
+        fact.split_once(')').is_some_and(|(inside, rest)| inside.contains(';') && rest.starts_with('.'))
+    };
+    let pool = lines.iter().position(|line| line.split('(').skip(1).any(is_pool));
+    let begins_line = |at: usize| at == 0 || lexemes[at - 1].line < lexemes[at].line;
     let is_sure = |at: usize| match &lexemes[at..] {
         [first, name, ..]
-            if ["letting", "#const"].contains(&&*first.text) || (first.text == "{" && at == 0) =>
+            if ["letting", "#const"].contains(&&*first.text) || (first.text == "{" && begins_line(at)) =>
         {
             is_known(&name.text)
         }
@@ -73,23 +137,34 @@ pub(super) fn statements(
         }
         _ => false,
     };
-    let sure = (0..lexemes.len()).find(|&at| is_sure(at))?;
-    // Lines above that are a title, unless they give a value to a known name, or any list.
+    let is_start =
+        |name: &Lexeme, next: &Lexeme| is_known(&name.text) && (next.kind == Kind::Colon || next.text == "(");
+    let is_enough =
+        |at: usize| begins_line(at) && lexemes.get(at + 1).is_some_and(|next| is_start(&lexemes[at], next));
+    let sure = (0..lexemes.len()).find(|&at| is_sure(at));
+    let sure = sure.or_else(|| (0..lexemes.len()).find(|&at| draws_nothing && is_enough(at)))?;
+    // Lines above that are a title, unless they have the form of a statement.
     let gives_value = |line: &[Lexeme]| {
         let gives_list =
             |pair: &[Lexeme]| matches!([pair[0].kind, pair[1].kind], [Kind::Colon | Kind::Open, Kind::Open]);
-        let is_start = |name: &Lexeme, next: &Lexeme| {
-            is_known(&name.text) && matches!(next.kind, Kind::Colon | Kind::Open)
-        };
+        let text = lines[line[0].line as usize - 1].trim_end();
+        let is_fact = text.ends_with(").") && text.contains(char::is_numeric);
+        let ends_statement = text.ends_with(';') && text.contains('=') && text.contains(char::is_alphabetic);
+        let is_restated = lexemes[sure].text == "letting" && matches!(line, [name, _, _] if name.text == "n");
         line[0].text == "{"
+            || is_fact
+            || ends_statement
             || line.windows(2).any(gives_list)
-            || matches!(line, [name, next, ..] if is_start(name, next) && lexemes[sure].text != "letting")
+            || matches!(line, [name, next, ..] if (is_start(name, next) || (next.text == "=" && name.text != "=")) && !is_restated)
     };
     let lines = lexemes.chunk_by(|a, b| a.line == b.line);
     let title: usize = lines
         .take_while(|line| line[0].line < lexemes[sure].line && !gives_value(line))
         .map(<[_]>::len)
         .sum();
+    if let Some(index) = pool {
+        return Some(Err(at_line(index as u64 + 1, "write each fact on its own, without semicolons")));
+    }
     Some(parse(match &lexemes[title..] {
         [open, inner @ .., close] if open.text == "{" && close.text == "}" => inner,
         all => all,

@@ -1,7 +1,7 @@
 //! The one tokeniser. It drops spaces and quotes, and keeps everything else that gives text a shape.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// Digits, or a whole number as NumPy writes it. One too large for any board is the largest.
     Number(u32),
     /// What programs print for a value that they lack: `NaN`, `null`, `-1` and the like.
@@ -18,14 +18,14 @@ pub(super) enum Kind {
 
 /// Weakest first: beside a stronger one, a border is only padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Border {
+pub(crate) enum Border {
     Tab,
     Comma,
     Bar,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub start: u32,
     end: u32,
@@ -38,6 +38,10 @@ impl Token {
 
     pub(super) fn number(self) -> Option<u32> {
         if let Kind::Number(number) = self.kind { Some(number) } else { None }
+    }
+
+    pub(super) fn is_between_values(self) -> bool {
+        matches!(self.kind, Kind::Border(_) | Kind::LineEnd)
     }
 
     /// Whether it is content, and not punctuation.
@@ -90,6 +94,19 @@ pub(super) fn subscript(bytes: &[u8], at: usize) -> Option<usize> {
     (digits > 0 && bytes.get(at + 1 + digits) == Some(&close)).then_some(digits + 2)
 }
 
+/// How much is left of a time of day such as `10:15:32,250`, if `at` is its first colon.
+fn time_len(bytes: &[u8], at: usize) -> usize {
+    let follows = |pattern: &[u8]| {
+        let matches =
+            |(wanted, byte): (&u8, &u8)| if *wanted == b'0' { byte.is_ascii_digit() } else { wanted == byte };
+        bytes[at - 1..].len() >= pattern.len() && pattern.iter().zip(&bytes[at - 1..]).all(matches)
+    };
+    [&b"0:00:00,000"[..], b"0:00:00"]
+        .into_iter()
+        .find(|pattern| follows(pattern))
+        .map_or(0, |pattern| pattern.len() - 1)
+}
+
 /// `text` must be shorter than 4 GiB.
 pub(super) fn tokenise(text: &str) -> Vec<Token> {
     let (bytes, mut tokens, mut at) = (text.as_bytes(), Vec::with_capacity(16), 0);
@@ -115,6 +132,7 @@ pub(super) fn tokenise(text: &str) -> Vec<Token> {
                 while let Some(c) = char_at(at) {
                     at += match class(c) {
                         Class::Content if !is_arrow(at) => c.len_utf8(),
+                        Class::Punctuation(Kind::Colon) if time_len(bytes, at) > 0 => time_len(bytes, at),
                         Class::Punctuation(Kind::Open) => match subscript(bytes, at) {
                             Some(len) => len,
                             None => break,

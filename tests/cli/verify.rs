@@ -1,3 +1,6 @@
+use std::io::Write;
+use std::process::Stdio;
+
 use crate::{pipe, run};
 
 #[track_caller]
@@ -58,6 +61,52 @@ fn a_format_settles_a_listing_that_prints_each_solution_twice() {
         let twice = "[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n";
         assert_eq!(pipe(twice, &format!("verify --format {format}")).ok(), "1 board: 1 valid\n");
     }
+}
+
+#[test]
+fn strict_reads_our_formats_and_nothing_else() {
+    for format in ["grid", "compact", "board", "jsonl", "fen", "chess"] {
+        let listing = run(&format!("list 6 --format {format}")).ok();
+        assert_eq!(pipe(&listing, "verify --strict --complete").ok(), "4 boards: 4 valid, none missing\n");
+        pipe(&format!("Title\n{listing}"), "verify --strict").fails(2, "line 1");
+        rejects(&listing[..listing.len() - 3], "--strict", "1 faulty");
+    }
+    pipe("1,3,0,2\n", "verify --strict").fails(2, "not what the compact format has");
+    pipe("[1,3,0,2]\n", "verify --strict --format compact").fails(2, "line 1");
+    let long = run("solve 400000 --format jsonl").ok();
+    assert_eq!(pipe(&long, "verify --strict").ok(), "1 board: 1 valid\n");
+    assert_eq!(pipe(&long, "verify").ok(), "1 board: 1 valid\n");
+}
+
+#[test]
+fn text_with_two_verdicts_is_refused_until_a_size_settles_it() {
+    let wrapped = "1 3 5 0 2\n4\n";
+    assert_eq!(pipe(wrapped, "verify").ok(), "1 board: 1 valid\n");
+    let by_rows_or_columns = "1 2 3 4\n3 0 0 2\n0 3 2 0\n2 1 4 3\n4 4 1 1\n";
+    pipe(by_rows_or_columns, "verify").fails(2, "--size");
+    assert_eq!(pipe(by_rows_or_columns, "verify --size 5").ok(), "4 boards: 4 valid\n");
+}
+
+#[test]
+fn many_faults_end_with_a_digest() {
+    let verdict = pipe(&run("list 8 --format compact --base 1").ok(), "verify --base 0");
+    assert!(verdict.err.contains("92 boards failed:") && verdict.err.contains("--base 1"), "{verdict:?}");
+    let verdict = pipe(&format!("{}{}", "1 3 0 1\n".repeat(4), "1 3 0 2\n".repeat(3)), "verify");
+    assert!(verdict.err.contains("4 with two queens in a column\n  2 seen before"), "{verdict:?}");
+    assert!(!verdict.err.contains("hint"));
+    assert!(pipe("1 3 0 2\n0 2 4 1 3\n", "verify").err.contains("mixed sizes, from 4 to 5"));
+}
+
+#[cfg(unix)]
+#[test]
+fn what_follows_the_size_on_stdin_is_refused_and_an_open_pipe_is_answered() {
+    pipe("4\n.Q..\n....\n....\n....\n", "count").fails(2, "--board -");
+    assert_eq!(pipe("4\n.Q..\n....\n....\n....\n", "count --board -").ok(), "1\n");
+    let mut command = crate::command(".".as_ref(), "count");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(b"6\n\n").unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"4\n");
 }
 
 #[test]

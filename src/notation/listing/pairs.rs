@@ -2,233 +2,149 @@
 
 use std::collections::HashSet;
 
-use super::prose::{has_topic, resembles_solution};
-use super::shape::{Boards, EMPTY, Place, Shape, one_per_row};
-use crate::error::Error;
+use super::look::Look;
+use super::shape::{Boards, Columns, EMPTY, Shape, one_per_row};
 use crate::notation::excerpt;
+use crate::notation::pair::{Pair, pairs, squares};
 use crate::notation::phrase::Phrase;
-use crate::notation::square::SquareName;
-use crate::notation::token::{Kind, Token};
+use crate::notation::token::Kind;
 
-#[derive(Clone)]
-pub(super) enum Pair {
-    Numbers([u32; 2]),
-    /// The row is part of a name, as in `q1 = 0`, and need not count as the columns do.
-    Named([u32; 2]),
-    Square(SquareName),
+/// What the phrases of one solution share, if each holds one pair: their name and their words.
+fn signature(phrase: &Phrase) -> String {
+    let is_square = phrase.fields(0).count() == 1 && squares(phrase).is_some();
+    let words = phrase.fields(0).filter(|token| token.kind == Kind::Word && !is_square);
+    let mut words: Vec<_> =
+        words.map(|token| phrase.spelling(token).to_lowercase().replace(char::is_numeric, "")).collect();
+    words.sort();
+    format!("{}({})", phrase.functor, words.join(" "))
 }
 
-impl Pair {
-    /// As written.
-    fn row(&self) -> u32 {
-        match self {
-            Self::Numbers([row, _]) | Self::Named([row, _]) => *row,
-            Self::Square(name) => name.row,
-        }
-    }
-}
+/// All of a solution's pairs in one phrase.
+pub(super) struct PairLists;
 
-/// The pairs that the phrase consists of.
-pub(super) fn pairs(phrase: &Phrase) -> Option<Vec<Pair>> {
-    let pairs = squares(phrase).or_else(|| keyed(phrase)).or_else(|| joined(phrase));
-    pairs.or_else(|| Some(vec![Pair::Numbers(single(phrase)?)])).filter(|pairs| !pairs.is_empty())
-}
-
-/// `b4 d3` or `b4d3`
-fn squares(phrase: &Phrase) -> Option<Vec<Pair>> {
-    let mut squares = Vec::new();
-    for text in phrase.fields(phrase.label_len()).map(|token| phrase.spelling(token)) {
-        let parts = text.as_bytes().chunk_by(|a, b| !a.is_ascii_digit() || b.is_ascii_digit());
-        match SquareName::parse(text) {
-            Some(name) => squares.push(Pair::Square(name)),
-            None => {
-                for part in parts {
-                    squares.push(Pair::Square(SquareName::parse(str::from_utf8(part).ok()?)?));
-                }
+impl Shape for PairLists {
+    fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
+        let is_only_square = |pairs: &[Pair]| {
+            boards.size <= 1
+                && boards.wanted_size.is_none_or(|size| size == 1)
+                && columns(pairs, &mut Boards::default()).is_ok()
+                && (phrase.bracketed || phrase.fields(0).count() == 1)
+        };
+        let damage = || format!("{} does not read as rows and columns", excerpt(phrase.text.trim()));
+        let is_in_place = boards.habit.as_ref().is_some_and(|habit| habit.holds(phrase, 0));
+        match pairs(phrase).filter(|pairs| pairs.len() > 1 || is_only_square(pairs)) {
+            Some(pairs) if !phrase.names_columns() || pairs.len() == boards.size => {
+                push_pairs(phrase.line, &pairs, boards)
             }
+            None if is_in_place && phrase.is_blank() => boards.push_scrap(phrase.line, EMPTY),
+            None if Look::Pairs.damaged(phrase, boards).is_some() => boards.push_scrap(phrase.line, damage()),
+            _ => return false,
         }
-    }
-    Some(squares).filter(|squares| !squares.is_empty())
-}
-
-/// `0: 1, 1: 3` or `q1 = 2`
-fn keyed(phrase: &Phrase) -> Option<Vec<Pair>> {
-    let mut tokens: Vec<_> = phrase.tokens.iter().filter(|t| t.is_field() || t.kind == Kind::Colon).collect();
-    tokens.dedup_by(|a, b| a.kind == Kind::Colon && b.kind == Kind::Colon);
-    let pair = |tokens: &[&Token]| match *tokens {
-        [key, colon, value] if colon.kind == Kind::Colon => Some(match key.number() {
-            Some(row) => Pair::Numbers([row, value.number()?]),
-            None => {
-                let row =
-                    phrase.spelling(*key).trim_matches(|c: char| c.is_alphabetic() || "_[]".contains(c));
-                Pair::Named([row.parse().ok()?, value.number()?])
-            }
-        }),
-        _ => None,
-    };
-    tokens.chunks(3).map(pair).collect()
-}
-
-/// `[1/2, 2/4]` or `[1-2, 2-4]`
-fn joined(phrase: &Phrase) -> Option<Vec<Pair>> {
-    let pair = |token| {
-        let (row, column) = phrase.spelling(token).split_once(['/', '-']).filter(|_| phrase.bracketed)?;
-        Some(Pair::Numbers([row.parse().ok()?, column.parse().ok()?]))
-    };
-    phrase.fields(0).map(pair).collect()
-}
-
-/// `0 1`, or the same in words: `Queen 1 is in row 0, column 1`
-fn single(phrase: &Phrase) -> Option<[u32; 2]> {
-    let fields: Vec<_> = phrase.fields(0).collect();
-    let after = |names: &[&str]| {
-        let is_name = |token| names.iter().any(|name| phrase.spelling(token).eq_ignore_ascii_case(name));
-        fields.windows(2).find(|pair| is_name(pair[0]))?[1].number()
-    };
-    let in_words = || {
-        Some([after(&["row", "r", "y"]).or_else(|| after(&["queen"]))?, after(&["column", "col", "c", "x"])?])
-    };
-    match fields[..] {
-        [row, column] => Some([row.number()?, column.number()?]),
-        _ => in_words(),
+        true
     }
 }
 
-/// The pairs so far of a solution that has one in each phrase.
-struct Unfinished {
-    line: u64,
+/// One pair in each phrase.
+#[derive(Default)]
+pub(super) struct Pairs {
+    signature: String,
+    /// The solution that has begun: its pairs, its rows, and its first and latest line.
     pairs: Vec<Result<Pair, String>>,
     rows: HashSet<u32>,
-    /// Whether two were on one line, and the line of the latest.
-    shares_lines: bool,
+    line: u64,
     last_line: u64,
-}
-
-pub(super) struct Pairs {
-    place: Place,
-    /// The outline of the text before the pairs, and of a whole phrase with one pair.
-    label: String,
-    outline: String,
-    one_by_one: bool,
-    unfinished: Option<Unfinished>,
+    shares_lines: bool,
 }
 
 impl Pairs {
-    /// `examples` are the first phrases that read as pairs.
-    pub(super) fn like(examples: &[&Phrase], boards: &mut Boards) -> Self {
-        let first = examples[0];
-        let len = pairs(first).map_or(0, |pairs| pairs.len());
-        let row = |phrase: &&Phrase| pairs(phrase).map(|pairs| pairs[0].row());
-        let rows: HashSet<_> = examples.iter().map(row).collect();
-        let numbers = examples.iter().flat_map(|phrase| phrase.fields(0)).filter_map(Token::number);
-        let (least, most) = (numbers.clone().min().unwrap_or(1), numbers.max().unwrap_or(0));
-        let span = most.saturating_add(1).saturating_sub(least.min(1)) as usize;
-        boards.size = if len > 1 { len } else { span.clamp(rows.len(), rows.len() + 1) };
-        let label = if squares(first).is_some() { first.outline(first.label_len()) } else { String::new() };
-        let words = first.tokens.iter().take_while(|token| token.kind == Kind::Word).count();
-        let (outline, one_by_one) = (first.outline(words), len == 1 && examples.len() > 1);
-        Self { place: Place::of(first), label, outline, one_by_one, unfinished: None }
+    /// For the kind of pair that is the most common in the sample.
+    pub(super) fn like(sample: &[Phrase]) -> Option<Self> {
+        let singles = sample.iter().filter(|phrase| pairs(phrase).is_some_and(|pairs| pairs.len() == 1));
+        let mut signatures: Vec<_> = singles.map(signature).collect();
+        signatures.sort();
+        let commonest = signatures.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len())?;
+        Some(Self { signature: commonest[0].clone(), ..Self::default() })
     }
 
-    /// Whether a phrase that does not read as pairs stands where they do.
-    fn is_damaged(&self, phrase: &Phrase, boards: &Boards) -> bool {
-        let values = phrase.fields(0).filter(|token| token.kind != Kind::Word).count();
-        let fields = phrase.fields(0).count();
-        if !self.one_by_one {
-            let is_labelled = phrase.begins_as(&self.label).is_some_and(|first| !has_topic(phrase, first));
-            let is_square = |text: &&[u8]| matches!(text, [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9']);
-            let squares = phrase.text.as_bytes().windows(2).filter(is_square).count();
-            let has_squares = squares >= 2 && 2 * squares >= boards.size;
-            return self.place.holds(phrase, 0)
-                || is_labelled
-                || has_squares
-                || resembles_solution(phrase, boards);
-        }
-        let is_bare_pair =
-            self.outline.is_empty() && self.place.depth == phrase.depth && values > 0 && fields <= 3;
-        // A number on its own is a size or a total only between whole solutions.
-        let pending = self.unfinished.as_ref().map_or(0, |unfinished| unfinished.pairs.len());
-        let is_count = fields == 1 && (pending == 0 || pending >= boards.size);
-        self.place.holds(phrase, 0)
-            || (phrase.begins_as(&self.outline).is_some() && values > 0)
-            || (is_bare_pair && phrase.label_len() == 0 && !has_topic(phrase, 0) && !is_count)
-    }
-
-    fn add(&mut self, phrase: &Phrase, pair: Result<Pair, String>, boards: &mut Boards) -> Result<(), Error> {
-        let row = pair.as_ref().ok().map(Pair::row);
-        // Brackets around a solution say where it ends. Without them a line does, or a row that comes again.
-        let outer_depth = phrase.depth - usize::from(phrase.bracketed);
-        let has_ended = |unfinished: &Unfinished| match outer_depth {
-            0 if unfinished.shares_lines => phrase.line > unfinished.last_line,
-            0 => phrase.line > unfinished.last_line && row.is_some_and(|row| unfinished.rows.contains(&row)),
-            _ => phrase.lowest_depth < outer_depth,
-        };
-        if self.unfinished.as_ref().is_some_and(has_ended) {
-            self.interrupt(boards)?;
-        }
-        let (line, (pairs, rows)) = (phrase.line, Default::default());
-        let unfinished = self.unfinished.get_or_insert(Unfinished {
-            line,
-            pairs,
-            rows,
-            shares_lines: false,
-            last_line: 0,
-        });
-        unfinished.shares_lines |= std::mem::replace(&mut unfinished.last_line, line) == line;
-        unfinished.rows.extend(row);
-        unfinished.pairs.push(pair);
-        Ok(())
+    fn is_in_prose(&self) -> bool {
+        !self.signature.ends_with("()")
     }
 }
 
 impl Shape for Pairs {
-    fn name(&self) -> &'static str {
-        "pairs of a row and a column"
-    }
-
-    fn take(&mut self, phrase: &mut Phrase, boards: &mut Boards) -> Result<bool, Error> {
-        let damage = || format!("{} does not read as rows and columns", excerpt(phrase.text.trim()));
-        match pairs(phrase) {
-            _ if phrase.names_columns() && !self.one_by_one => return Ok(false),
-            _ if self.place.is_left_empty(phrase) => {
-                self.interrupt(boards)?;
-                boards.push(phrase.line, Err(EMPTY.into()));
-            }
-            Some(mut pairs) if self.one_by_one && pairs.len() == 1 => {
-                self.add(phrase, Ok(pairs.remove(0)), boards)?
-            }
-            // A name such as `Q8`, or a remark about one queen.
-            Some(pairs)
-                if pairs.len() == 1
-                    && boards.size > 1
-                    && !self.place.holds(phrase, 0)
-                    && (boards.count == 0 || has_topic(phrase, 0)) =>
+    fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
+        let holds = |outside| boards.habit.as_ref().is_some_and(|habit| habit.holds(phrase, outside));
+        if phrase.is_blank() && holds(1) {
+            self.interrupt(boards);
+            boards.push_scrap(phrase.line, EMPTY);
+            return true;
+        }
+        let is_alike = signature(phrase) == self.signature;
+        // A number on its own is a size or a total only between whole solutions.
+        let is_inside = (1..boards.size).contains(&self.pairs.len());
+        let has_value = phrase.fields(0).any(|token| token.kind != Kind::Word);
+        let is_named = phrase.bracketed
+            && !phrase.functor.is_empty()
+            && self.signature.starts_with(&format!("{}(", phrase.functor));
+        let pair = match pairs(phrase) {
+            Some(mut pairs) if is_alike && pairs.len() == 1 => Ok(pairs.remove(0)),
+            _ if is_named
+                || (holds(0) && phrase.functor.is_empty() && has_value)
+                || (is_inside && has_value && !phrase.leads_on && phrase.fields(0).count() <= 3) =>
             {
-                return Ok(false);
+                Err(format!("{} does not read as a row and a column", excerpt(phrase.text.trim())))
             }
-            Some(pairs) => {
-                self.interrupt(boards)?;
-                let columns = columns(&pairs, boards);
-                boards.push(phrase.line, columns);
+            _ => return false,
+        };
+        let row = pair.as_ref().ok().map(Pair::row);
+        // Brackets around a solution say where it ends. Without them a line does, or a row that comes again.
+        let outer_depth = phrase.depth - usize::from(phrase.bracketed);
+        let has_ended = match outer_depth {
+            0 => {
+                phrase.line > self.last_line
+                    && ((self.shares_lines && !is_inside) || row.is_some_and(|row| self.rows.contains(&row)))
             }
-            None if phrase.is_blank() || !self.is_damaged(phrase, boards) => return Ok(false),
-            None if self.one_by_one => self.add(phrase, Err(damage()), boards)?,
-            None => boards.push(phrase.line, Err(damage())),
+            _ => phrase.lowest_depth < outer_depth,
+        };
+        if has_ended {
+            self.interrupt(boards);
         }
-        Ok(true)
+        if self.pairs.is_empty() {
+            self.line = phrase.line;
+        }
+        self.shares_lines = self.last_line == phrase.line || (self.shares_lines && !self.pairs.is_empty());
+        self.last_line = phrase.line;
+        self.rows.extend(row);
+        self.pairs.push(pair);
+        true
     }
 
-    fn interrupt(&mut self, boards: &mut Boards) -> Result<(), Error> {
-        if let Some(Unfinished { line, pairs, .. }) = self.unfinished.take() {
-            let pairs: Result<Vec<_>, _> = pairs.into_iter().collect();
-            let columns = pairs.and_then(|pairs| columns(&pairs, boards));
-            boards.push(line, columns);
+    fn interrupt(&mut self, boards: &mut Boards) {
+        self.rows.clear();
+        match std::mem::take(&mut self.pairs).into_iter().collect::<Result<Vec<_>, _>>() {
+            Ok(pairs) if pairs.is_empty() => {}
+            // Any sentence may have two numbers in it.
+            Ok(pairs) if self.is_in_prose() && pairs.len() < 4 && boards.wanted_size != Some(pairs.len()) => {
+                boards.push_scrap(self.line, "the solution has too few queens")
+            }
+            Ok(pairs) => push_pairs(self.line, &pairs, boards),
+            Err(cause) => boards.push_scrap(self.line, cause),
         }
-        Ok(())
+    }
+
+    fn label_len(&self, _: &Phrase) -> usize {
+        0
     }
 }
 
-fn columns(pairs: &[Pair], boards: &mut Boards) -> Result<Vec<u32>, String> {
+fn push_pairs(line: u64, pairs: &[Pair], boards: &mut Boards) {
+    let columns = columns(pairs, boards);
+    let strays = pairs.iter().filter(|pair| pair.row() as usize > pairs.len() + 1).count();
+    boards.scraps += u64::from(columns.is_err() && (pairs.len() < 3 || strays > 1));
+    boards.push(line, columns);
+}
+
+fn columns(pairs: &[Pair], boards: &mut Boards) -> Columns {
     let n = pairs.len();
     let numbers = pairs.iter().flat_map(|pair| match pair {
         Pair::Numbers(both) => &both[..],

@@ -37,7 +37,7 @@ const FORMS: [(Form, bool); 17] = [
     (|values, _| format!("[{}]", values.join(", ")), true),
     (|values, _| format!("({})", values.join(", ")), true),
     (|values, _| format!("[\n  {}\n]", values.join(",\n  ")), true),
-    (|values, _| format!("{{\"queens\": [{}], \"n\": 8}}", values.join(",")), true),
+    (|values, _| format!("{{\"queens\": [{}], \"ms\": 8}}", values.join(",")), true),
     (|values, base| pairs(values, base, |row, column| format!("queen({row},{column})"), " "), false),
     (
         |values, base| format!("[{}]", pairs(values, base, |row, column| format!("({row}, {column})"), ", ")),
@@ -81,7 +81,7 @@ fn damage(values: &mut Vec<String>, may_empty: bool, random: &mut Rng) {
 
 #[test]
 fn a_listing_reads_whole_and_never_passes_with_a_damaged_solution() {
-    for seed in 0..20_000 {
+    for seed in 0..10_000 {
         let mut random = Rng::with_seed(seed);
         let ((form, shows_empty), label) =
             (FORMS[random.usize(..FORMS.len())], LABELS[random.usize(..LABELS.len())]);

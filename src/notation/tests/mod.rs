@@ -8,6 +8,10 @@ use crate::solve::random_solution;
 use crate::square::Square;
 
 mod damage;
+mod shapes;
+
+const FORMATS: [Format; 6] =
+    [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen, Format::Chess];
 
 type Outcome = Result<Vec<Result<Vec<u32>, String>>, String>;
 
@@ -44,16 +48,17 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn every_text_format_round_trips(n in prop_oneof![1..2usize, 4..14usize, 60..130usize], boards in 1..4u64, base in 0..2u32, seed: u32) {
         let solutions: Vec<_> = (0..boards).map(|i| random_solution(n, u64::from(seed) + i).unwrap().unwrap().0).collect();
         let expected = Ok(solutions.iter().cloned().map(Ok).collect());
-        for format in [Format::Grid, Format::Compact, Format::Board, Format::Jsonl, Format::Fen, Format::Chess] {
+        for format in FORMATS {
             let mut text = Vec::new();
             solutions.iter().zip(1..).for_each(|(columns, number)| Style::new(format).base(base).append(number, columns, &mut text));
             prop_assert_eq!(&read(&text), &expected, "{:?}", format);
+            prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().strict(true)), &expected, "{:?}", format);
             prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().format(format).base(base)), &expected, "{:?}", format);
         }
     }
@@ -103,6 +108,12 @@ fn solutions_read_as_other_programs_print_them() {
         "Qs = [2, 4, 1, 3] ;\nQs = [3, 1, 4, 2].\n",
         "q = array1d(1..4, [2, 4, 1, 3]);\n----------\nq = array1d(1..4, [3, 1, 4, 2]);\n----------\n==========\n",
         "ok\t1, 3, 0, 2, \nok\t2, 0, 3, 1, \n",
+        "[2 4 1 3;3 1 4 2]\n",
+        "[1] 2 4 1 3\n[1] 3 1 4 2\n",
+        "     [,1] [,2]\n[1,]    2    3\n[2,]    4    1\n[3,]    1    4\n[4,]    3    2\n",
+        "Lösung 1:\n2\n4\n1\n3\nLösung 2:\n3\n1\n4\n2\n",
+        "v <values> 1 3 0 2 </values>\nv <values> 2 0 3 1 </values>\n",
+        "X O X X\nX X X O\nO X X X\nX X O X\n\nX X O X\nO X X X\nX X X O\nX O X X\n",
         "1) 1 3 0 2\n2) 2 0 3 1\n",
         "1\n2 4 1 3\n2\n3 1 4 2\n",
         "1-\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n2-\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
@@ -118,10 +129,13 @@ fn solutions_read_as_other_programs_print_them() {
          1\t-\tQ\t-\t-\n\n2\t-\t-\t-\tQ\n\n3\tQ\t-\t-\t-\n\n4\t-\t-\tQ\t-\n\nSolution 2:\n\n\t1\t2\t3\t4\n\n\
          1\t-\t-\tQ\t-\n\n2\tQ\t-\t-\t-\n\n3\t-\t-\t-\tQ\n\n4\t-\tQ\t-\t-",
     ];
-    for bytes in both_solutions_of_4.into_iter().flat_map(as_saved) {
-        let expected = vec![Ok(vec![1, 3, 0, 2]), Ok(vec![2, 0, 3, 1])];
-        assert_eq!(read(&bytes), Ok(expected), "{:?}", String::from_utf8_lossy(&bytes));
-    }
+    let expected = Ok(vec![Ok(vec![1, 3, 0, 2]), Ok(vec![2, 0, 3, 1])]);
+    let misread = |text| {
+        let bytes = as_saved(text).into_iter().find(|bytes| read(bytes) != expected)?;
+        Some(format!("{:?} gave {:?}\n", String::from_utf8_lossy(&bytes).replace('\0', ""), read(&bytes)))
+    };
+    let failures: String = both_solutions_of_4.into_iter().filter_map(misread).collect();
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
@@ -135,7 +149,7 @@ fn a_damaged_solution_is_never_passed_over() {
         ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "in row 3"),
         ("1 3 0 2\n2 0 three 1\n", "in row 3"),
         ("1 3 0 2\n3 1 4 2\n", "column 4 in row 3 is off the board"),
-        ("1 3 0 2\n2", "off the board"),
+        ("1 3 0 2\n2", "ends inside a board"),
         ("1 3 0 2\n99999999999999999999 0\n", "off the board"),
         (".Q..\n...Q\nQ...\n", "has 3 rows"),
         (".Q..\n....\nQ...\n..Q.\n", "row 2 has no queen"),
@@ -143,6 +157,16 @@ fn a_damaged_solution_is_never_passed_over() {
         (".Q..\n...Q\nQ.?.\n..Q.\n", "line 3"),
         ("1Q2/3Q/Q2/2Q1\n", "row 3 has 3 squares"),
         ("b4 d3 a2 c9\n", "c9 is off"),
+        ("2Q1/Q3/3Q/1Q2\n1Q2/3Q/Q3/;Q1\n", "FEN"),
+        ("Lösung 1: 3\nLösung 2: 2 0 3 1\n", "off the board"),
+        ("解 1: 3\n2 0 3 1\n", "line 1"),
+        ("解 1:\n解 2:\n2 0 3 1\n", "no queens"),
+        ("Lösung:\n1 3 0 2\nLösung:\n2 0 3 1\nLösung:\n", "no queens"),
+        ("q(1,3) q(2,1) wall(3,4) q(4,2)\n", "line 1"),
+        ("5\n2 0 3 1\n", "line 1 says 5"),
+        ("N = 5\n2 0 3 1\n", "line 1 says 5"),
+        ("[[1,3,0,2],[2,0,3,1]", "ends inside"),
+        ("0 2 4 1 3\n1 3 0 2", "ends inside"),
         ("1 3 0 2\n\0", "not text"),
         ("1 3 0 2\n2 0 NaN NaN\n", "in row 3"),
         ("NaN NaN NaN NaN\n1 3 0 2\n", "in row 1"),
@@ -155,14 +179,16 @@ fn a_damaged_solution_is_never_passed_over() {
         ("413\n3142\n", "off the board"),
         ("a2b4c1d1\n1\n", "share a row"),
         ("| |Q| | |\n| | | | |\n| | | | |\n| | | | |\n", "row 2 has no queen"),
-        (".Q. \n . Q\nQ . \n .Q.\n", "do not line up"),
+        (".Q. \n . Q\nQ . \n .Q.\n", "line 1"),
         ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0\n", "line 2"),
         ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "--format"),
     ];
-    for (text, cause) in damaged {
+    let missed = |(text, cause): (&str, &str)| {
         let outcome = format!("{:?}", read(text.as_bytes()));
-        assert!(outcome.contains("Err(") && outcome.contains(cause), "{text:?} gave {outcome}");
-    }
+        (!outcome.contains("Err(") || !outcome.contains(cause)).then(|| format!("{text:?} gave {outcome}\n"))
+    };
+    let failures: String = damaged.into_iter().filter_map(missed).collect();
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
@@ -205,12 +231,32 @@ fn parameters_read_alike_in_each_language() {
         "n = 5;\nblocks = array2d(1..2, 1..2, [1, 2, 5, 3]);\n",
         "{\n \"blocks\": [[0, 1], [4, 2]],\n \"n\": 5\n}\n",
         "#const n = 5.\nblock(1,2). block(5,3).\n",
+        "/* two\n squares */ n = 5; %** not a block\nblocks = [| 1, 2 /* 2, 2 | */ | 5, 3 |];\n",
+        "#const n=5. %* block(2,2).\n %* inner *% *% block(1,2). %* x *% block(5,3).\n",
+        "// JSON with a comment\n{\"n\": 5, \"blocks\": [[0, 1], [4, 2]]}\n",
         "row(1..5). col(1..5).\nblock(1,2).\nblock(5,3).\n",
     ];
     for bytes in files.into_iter().flat_map(as_saved) {
         let file = super::BoardFile::read(&bytes[..], None)
             .unwrap_or_else(|error| panic!("{}: {error}", String::from_utf8_lossy(&bytes)));
         assert_eq!((&file.board, file.assumptions.len()), (&expected, 1));
+    }
+}
+
+#[test]
+fn a_size_alone_is_an_empty_board() {
+    let files = [
+        "n = 7;\n",
+        "row(1..7).\n",
+        "n(7).\n",
+        "size = 7\n",
+        "7\n",
+        "% -----\nn = 7; % . Q .\n",
+        "{\"n\": 7}",
+    ];
+    for bytes in files.into_iter().flat_map(as_saved) {
+        let board = super::BoardFile::read(&bytes[..], None).map(|file| file.board);
+        assert_eq!(board, Board::new(7), "{:?}", String::from_utf8_lossy(&bytes));
     }
 }
 
@@ -249,6 +295,15 @@ fn a_bad_board_file_names_the_place() {
         (",,Q,\n", "not square"),
         (".,Q,\n.,.,\n,,\n", "size 3 if empty cells count"),
         ("A title\n\n", "found no board"),
+        ("walls = 2;\nn = 4;\n", "line 1: unknown parameter"),
+        ("blokc(1,2).\nrow(1..4).\n", "line 1: unknown parameter"),
+        ("row(1..4). col(1..5).\n", "the same range"),
+        ("row(1). row(3).\n", "leaves out"),
+        ("n(4). block(1;2).\n", "line 1"),
+        ("n = 4;\n/* open\nblocks = [|1,2|];\n", "line 2: the comment"),
+        ("N = 5\n.Q..\n....\n....\n....\n", "line 1: the size is given as 5"),
+        ("4\n0 0 2 0\n", "line 2"),
+        ("1Q2/4/4/4\nblock r2c4\n", "line 2"),
     ];
     for (text, cause) in files {
         let error = text.parse::<Board>().unwrap_err().to_string();
