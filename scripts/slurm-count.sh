@@ -68,7 +68,7 @@ run_task() {
 refuse_failed_audits() {
     local failed
     failed=$(compgen -G 'audits/*.failed') || return 0
-    echo "error: these audits failed; remove each and its shard, and submit again: ${failed//$'\n'/ }" >&2
+    echo "error: these audits failed; count the pieces that each names again with --recount, or remove its shard; then remove it and submit again: ${failed//$'\n'/ }" >&2
     exit 3
 }
 
@@ -111,12 +111,17 @@ refuse_options() {
             fail "$option: the jobs run in FOLDER"
         elif [[ $name == --??* && --clusters == "$name"* || $option =~ ^-[HhOQsvW]*M ]]; then
             fail "$option: run the script on that cluster, so that it sees its queue and its limits"
+        elif [[ $name == --no-r* && --no-requeue == "$name"* ]]; then
+            fail "$option: a task requeues itself before its time limit"
         elif [[ $name == --wrap ]]; then
             fail "$option: the script is the job"
         fi
     done
-    [[ -z ${SBATCH_CLUSTERS:-} ]] || fail "SBATCH_CLUSTERS is set: run the script on that cluster"
-    unset SBATCH_ARRAY_INX
+    for name in SBATCH_CLUSTERS SLURM_CLUSTERS; do
+        [[ -z ${!name:-} ]] || fail "$name is set: run the script on that cluster"
+    done
+    # These would change the array, stop the requeue, or hide jobs from squeue.
+    unset SBATCH_ARRAY_INX SBATCH_NO_REQUEUE "${!SQUEUE_@}"
 }
 
 # Submits the array of $tasks tasks if there are any, and the merge, or else neither.
@@ -175,8 +180,8 @@ submit() {
     fi
     refuse_failed_audits
     name=nq-fast-$n-$(pwd -P | cksum | cut -d ' ' -f 1)
-    pending=$(squeue --noheader --name "$name" --format %i)
-    [[ -z $pending ]] || fail "jobs for this count are still queued or running; see: squeue --name $name"
+    pending=$(squeue --noheader --all --name "$name" --format %i)
+    [[ -z $pending ]] || fail "jobs for this count are still queued or running; see: squeue --all --name $name"
 
     # A count keeps the format version that it began with, whatever build goes on with it.
     if compgen -G 'shards/*.nq' > /dev/null; then

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the steps of docs/new-count.md as written, but for a small N. Two folders stand in for two
-# machines, and the first shard that one of them is given fails. Needs GNU parallel and rsync.
+# machines, which have files of an earlier count. One job fails, and one file does not come back.
+# Needs GNU parallel and rsync.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 binary=$(realpath "${NQ_FAST:-$root/target/release/nq-fast}")
@@ -18,6 +19,7 @@ cat > bin/as-if-remote <<'END'
 cd "$WORK/$1" || exit 255
 shift
 [[ $1 != -- ]] || shift
+if [[ $* == *'rsync --server --sender'* ]] && mkdir "$WORK/lost-once" 2> /dev/null; then exit 255; fi
 SHELL=$BASH PATH=$PWD:$PATH exec bash -c "$*"
 END
 cat > two/nq-fast <<'END'
@@ -27,12 +29,18 @@ exec "$WORK/bin/nq-fast" "$@"
 END
 chmod +x bin/as-if-remote two/nq-fast
 
+for machine in one two; do
+    mkdir "$machine/shards"
+    for shard in {1..8}; do nq-fast count 12 --shard "$shard/8" --checkpoint "$machine/shards/$shard.nq" 2> /dev/null; done
+done
+
 cd here
 printf '1/as-if-remote %s\n' one two > machines
 # shellcheck disable=SC2016
 sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/docs/new-count.md" | sed 's/^n=28 shards=.*/n=16 shards=8/' > steps.sh
 bash -euo pipefail steps.sh > log 2>&1 || { cat log && exit 1; }
-[[ -d $work/failed-once && $(< count.txt) == 14772512 ]]
+[[ -d $work/failed-once && -d $work/lost-once && $(< count.txt) == 14772512 ]]
+grep -q 'weights passed' report.txt
 grep -q 'No fault' report.txt
 grep -q 'No fault' report-plain.txt
 grep -q 'as-if-remote one' jobs.log

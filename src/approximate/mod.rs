@@ -11,10 +11,10 @@ use population::Tally;
 use probe::{Field, Probe};
 use rayon::prelude::*;
 
-use crate::bits::scrambled;
 use crate::board::Board;
 use crate::error::Error;
 use crate::monitor::Monitor;
+use crate::numbering::arithmetic::scrambled;
 use crate::simd::{Kernel, Simd, vectorised, with_simd};
 
 /// A Monte Carlo estimate to run: a board and options. It runs on the current rayon pool.

@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(40);
 const STEPS: u32 = 1 << 16;
 
 #[derive(Clone, Debug)]
-enum Plain {
+enum AnyWalker {
     Narrow(Walker),
     Wide(Box<WideWalker>),
 }
@@ -30,7 +30,7 @@ pub(crate) struct Guided {
     /// The rows that it fills.
     rows: Vec<usize>,
     /// `None` once there are no more.
-    plain: Option<Plain>,
+    plain: Option<AnyWalker>,
     /// The time that plain search has had since it last yielded, and how much it gets.
     barren: Duration,
     patience: Duration,
@@ -43,10 +43,10 @@ impl Guided {
         let (rows, plain) = match remainder {
             None => (Vec::new(), None),
             Some(_) if board.size() <= LARGEST_NARROW => {
-                ((0..depth).collect(), Some(Plain::Narrow(Walker::new(&board.open_rows(), depth))))
+                ((0..depth).collect(), Some(AnyWalker::Narrow(Walker::new(&board.open_rows(), depth))))
             }
             Some(remainder) => {
-                (remainder.rows.clone(), Some(Plain::Wide(Box::new(WideWalker::new(remainder)))))
+                (remainder.rows.clone(), Some(AnyWalker::Wide(Box::new(WideWalker::new(remainder)))))
             }
         };
         Self { board, rows, plain, barren: Duration::ZERO, patience: PATIENCE }
@@ -69,8 +69,8 @@ impl Guided {
         let mut clock = None;
         loop {
             match match self.plain.as_mut()? {
-                Plain::Narrow(walker) => walker.advance(STEPS),
-                Plain::Wide(walker) => walker.advance(STEPS),
+                AnyWalker::Narrow(walker) => walker.advance(STEPS),
+                AnyWalker::Wide(walker) => walker.advance(STEPS),
             } {
                 Pause::Found => break,
                 Pause::Ended => self.plain = None,
@@ -82,8 +82,8 @@ impl Guided {
             }
         }
         Some(match self.plain.as_ref()? {
-            Plain::Narrow(walker) => walker.found(),
-            Plain::Wide(walker) => (walker.found(), Attacks::default()),
+            AnyWalker::Narrow(walker) => walker.found(),
+            AnyWalker::Wide(walker) => (walker.found(), Attacks::default()),
         })
     }
 
@@ -95,8 +95,8 @@ impl Guided {
     pub(crate) fn leap(&mut self, backend: Backend, monitor: &Monitor) -> Result<(), Error> {
         let Some(plain) = self.plain.as_mut().filter(|_| self.barren >= self.patience) else { return Ok(()) };
         let position = match plain {
-            Plain::Narrow(walker) => walker.position(),
-            Plain::Wide(walker) => walker.position(),
+            AnyWalker::Narrow(walker) => walker.position(),
+            AnyWalker::Wide(walker) => walker.position(),
         };
         let clock = Instant::now();
         let next = position.map(|(columns, inclusive)| {
@@ -104,8 +104,8 @@ impl Guided {
         });
         match (next.transpose()?.flatten(), plain) {
             (None, _) => self.plain = None,
-            (Some(columns), Plain::Narrow(walker)) => walker.seek(&columns),
-            (Some(columns), Plain::Wide(walker)) => walker.seek(&columns),
+            (Some(columns), AnyWalker::Narrow(walker)) => walker.seek(&columns),
+            (Some(columns), AnyWalker::Wide(walker)) => walker.seek(&columns),
         }
         // So the solver never takes much more than half of the time, even where it is no help.
         self.patience =

@@ -1,6 +1,6 @@
 //! The bitmask backtracker on a vector of boards at a time, for up to 32 columns.
 //!
-//! Each row has a batch of partial boards. A sweep gives every board in it the lowest column that it
+//! Each row has a batch of partial boards. A sieve gives every board in it the lowest column that it
 //! has not tried, sends on the children that still have room in the next few rows, and keeps the
 //! parents with columns left. No branch depends on a single board, so solutions come out of order.
 //!
@@ -17,7 +17,7 @@ use crate::simd::{Backend, Batch, Simd, vectorised, with_simd};
 
 /// The boards that a row collects before they are searched.
 const BATCH: usize = 512;
-/// The boards that may wait in a row for more to join them, since a short sweep wastes its set-up.
+/// The boards that may wait in a row for more to join them, since a short sieve wastes its set-up.
 const LEFT_OVER: usize = 128;
 /// The rows in which a child must have room. Each costs a few operations and saves whole subtrees.
 pub(super) const LOOKAHEAD: usize = 4;
@@ -47,7 +47,7 @@ impl Path {
     }
 }
 
-/// The ways to fill `rows` from each start, or too few if `monitor` is cancelled. A sweep adds at most
+/// The ways to fill `rows` from each start, or too few if `monitor` is cancelled. A sieve adds at most
 /// a batch, so the counter cannot wrap in any run that ends.
 pub(super) fn count(backend: Backend, rows: &[u64], starts: &[Attacks], monitor: &Monitor) -> u64 {
     let mut found = 0;
@@ -133,7 +133,7 @@ fn drain<S: Simd, const FIELDS: usize, const AHEAD: usize>(
         vectorised!(simd, {
             while boards.len() > left_over && below[0].len() < BATCH {
                 placed[0] += boards.len() as u64;
-                sweep::<S, FIELDS, AHEAD>(simd, rows, boards, &mut below[0]);
+                sieve::<S, FIELDS, AHEAD>(simd, rows, boards, &mut below[0]);
             }
         });
         drain::<S, FIELDS, AHEAD>(simd, &rows[1..], (below, &mut placed[1..]), LEFT_OVER, monitor, solved);
@@ -141,7 +141,7 @@ fn drain<S: Simd, const FIELDS: usize, const AHEAD: usize>(
 }
 
 #[inline(always)]
-fn sweep<S: Simd, const FIELDS: usize, const AHEAD: usize>(
+fn sieve<S: Simd, const FIELDS: usize, const AHEAD: usize>(
     simd: S,
     rows: &[u64],
     boards: &mut Batch<FIELDS>,
@@ -152,7 +152,7 @@ fn sweep<S: Simd, const FIELDS: usize, const AHEAD: usize>(
     let excuses: [u32; AHEAD] = from_fn(|ahead| u32::from(ahead + 1 >= rows.len()));
     let (path_field, path_shift) = ((rows.len() - 1) / Path::LOW_ROWS, (rows.len() - 1) % Path::LOW_ROWS * 5);
 
-    let mut parents = boards.sweep();
+    let mut parents = boards.sieve();
     let mut children = children.append(parents.len());
     while let Some((mut parent, live)) = parents.next(simd) {
         let queen = simd.lowest_bit32(parent[3]);

@@ -182,6 +182,13 @@ pub(super) struct Constraints {
 }
 
 #[derive(Args)]
+pub(super) struct Cache {
+    /// The cache that each thread can count on, such as 2M; no result depends on it [default: from the CPU]
+    #[arg(long = "cache", value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
+    pub bytes: Option<u64>,
+}
+
+#[derive(Args)]
 pub(super) struct CountArgs {
     /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
@@ -216,18 +223,23 @@ pub(super) struct CountArgs {
     /// With --approximate: the seed of the random numbers
     #[arg(long, value_name = "S", requires = "approximate", conflicts_with = "estimate", value_parser = whole, allow_negative_numbers = true)]
     pub seed: Option<u64>,
-    /// How long --estimate or --approximate samples for [default: about 10]
+    /// How long --estimate or --approximate samples for [default: about 10; 45 for --estimate from N = 27]
     #[arg(long, value_name = "S", value_parser = seconds, requires = "sampling", allow_negative_numbers = true)]
     pub seconds: Option<Duration>,
     /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
     #[arg(long, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
     pub memory: Option<u64>,
+    #[command(flatten)]
+    pub cache: Cache,
     /// Save progress to FILE, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Seconds between saves, up to 30
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]
     pub checkpoint_interval: f64,
+    /// Count these pieces of the checkpoint again, as `audit` numbers them, or `all`
+    #[arg(long, value_name = "PIECES", value_delimiter = ',', value_parser = pieces, requires = "checkpoint", allow_negative_numbers = true)]
+    pub recount: Vec<usize>,
     /// Go without a lock on the checkpoint, where the file system has none or a dead node holds it
     #[arg(long, requires = "checkpoint")]
     pub no_lock: bool,
@@ -366,6 +378,8 @@ pub(super) struct BenchArgs {
     /// Runs at each thread count [default: 5, or as many as fit in 25 s]
     #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| in_range(text, 1, 10_000))]
     pub runs: Option<u64>,
+    #[command(flatten)]
+    pub cache: Cache,
     /// Also draw the results, as SVG
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
@@ -406,6 +420,11 @@ pub(super) struct AuditArgs {
     /// Recompute with the plain version, which shares no code with the fast ones and is far slower
     #[arg(long)]
     pub plain: bool,
+    /// Also test that the weights of the files' size and format version stand for every term once
+    #[arg(long)]
+    pub weights: bool,
+    #[command(flatten)]
+    pub cache: Cache,
 }
 
 fn thread_range(text: &str) -> Result<RangeInclusive<usize>, String> {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use nq_fast::{Approximate, Approximation, Audit, Auditor, Error, LayerSum, Monitor, Sampler, ShardSet};
+use nq_fast::{Audit, Auditor, Comparison, Counter, Monitor, ShardSet};
 use serde_json::{Value, json};
 
 use super::args::{AuditArgs, Common};
@@ -15,55 +15,36 @@ use super::{machine, merge};
 /// Without `--pieces`: how many are rechecked, unless all the work took less than some seconds.
 const SAMPLE: usize = 20;
 const QUICK_SECONDS: f64 = 10.0;
-/// An estimate contradicts a count only if it is this precise, and this many standard errors away.
-const PRECISE: f64 = 0.02;
-const TOO_FAR: f64 = 6.0;
 
 struct Findings<'a> {
     set: &'a ShardSet,
     audit: Audit,
     seed: u64,
     seconds: f64,
-    /// These two exist once the count is complete.
-    total: Option<Result<u128, Error>>,
-    approximation: Option<Approximation>,
 }
 
 pub(super) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
-    let (set, monitor, pool) =
-        (merge::gather(&args.files.paths)?, Monitor::new(), thread_pool(common.useful_threads())?);
-    let (seed, clock) = (args.seed.unwrap_or_else(|| fastrand::u32(..).into()), Instant::now());
+    let set = merge::gather(&args.files.paths)?;
+    let monitor = Monitor::new();
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let pieces = args.pieces.unwrap_or(if set.seconds() < QUICK_SECONDS { usize::MAX } else { SAMPLE });
-    let auditor = Auditor::new(&set).pieces(pieces).seed(seed).plain(args.plain).kernel(common.kernel());
-    let auditor = auditor.memory_limit(machine::memory_allowed()).monitor(&monitor);
+    let auditor = Auditor::new(&set)
+        .pieces(pieces)
+        .seed(seed)
+        .plain(args.plain)
+        .weights(args.weights)
+        .approximate(Duration::from_secs_f64(set.seconds().clamp(0.2, 10.0)))
+        .kernel(common.kernel())
+        .memory_limit(machine::memory_allowed())
+        .monitor(&monitor);
+    let auditor = args.cache.bytes.into_iter().fold(auditor, Auditor::cache);
+    let pool = thread_pool(common.useful_threads())?;
+    let clock = Instant::now();
     let audit = Supervisor::new("audit".into(), common.progress, &monitor).run(&pool, || auditor.run())?;
-    let seconds = clock.elapsed().as_secs_f64();
+    let findings = Findings { set: &set, audit, seed, seconds: clock.elapsed().as_secs_f64() };
 
-    let sampler = Sampler::new(set.board()).seed(seed).monitor(&monitor);
-    let sampler = sampler.time(Duration::from_secs_f64(set.seconds().clamp(0.2, 10.0)));
-    let sample =
-        || Supervisor::new("sampling".into(), common.progress, &monitor).run(&pool, || sampler.run());
-    let approximation = set.is_finished().then(sample).transpose()?;
-    let findings = Findings {
-        set: &set,
-        audit,
-        seed,
-        seconds,
-        total: set.is_finished().then(|| set.total()),
-        approximation,
-    };
-
-    let faults = findings.faults();
-    let printed = if args.files.json {
-        output::line(findings.json(&faults))
-    } else {
-        output::line(findings.text(&faults))
-    };
-    if faults.is_empty() {
-        printed
-    } else {
-        Err(Error::CheckFailed(format!("the audit failed:\n  {}", faults.join("\n  "))).into())
-    }
+    let printed = if args.files.json { output::line(findings.json()) } else { output::line(findings.text()) };
+    merge::verdict("audit", &findings.audit).and(printed)
 }
 
 /// A subtotal in solutions. Only the sum of all is sure to be whole.
@@ -80,52 +61,31 @@ impl Findings<'_> {
         self.audit.kernel.map_or("plain".into(), |kernel| kernel.to_string())
     }
 
-    /// The estimate of a layer, or of all for `None`, and how many standard errors it is above the count.
-    fn comparison(&self, layer: Option<&LayerSum>) -> Option<(Approximate, f64)> {
-        let approximation = self.approximation.as_ref()?;
-        let (mut estimate, sixths) = match layer {
-            Some(sum) => (approximation.layers[sum.layer?], sum.sixths),
-            None => (
-                approximation.total,
-                self.audit
-                    .layers
-                    .iter()
-                    .filter(|sum| sum.layer.is_some())
-                    .map(|sum| sum.sixths)
-                    .fold(0, u128::saturating_add),
+    /// What no check of this audit has covered.
+    fn taken_on_trust(&self) -> Vec<String> {
+        let Self { set, audit, .. } = self;
+        let unchecked = audit.recorded_pieces - audit.checked.len();
+        let is_published = audit.count.is_some()
+            && !set.is_constrained()
+            && !set.is_unique()
+            && set.size() <= Counter::LARGEST_CHECKED;
+        let trusted = [
+            (
+                unchecked > 0,
+                format!("{} that this audit did not recompute", plural(unchecked, "recorded piece")),
             ),
-        };
-        let n = self.set.size();
-        if n.is_multiple_of(2)
-            && !self.set.is_constrained()
-            && layer.is_some_and(|sum| sum.layer.map(|layer| 4 * layer) != Some(n))
-        {
-            estimate.log10 += 2f64.log10();
-        }
-        // A small board can come out exact, but for rounding.
-        estimate.relative_error = estimate.relative_error.max(1e-9);
-        Some((estimate, estimate.errors_from(sixths as f64 / 6.0))).filter(|_| estimate.log10.is_finite())
-    }
-
-    fn faults(&self) -> Vec<String> {
-        let wrong = self.audit.checked.iter().filter(|piece| !piece.agrees());
-        let mut faults: Vec<_> = wrong.map(output::mismatch).collect();
-        faults.extend(self.total.iter().filter_map(|total| Some(total.as_ref().err()?.to_string())));
-        for layer in self.audit.layers.iter().filter(|sum| sum.exact).map(Some).chain([None]) {
-            if let Some((estimate, errors)) = self.comparison(layer)
-                && estimate.relative_error < PRECISE
-                && errors.abs() > TOO_FAR
-            {
-                let name = layer
-                    .and_then(|sum| sum.layer)
-                    .map_or("the total".into(), |layer| format!("layer {layer}"));
-                faults.push(format!(
-                    "{name} is {:.0} standard errors from its estimate of {estimate}",
-                    errors.abs()
-                ));
-            }
-        }
-        faults
+            (
+                audit.kernel.is_some(),
+                "the fast code, which both counted and recomputed; --plain shares none of it".into(),
+            ),
+            (
+                audit.weights_ok.is_none() && !is_published,
+                "the weights of the terms; --weights tests them".into(),
+            ),
+            (true, "the colour split's formula, and the proof that the moment bound skips only zeros".into()),
+            (true, "that no file is forged: its checksum detects only accidents".into()),
+        ];
+        trusted.into_iter().filter_map(|(is_trusted, what)| is_trusted.then_some(what)).collect()
     }
 
     /// The numbers of bad pieces that the report gives odds for.
@@ -139,7 +99,7 @@ impl Findings<'_> {
         bad
     }
 
-    fn text(&self, faults: &[String]) -> String {
+    fn text(&self) -> String {
         let (Self { set, audit, .. }, mut text) = (self, String::new());
         let mut line = |line: String| writeln!(text, "{line}").expect("a string takes any text");
         line(format!("Audit by nq-fast {} on {}", env!("CARGO_PKG_VERSION"), nq_fast::cpu_name()));
@@ -169,33 +129,35 @@ impl Findings<'_> {
         if !audit.confirmed_shards.is_empty() {
             line(format!("  done twice, with one result: shards {}", output::runs(&audit.confirmed_shards)));
         }
+        if !audit.agreeing_shards.is_empty() {
+            let shards = output::runs(&audit.agreeing_shards);
+            line(format!("  in files that agree, and may share their work: shards {shards}"));
+        }
 
         line(format!(
             "\n{:<9} {:>24}{}",
             "Layer",
             "Solutions",
-            if self.approximation.is_some() { "   Monte Carlo estimate" } else { " so far" }
+            if set.is_finished() { "   Monte Carlo estimate" } else { " so far" }
         ));
-        let compared = |layer| {
-            let shown = |(estimate, errors): (Approximate, f64)| {
-                format!(
-                    "   {estimate} ± {:.2}%, {errors:+.1} standard errors",
-                    100.0 * estimate.relative_error
-                )
+        let compared = |comparison: Option<Comparison>| {
+            let Some(Comparison { approximate, standard_errors, .. }) = comparison else {
+                return String::new();
             };
-            self.comparison(layer).map(shown).unwrap_or_default()
+            let percent = 100.0 * approximate.relative_error;
+            format!("   {approximate} ± {percent:.2}%, {standard_errors:+.1} standard errors")
         };
         for sum in &audit.layers {
             let name = sum.layer.map_or("symmetric".into(), |layer| {
                 format!("{layer}{}", if sum.exact { "" } else { " (about)" })
             });
-            line(format!("{name:<9} {:>24}{}", solutions(sum.sixths), compared(Some(sum))));
+            line(format!("{name:<9} {:>24}{}", solutions(sum.sixths), compared(sum.estimate)));
         }
-        if let (Some(Ok(total)), []) = (&self.total, faults) {
+        if let Some(total) = audit.count {
             line(format!(
                 "{:<9} {total:>24}{}",
                 "Count",
-                if set.is_unique() { " unique".into() } else { compared(None) }
+                if set.is_unique() { " unique".into() } else { compared(audit.estimate) }
             ));
         }
 
@@ -224,15 +186,23 @@ impl Findings<'_> {
             "Chance of catching a fault: {}",
             self.suppositions().into_iter().map(odds).collect::<Vec<_>>().join(", ")
         ));
-        text + if faults.is_empty() { "\nNo fault was found." } else { "\nFAILED" }
+        if let Some(is_right) = audit.weights_ok {
+            line(format!("\nThe weights {} their test.", if is_right { "passed" } else { "FAILED" }));
+        }
+        line("\nTaken on trust".into());
+        self.taken_on_trust().into_iter().for_each(|what| line(format!("  {what}")));
+        text + if audit.faults.is_empty() { "\nNo fault was found." } else { "\nFAILED" }
     }
 
-    fn json(&self, faults: &[String]) -> Value {
+    fn json(&self) -> Value {
         let Self { set, audit, .. } = self;
-        let compared = |layer| {
-            self.comparison(layer).map(|(estimate, errors)| {
-                json!({"approximate_count": estimate.to_string(), "relative_error": estimate.relative_error, "standard_errors": errors})
-            })
+        let compared = |comparison: Option<Comparison>| {
+            let Comparison { approximate, standard_errors, .. } = comparison?;
+            Some(json!({
+                "approximate_count": approximate.to_string(),
+                "relative_error": approximate.relative_error,
+                "standard_errors": standard_errors,
+            }))
         };
         let pieces = audit.checked.iter().map(|piece| {
             json!({
@@ -245,7 +215,7 @@ impl Findings<'_> {
             })
         });
         let layers = audit.layers.iter().map(|sum| {
-            json!({"layer": sum.layer, "sixths": sum.sixths.to_string(), "exact": sum.exact, "estimate": compared(Some(sum))})
+            json!({"layer": sum.layer, "sixths": sum.sixths.to_string(), "exact": sum.exact, "estimate": compared(sum.estimate)})
         });
         let done_by = audit
             .contributors
@@ -262,10 +232,12 @@ impl Findings<'_> {
             "shards": set.shards(),
             "finished": set.is_finished(),
             "fraction": set.fraction(),
-            "count": self.total.as_ref().and_then(|total| total.as_ref().ok()).filter(|_| faults.is_empty()).map(u128::to_string),
-            "estimate": compared(None),
-            "ok": faults.is_empty(),
-            "faults": faults,
+            "count": audit.count.map(|count| count.to_string()),
+            "estimate": compared(audit.estimate),
+            "ok": audit.faults.is_empty(),
+            "faults": audit.faults,
+            "weights_ok": audit.weights_ok,
+            "taken_on_trust": self.taken_on_trust(),
             "seed": self.seed.to_string(),
             "method": self.method(),
             "seconds": self.seconds,
@@ -274,6 +246,7 @@ impl Findings<'_> {
             "layers": layers.collect::<Vec<_>>(),
             "done_by": done_by.collect::<Vec<_>>(),
             "confirmed_shards": audit.confirmed_shards,
+            "agreeing_shards": audit.agreeing_shards,
             "chance_to_catch": odds.collect::<Vec<_>>(),
         }))
     }

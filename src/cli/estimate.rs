@@ -5,21 +5,36 @@ use serde_json::json;
 
 use super::failure::Failure;
 use super::machine;
-use super::output::{self, duration, plural};
+use super::output::{self, duration, note, plural};
 use super::request::Request;
 use super::supervise::Supervisor;
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
     let (n, monitor) = (request.board.size(), Monitor::new());
     let supervisor = Supervisor::new(format!("sampling N = {n}"), request.common.progress, &monitor);
-    let Estimate { core_seconds, factor, threads, peak_bytes, unit_seconds, extrapolated_from, .. } =
-        supervisor.run(request.pool, || request.counter(&monitor).estimate(request.args.seconds))?;
+    let Estimate {
+        core_seconds,
+        factor,
+        threads,
+        sampled_threads,
+        peak_bytes,
+        unit_seconds,
+        extrapolated_from,
+        ..
+    } = supervisor.run(request.pool, || request.counter(&monitor).estimate(request.args.seconds))?;
     let seconds = core_seconds / threads.min(machine::cpus()) as f64;
     let (low, high) = (seconds / factor, seconds * factor);
+    if sampled_threads > 0 && !request.args.json {
+        note(format!(
+            "sampled on {} at once, sharing the caches as the count would",
+            plural(sampled_threads, "thread")
+        ));
+    }
     if request.args.json {
         return output::line(output::versioned(json!({
             "n": n,
             "threads": threads,
+            "sampled_threads": sampled_threads,
             "kernel": request.common.resolved_kernels()?[0].to_string(),
             "estimated_seconds": seconds,
             "estimated_seconds_low": low,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nq_fast::{Algorithm, Auditor, Error, Monitor, ShardFile, ShardSet};
+use nq_fast::{Algorithm, Audit, Auditor, Error, Monitor, ShardFile, ShardSet};
 use serde_json::json;
 
 use super::args::{Common, Files, MergeArgs};
@@ -33,13 +33,25 @@ fn recheck(set: &ShardSet, pieces: u64, common: &Common) -> Result<usize, Failur
     let auditor = auditor.kernel(common.kernel()).memory_limit(machine::memory_allowed()).monitor(&monitor);
     let audit = Supervisor::new("recheck".into(), common.progress, &monitor)
         .run(&thread_pool(common.useful_threads())?, || auditor.run())?;
-    let wrong: Vec<_> = audit.checked.iter().filter(|piece| !piece.agrees()).map(output::mismatch).collect();
-    if !wrong.is_empty() {
-        return Err(Error::CheckFailed(format!("the recheck failed:\n  {}", wrong.join("\n  "))).into());
-    }
+    verdict("recheck", &audit)?;
     let (pieces, kernel) = (plural(audit.checked.len(), "piece"), audit.kernel.unwrap_or_default());
     note(format!("rechecked {pieces} on the {kernel} kernel: all agree"));
     Ok(audit.checked.len())
+}
+
+/// The failure of an audit that found faults, with what to do about them.
+pub(super) fn verdict(name: &str, audit: &Audit) -> Result<(), Failure> {
+    if audit.faults.is_empty() {
+        return Ok(());
+    }
+    let mut message = format!("the {name} failed:\n  {}", audit.faults.join("\n  "));
+    if let Some(piece) = audit.checked.iter().find(|piece| !piece.agrees()) {
+        message += &format!(
+            "\nto count a piece again, repeat its file's `count` command with --recount {}",
+            piece.number
+        );
+    }
+    Err(Error::CheckFailed(message).into())
 }
 
 pub(super) fn status(args: &Files) -> Result<(), Failure> {

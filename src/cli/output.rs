@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use nq_fast::{Algorithm, CheckedPiece};
+use nq_fast::Algorithm;
 use serde_json::{Value, json};
 
 use super::failure::Failure;
@@ -73,9 +73,4 @@ pub(super) fn runs(numbers: &[u32]) -> String {
         _ => run[0].to_string(),
     };
     numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
-}
-
-pub(super) fn mismatch(piece: &CheckedPiece) -> String {
-    let CheckedPiece { path, recorded, number, units, recomputed, .. } = piece;
-    format!("{} has {recorded} sixths for piece {number} (units {units:?}), not {recomputed}", path.display())
 }

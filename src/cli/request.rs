@@ -28,6 +28,11 @@ impl Request<'_> {
             .lock(!args.no_lock)
             .monitor(monitor);
         counter = args.checkpoint.iter().fold(counter, Counter::checkpoint);
+        counter = args.cache.bytes.into_iter().fold(counter, Counter::cache);
+        counter = match args.recount.contains(&usize::MAX) {
+            true => counter.recount_all(),
+            false => counter.recount(args.recount.iter().copied()),
+        };
         counter = args.shard.into_iter().fold(counter, Counter::shard);
         args.format_version.into_iter().fold(counter, Counter::format_version)
     }

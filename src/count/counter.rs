@@ -9,10 +9,11 @@ use crate::algorithm::Algorithm;
 use crate::backtrack::permutation;
 use crate::board::{Board, LARGEST_NARROW};
 use crate::error::Error;
-use crate::job::{self, Saving, Shard};
+use crate::job::{self, Recount, Saving, Shard};
 use crate::monitor::Monitor;
 use crate::numbering::{LARGEST_SPLIT, Problem, Version};
 use crate::simd::Kernel;
+use crate::split::Limits;
 use crate::{published, solve};
 
 /// A count to run: a board and options. It runs on the current rayon pool.
@@ -32,7 +33,8 @@ pub struct Counter {
     pub(super) algorithm: Algorithm,
     pub(super) kernel: Kernel,
     pub(super) unique: bool,
-    memory: Option<u64>,
+    limits: Limits,
+    recount: Recount,
     pub(super) monitor: Monitor,
     checkpoint: Option<PathBuf>,
     shard: Option<Shard>,
@@ -66,21 +68,19 @@ impl Counter {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn new(board: Board) -> Self {
-        let (algorithm, kernel, unique, memory, monitor, checkpoint, shard, format_version) =
-            Default::default();
-        let (save_every, locks) = (Duration::from_secs(10), true);
         Self {
             board,
-            algorithm,
-            kernel,
-            unique,
-            memory,
-            monitor,
-            checkpoint,
-            shard,
-            save_every,
-            locks,
-            format_version,
+            algorithm: Algorithm::default(),
+            kernel: Kernel::default(),
+            unique: false,
+            limits: Limits::default(),
+            recount: Recount::default(),
+            monitor: Monitor::new(),
+            checkpoint: None,
+            shard: None,
+            save_every: Duration::from_secs(10),
+            locks: true,
+            format_version: None,
         }
     }
 
@@ -127,7 +127,13 @@ impl Counter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        Self { limits: Limits { memory: Some(bytes), ..self.limits }, ..self }
+    }
+
+    /// Says how many bytes of cache each thread can count on, which sets the size of the blocks that it works
+    /// in. By default that comes from the CPU and the number of threads. No result depends on it.
+    pub fn cache(self, bytes: u64) -> Self {
+        Self { limits: Limits { cache: Some(bytes), ..self.limits }, ..self }
     }
 
     /// Reports progress to `monitor`, and lets it cancel the count.
@@ -154,6 +160,17 @@ impl Counter {
     /// ```
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Forgets what the checkpoint has for these pieces, as an [`Auditor`](crate::Auditor) numbers them, so
+    /// that they are counted again. A subtotal that changes is reported as a [warning](crate::Event::Warning).
+    pub fn recount(self, pieces: impl IntoIterator<Item = usize>) -> Self {
+        Self { recount: Recount::Pieces(pieces.into_iter().collect()), ..self }
+    }
+
+    /// The same for all that the checkpoint has.
+    pub fn recount_all(self) -> Self {
+        Self { recount: Recount::All, ..self }
     }
 
     /// The time between saves of the checkpoint. It is ten seconds by default.
@@ -218,9 +235,16 @@ impl Counter {
         let (task, version) = (self.task()?, self.version()?);
         if let Some(path) = self.checkpoint.clone() {
             let shard = self.shard.unwrap_or(Shard::WHOLE);
-            let saving = Saving { path, shard, interval: self.save_every, locks: self.locks, version };
+            let saving = Saving {
+                path,
+                shard,
+                interval: self.save_every,
+                locks: self.locks,
+                version,
+                recount: self.recount.clone(),
+            };
             let (count, seconds) =
-                job::resume(&task.problem, &saving, task.backend, self.memory, &self.monitor)?;
+                job::resume(&task.problem, &saving, task.backend, self.limits, &self.monitor)?;
             return Ok(Report { count, algorithm: Algorithm::Split, seconds });
         }
         if self.shard.is_some() {
@@ -251,6 +275,9 @@ impl Counter {
     /// Finds what is wrong with the options, without doing any work.
     pub fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
+        if self.recount != Recount::default() && self.checkpoint.is_none() {
+            return Err(Error::Unsupported("only a checkpoint has pieces to count again".into()));
+        }
         if self.is_in_units() {
             if self.method() != Algorithm::Split {
                 let cause =
@@ -303,7 +330,7 @@ impl Counter {
         Ok(Task {
             problem: self.problem(),
             backend: self.kernel.backend()?,
-            memory: self.memory,
+            limits: self.limits,
             monitor: &self.monitor,
         })
     }

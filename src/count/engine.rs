@@ -1,4 +1,5 @@
-//! The choice of engine. This is the only place that makes it.
+//! The choice of engine for a board of up to 64. Past that `Counter` goes straight to the solver, with a
+//! checkpoint to the split, and `split::fastest_version` chooses between the split's two fillers.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -34,7 +35,7 @@ pub(super) enum Engine {
 pub(super) struct Task<'a> {
     pub problem: Problem,
     pub backend: Backend,
-    pub memory: Option<u64>,
+    pub limits: split::Limits,
     pub monitor: &'a Monitor,
 }
 
@@ -91,7 +92,7 @@ impl Task<'_> {
             return Ok(best);
         }
         let job = Job::new(self.problem.clone(), Version::One);
-        let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.memory) else {
+        let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.limits) else {
             return Ok(best);
         };
         // A trial of a millisecond is too cold and too small, and can be four times too high.
@@ -114,7 +115,7 @@ impl Task<'_> {
         let mut count = match engine {
             _ if open_rows.contains(&0) => 0,
             Engine::Refuted => 0,
-            Engine::Split(job) => job.count(*backend, self.memory, monitor)?,
+            Engine::Split(job) => job.count(*backend, self.limits, monitor)?,
             Engine::Bitmask => backtrack::count(open_rows, *backend, monitor)?,
             Engine::Tightest => solve::count_narrow(open_rows, *backend, monitor)?,
             Engine::Classic => {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::engine::{Engine, Task};
 use crate::error::Error;
-use crate::job::{Job, Shard};
+use crate::job::{Job, Sample, Shard};
 use crate::numbering::{Problem, Version};
 use crate::{backtrack, solve, split};
 
@@ -25,6 +25,9 @@ pub struct Estimate {
     pub factor: f64,
     /// The threads that fit in the memory allowed.
     pub threads: usize,
+    /// How many threads timed units at once, and so shared the caches and the memory as a count's would. It is
+    /// 0 if no unit was timed.
+    pub sampled_threads: usize,
     /// The memory of the whole process. It errs on the high side.
     pub peak_bytes: u64,
     /// The mean time of a unit, which is the work that a thread loses if it is killed.
@@ -60,6 +63,7 @@ impl Task<'_> {
             core_seconds,
             factor: 4.0,
             threads: rayon::current_num_threads(),
+            sampled_threads: 0,
             peak_bytes: 16 << 20,
             unit_seconds: None,
             extrapolated_from: Some("random paths through the search tree".into()),
@@ -68,7 +72,7 @@ impl Task<'_> {
 
     fn sample(&self, job: &Job, shard: Shard, budget: Option<Duration>) -> Result<Estimate, Error> {
         let (n, fit) =
-            (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.memory)?);
+            (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?);
         let time = |job: &Job, shard| {
             let usual = Duration::from_secs(if job.numbering.problem.n() <= 26 { 8 } else { 45 });
             job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), self.monitor)
@@ -88,15 +92,34 @@ impl Task<'_> {
                     Some(format!("a sample of N = {smaller}")),
                 )
             };
-        let sampling_error =
-            if sample.core_seconds > 0.0 { 2.0 * sample.error / sample.core_seconds } else { 0.0 };
         Ok(Estimate {
             core_seconds: sample.core_seconds * scale * GROWTH.powi(leaps),
-            factor: (1.0 + sampling_error.hypot(MACHINE_ERROR)) * 1.4f64.powi(leaps),
+            factor: range_factor(sample, leaps),
             threads: fit.threads,
+            sampled_threads: sample.threads,
             peak_bytes: fit.peak_bytes,
             unit_seconds: (leaps == 0).then(|| sample.core_seconds / sample.units.max(1) as f64),
             extrapolated_from,
         })
+    }
+}
+
+/// Two standard errors of the sample, the machine's own drift, and more for each leap of two rows.
+fn range_factor(sample: Sample, leaps: i32) -> f64 {
+    let sampling_error =
+        if sample.core_seconds > 0.0 { 2.0 * sample.error / sample.core_seconds } else { 0.0 };
+    (1.0 + sampling_error.hypot(MACHINE_ERROR)) * 1.4f64.powi(leaps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Sample, range_factor};
+
+    #[test]
+    fn the_range_widens_with_the_sampling_error_and_with_extrapolation() {
+        let percent = |error, leaps| {
+            (100.0 * range_factor(Sample { core_seconds: 50.0, error, units: 1, threads: 1 }, leaps)).round()
+        };
+        assert_eq!([percent(0.0, 0), percent(4.0, 0), percent(4.0, 1)], [112.0, 120.0, 168.0]);
     }
 }

@@ -1,17 +1,18 @@
 //! Rechecks recorded work.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use super::checkpoint::Contributor;
+use super::findings::{Audit, CheckedPiece, Comparison, LayerSum};
 use super::run::Method;
 use super::shard_set::{ShardFile, ShardSet};
-use crate::bits::scrambled;
+use crate::approximate::Sampler;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::numbering::Span;
+use crate::numbering::arithmetic::scrambled;
 use crate::simd::{Backend, Kernel};
 use crate::split;
 
@@ -20,7 +21,7 @@ use crate::split;
 /// ```
 /// let shards = nq_fast::ShardSet::open(["tests/data/version-1-even.nq"])?;
 /// let audit = nq_fast::Auditor::new(&shards).pieces(3).seed(7).run()?;
-/// assert!(audit.checked.iter().all(|piece| piece.agrees()));
+/// assert!(audit.faults.is_empty());
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
 #[derive(Clone)]
@@ -31,78 +32,26 @@ pub struct Auditor<'a> {
     seed: u64,
     kernel: Kernel,
     plain: bool,
-    memory: Option<u64>,
+    weights: bool,
+    sampling: Option<Duration>,
+    limits: split::Limits,
     monitor: Monitor,
-}
-
-/// What an [`Auditor`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Audit {
-    /// The kernel that recomputed, or `None` for the plain version.
-    pub kernel: Option<Kernel>,
-    /// How many pieces have recorded work.
-    pub recorded_pieces: usize,
-    /// Those that were recomputed, in order.
-    pub checked: Vec<CheckedPiece>,
-    /// The recorded work by layer, in order.
-    pub layers: Vec<LayerSum>,
-    /// What did the recorded work.
-    pub contributors: Vec<Contributor>,
-    /// The shards that two runs finished, with one result.
-    pub confirmed_shards: Vec<u32>,
-}
-
-/// The recorded part of one piece, recomputed. Subtotals are in sixths of a solution.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CheckedPiece {
-    /// Its number, from 0.
-    pub number: usize,
-    /// The file that records it.
-    pub path: PathBuf,
-    /// Its units that are recorded.
-    pub units: Vec<Range<u64>>,
-    /// What the file says.
-    pub recorded: u128,
-    /// What the audit found.
-    pub recomputed: u128,
-}
-
-/// The recorded subtotals of one layer.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct LayerSum {
-    /// The queens on even rows and even columns, counted from 0. On an even empty board the layer includes
-    /// its mirror image. `None` for the symmetric solutions of a unique count.
-    pub layer: Option<usize>,
-    /// In sixths of a solution.
-    pub sixths: u128,
-    /// False if a piece of format version 1 lies across its edge, and so was credited to one side.
-    pub exact: bool,
-}
-
-impl CheckedPiece {
-    /// Whether the file is right about it.
-    pub fn agrees(&self) -> bool {
-        self.recorded == self.recomputed
-    }
-}
-
-impl Audit {
-    /// The chance that a sample of this size has one or more of `bad` wrong pieces.
-    pub fn chance_to_catch(&self, bad: usize) -> f64 {
-        let good = self.recorded_pieces.saturating_sub(bad);
-        let misses = |drawn: usize| good.saturating_sub(drawn) as f64 / (self.recorded_pieces - drawn) as f64;
-        1.0 - (0..self.checked.len()).map(misses).product::<f64>()
-    }
 }
 
 impl<'a> Auditor<'a> {
     /// A recheck of every recorded piece, on the fastest kernel that did none of the work, or the least.
     pub fn new(set: &'a ShardSet) -> Self {
-        let (seed, kernel, plain, memory, monitor) = Default::default();
-        Self { set, pieces: usize::MAX, seed, kernel, plain, memory, monitor }
+        Self {
+            set,
+            pieces: usize::MAX,
+            seed: 0,
+            kernel: Kernel::Auto,
+            plain: false,
+            weights: false,
+            sampling: None,
+            limits: split::Limits::default(),
+            monitor: Monitor::new(),
+        }
     }
 
     /// Rechecks at most this many pieces.
@@ -125,9 +74,25 @@ impl<'a> Auditor<'a> {
         Self { plain, ..self }
     }
 
+    /// Also tests that the weights of the files' size and format version stand for every term once. Recomputing
+    /// cannot show that, since it takes the same weights.
+    pub fn weights(self, weights: bool) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// Also compares a finished count and its layers with Monte Carlo estimates that take this long.
+    pub fn approximate(self, time: Duration) -> Self {
+        Self { sampling: Some(time), ..self }
+    }
+
     /// Caps the memory, in bytes.
     pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        Self { limits: split::Limits { memory: Some(bytes), ..self.limits }, ..self }
+    }
+
+    /// As [`Counter::cache`](crate::Counter::cache).
+    pub fn cache(self, bytes: u64) -> Self {
+        Self { limits: split::Limits { cache: Some(bytes), ..self.limits }, ..self }
     }
 
     /// Reports progress to `monitor`, and lets it cancel the audit.
@@ -135,9 +100,65 @@ impl<'a> Auditor<'a> {
         Self { monitor: monitor.clone(), ..self }
     }
 
-    /// Recomputes. A piece that disagrees is not an error: see [`CheckedPiece::agrees`].
+    /// Runs the checks. One that fails is not an error: see [`Audit::faults`].
+    ///
+    /// # Errors
+    ///
+    /// If the CPU lacks the kernel, the memory is too little, or it is cancelled.
     pub fn run(&self) -> Result<Audit, Error> {
-        let (job, contributors) = (&self.set.job, self.contributors());
+        let mut audit = self.recompute()?;
+        audit.faults.extend(audit.checked.iter().filter_map(CheckedPiece::fault));
+        if self.weights {
+            self.test_weights(&mut audit)?;
+        }
+        if self.set.is_finished() {
+            let total = self.set.total().inspect_err(|error| audit.faults.push(error.to_string()));
+            self.sampling.iter().try_for_each(|&time| self.compare_with_estimates(time, &mut audit))?;
+            audit.count = total.ok().filter(|_| audit.faults.is_empty());
+        }
+        Ok(audit)
+    }
+
+    fn test_weights(&self, audit: &mut Audit) -> Result<(), Error> {
+        self.monitor.set(0.0);
+        let go_on = |share| {
+            self.monitor.advance(share);
+            self.monitor.check().ok()
+        };
+        let is_right = self.set.job.numbering.has_right_weights(self.seed, go_on).ok_or(Error::Cancelled)?;
+        audit.weights_ok = Some(is_right);
+        audit.faults.extend((!is_right).then(|| "the weights do not stand for every term once".into()));
+        Ok(())
+    }
+
+    fn compare_with_estimates(&self, time: Duration, audit: &mut Audit) -> Result<(), Error> {
+        let estimates =
+            Sampler::new(self.set.board()).seed(self.seed).time(time).monitor(&self.monitor).run()?;
+        let n = self.set.size();
+        let mut all_sixths = 0u128;
+        for sum in &mut audit.layers {
+            let Some(layer) = sum.layer else { continue };
+            let mut estimate = estimates.layers[layer];
+            let has_mirror_image = n.is_multiple_of(2) && !self.set.is_constrained() && 4 * layer != n;
+            if has_mirror_image {
+                estimate.log10 += 2f64.log10();
+            }
+            sum.estimate = Comparison::new(estimate, sum.sixths);
+            audit.faults.extend(
+                sum.estimate
+                    .filter(|_| sum.exact)
+                    .and_then(|estimate| estimate.fault(&format!("layer {layer}"))),
+            );
+            all_sixths = all_sixths.saturating_add(sum.sixths);
+        }
+        audit.estimate = Comparison::new(estimates.total, all_sixths);
+        audit.faults.extend(audit.estimate.and_then(|estimate| estimate.fault("the total")));
+        Ok(())
+    }
+
+    fn recompute(&self) -> Result<Audit, Error> {
+        let job = &self.set.job;
+        let contributors = self.contributors();
         let mut recorded = BTreeMap::<usize, CheckedPiece>::new();
         for (file, (span, sixths)) in self.entries() {
             let (number, path) = (job.numbering.piece_of(span.start), file.path.clone());
@@ -165,7 +186,7 @@ impl<'a> Auditor<'a> {
         let method = if self.plain { Method::Plain } else { Method::Fast(backend) };
         let spans: Vec<_> = checked.iter().flat_map(|piece| piece.units.clone()).collect();
         let (fit, ledger) =
-            (split::fit(&job.numbering, rayon::current_num_threads(), self.memory)?, Mutex::default());
+            (split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?, Mutex::default());
         self.monitor.set(0.0);
         job.run(&spans, &ledger, method, fit, &self.monitor)?;
         for (span, sixths) in ledger.into_inner().expect("no thread panics").entries() {
@@ -173,13 +194,26 @@ impl<'a> Auditor<'a> {
             let index = checked.partition_point(|piece| piece.number < number);
             checked[index].recomputed += sixths;
         }
+        let repeated = |is_independent| {
+            self.set
+                .repeated
+                .iter()
+                .filter(|&(_, &own)| own == is_independent)
+                .map(|(&index, _)| index)
+                .collect()
+        };
         Ok(Audit {
             kernel: (!self.plain).then(|| backend.kernel()),
             recorded_pieces,
             checked,
             layers: self.layers(),
             contributors,
-            confirmed_shards: self.set.confirmed.iter().copied().collect(),
+            confirmed_shards: repeated(true),
+            agreeing_shards: repeated(false),
+            weights_ok: None,
+            estimate: None,
+            count: None,
+            faults: Vec::new(),
         })
     }
 
@@ -207,6 +241,7 @@ impl<'a> Auditor<'a> {
                     layer,
                     sixths: 0,
                     exact: true,
+                    estimate: None,
                 });
                 (sum.sixths, sum.exact) = (sum.sixths.saturating_add(sixths), sum.exact && first == last);
             }

@@ -25,7 +25,7 @@ pub struct Contributor {
     pub kernel: String,
     /// The model of CPU.
     pub cpu: String,
-    /// How many units it did.
+    /// How many units it did, with any that were later counted again.
     pub units: u64,
 }
 
@@ -88,6 +88,19 @@ impl Checkpoint {
             self.contributors.push(own);
             self.contributors.len() - 1
         })
+    }
+
+    /// Whether the two cannot have any work in common. A file that was copied part-way names its first
+    /// contributor in both copies.
+    pub(super) fn is_independent_of(&self, other: &Self) -> bool {
+        let workers = |file: &Self| {
+            let has_worked =
+                |contributor: &&Contributor| contributor.units > 0 || file.version == Version::One;
+            file.contributors.iter().filter(has_worked).cloned().collect::<Vec<_>>()
+        };
+        let [own, others] = [self, other].map(workers);
+        let is_shared = |contributor: &Contributor| others.iter().any(|other| other.is_same_as(contributor));
+        !own.is_empty() && !others.is_empty() && !own.iter().any(is_shared)
     }
 
     /// How this differs from a file of the wanted count, in words.
@@ -170,7 +183,7 @@ impl Checkpoint {
         {
             contributors.push(field(lines, "by", |words| {
                 let [done, build, kernel, cpu] = words.splitn(4, ' ').collect::<Vec<_>>().try_into().ok()?;
-                let units = done.parse().ok().filter(|&done| done <= units && done < 1 << 40)?;
+                let units = done.parse().ok().filter(|&done| done < 1 << 40)?;
                 Some(Contributor { build: build.into(), kernel: kernel.into(), cpu: cpu.into(), units })
             })?);
         }

@@ -1,7 +1,7 @@
 //! Predicts a job's time from a sample of its units.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -25,6 +25,8 @@ pub(crate) struct Sample {
     pub error: f64,
     /// In the whole shard.
     pub units: u64,
+    /// How many were sampling at once.
+    pub threads: usize,
 }
 
 impl Job {
@@ -49,7 +51,9 @@ impl Job {
         };
         let ends: Vec<_> = pieces.iter().scan(0.0, running_sum).collect();
         let Some(&total_cost) = ends.last() else { return Ok(Sample::default()) };
-        let (start, draws) = (Instant::now(), AtomicU64::new(0));
+        let start = Instant::now();
+        let draws = AtomicU64::new(0);
+        let is_over = AtomicBool::new(false);
 
         let sample = |_| {
             let mut worker = split::worker(&self.numbering, backend, fit);
@@ -76,7 +80,8 @@ impl Job {
                 let wall = sum / (samples.len() * threads) as f64;
                 let enough = samples.len() >= 100 && start.elapsed().as_secs_f64() > LARGEST_SHARE * wall;
                 monitor.set(start.elapsed().div_duration_f64(budget));
-                if enough || start.elapsed() > budget {
+                // All stop together, so that none goes on alone with the caches to itself.
+                if is_over.fetch_or(enough || start.elapsed() > budget, Relaxed) || is_over.load(Relaxed) {
                     return Ok(samples);
                 }
             }
@@ -89,6 +94,6 @@ impl Job {
         let variance =
             samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (len - 1.0).max(1.0);
         let units = pieces.iter().map(|piece| piece.span.end - piece.span.start).sum();
-        Ok(Sample { units, core_seconds: mean, error: (variance / len).sqrt() })
+        Ok(Sample { units, threads, core_seconds: mean, error: (variance / len).sqrt() })
     }
 }

@@ -40,6 +40,41 @@ impl Ledger {
         self.insert(span, sixths);
     }
 
+    /// The units of `piece` that are done, and their subtotal.
+    pub(super) fn within(&self, piece: &Span) -> (Vec<Span>, u128) {
+        let mut done: Vec<Span> = Vec::new();
+        let mut sum = 0;
+        for (&start, &(end, sixths)) in self.spans.range(piece.clone()) {
+            let start = done.pop_if(|last| last.end == start).map_or(start, |last| last.start);
+            done.push(start..end);
+            sum += sixths;
+        }
+        (done, sum)
+    }
+
+    /// Whether the two give different subtotals for the same units of `piece`.
+    pub(super) fn contradicts(&self, other: &Self, piece: &Span) -> bool {
+        let [(own_units, own_sum), (other_units, other_sum)] =
+            [self, other].map(|ledger| ledger.within(piece));
+        let differs = |(start, &(end, sixths)): (&u64, &(u64, u128))| {
+            other
+                .spans
+                .get(start)
+                .is_some_and(|&(other_end, other_sixths)| other_end == end && other_sixths != sixths)
+        };
+        // No subtotal is negative, so a part cannot exceed the whole.
+        let is_whole = |units: &[Span]| units == std::slice::from_ref(piece);
+        (own_units == other_units && own_sum != other_sum)
+            || (is_whole(&own_units) && other_sum > own_sum)
+            || (is_whole(&other_units) && own_sum > other_sum)
+            || self.spans.range(piece.clone()).any(differs)
+    }
+
+    pub(super) fn forget(&mut self, piece: &Span) {
+        let starts: Vec<_> = self.spans.range(piece.clone()).map(|(&start, _)| start).collect();
+        starts.iter().for_each(|start| _ = self.spans.remove(start));
+    }
+
     /// The parts of `pieces` that are not done.
     pub(super) fn pending(&self, pieces: &[&Piece]) -> Vec<Span> {
         pieces.iter().flat_map(|piece| self.gaps(&piece.span)).collect()

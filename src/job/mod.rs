@@ -3,6 +3,7 @@
 mod audit;
 mod checkpoint;
 mod estimate;
+mod findings;
 mod ledger;
 mod resume;
 mod run;
@@ -13,11 +14,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use audit::{Audit, Auditor, CheckedPiece, LayerSum};
+pub use audit::Auditor;
 #[cfg(fuzzing)]
 pub(crate) use checkpoint::Checkpoint;
 pub use checkpoint::Contributor;
-pub(crate) use resume::{Saving, resume};
+pub(crate) use estimate::Sample;
+pub use findings::{Audit, CheckedPiece, Comparison, LayerSum};
+pub(crate) use resume::{Recount, Saving, resume};
 pub use shard::Shard;
 pub use shard_set::{ShardFile, ShardSet};
 

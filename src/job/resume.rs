@@ -29,6 +29,20 @@ pub(crate) struct Saving {
     pub locks: bool,
     /// One that was asked for.
     pub version: Option<Version>,
+    pub recount: Recount,
+}
+
+/// The recorded work to do again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Recount {
+    Pieces(Vec<usize>),
+    All,
+}
+
+impl Default for Recount {
+    fn default() -> Self {
+        Self::Pieces(Vec::new())
+    }
 }
 
 /// Does what the file lacks. Returns the count, unless it is one shard of several, and the time of all runs.
@@ -36,7 +50,7 @@ pub(crate) fn resume(
     problem: &Problem,
     saving: &Saving,
     backend: Backend,
-    memory: Option<u64>,
+    limits: split::Limits,
     monitor: &Monitor,
 ) -> Result<(Option<u128>, f64), Error> {
     let Saving { path, shard, .. } = saving;
@@ -60,15 +74,37 @@ pub(crate) fn resume(
         Ok::<_, Error>(saved)
     };
 
+    let doubted: Vec<_> = match &saving.recount {
+        Recount::All => pieces.iter().map(|piece| piece.span.clone()).collect(),
+        Recount::Pieces(numbers) => {
+            let span = |&number: &usize| {
+                let piece = job
+                    .numbering
+                    .pieces
+                    .get(number)
+                    .filter(|piece| pieces.iter().any(|own| own.span == piece.span));
+                piece
+                    .map(|piece| piece.span.clone())
+                    .ok_or_else(|| store::refused(path, format!("it has no piece {number}")))
+            };
+            numbers.iter().map(span).collect::<Result<_, _>>()?
+        }
+    };
+
     // A finished file is only read, so it needs no lock and may be read-only.
     let checkpoint = match first_look.map(check).transpose()? {
-        Some(saved) if saved.ledger.pending(&pieces).is_empty() => saved,
+        Some(saved) if saved.ledger.pending(&pieces).is_empty() && doubted.is_empty() => saved,
         _ => {
             let store = Store::open(path, saving.locks, monitor)?;
             // Read again: another process may have saved between the first look and the lock.
             let saved = store::load_if_present(path)?.map(check).transpose()?;
             let mut checkpoint = saved.unwrap_or_else(|| Checkpoint::new(&job.numbering, *shard));
-            let fit = split::fit(&job.numbering, rayon::current_num_threads(), memory)?;
+            let earlier = checkpoint.ledger.clone();
+            doubted.iter().for_each(|piece| checkpoint.ledger.forget(piece));
+            if saving.recount == Recount::All {
+                checkpoint = Checkpoint::new(&job.numbering, *shard);
+            }
+            let fit = split::fit(&job.numbering, rayon::current_num_threads(), limits)?;
             let pending = checkpoint.ledger.pending(&pieces);
             monitor.set(job.fraction_done(&pieces, &pending));
             if checkpoint.ledger.units() > 0 {
@@ -76,6 +112,11 @@ pub(crate) fn resume(
             }
             let work = |ledger: &_| job.run(&pending, ledger, Method::Fast(backend), fit, monitor);
             save_during(work, &mut checkpoint, &store, saving.interval, backend, monitor)?;
+            for piece in doubted.iter().filter(|piece| earlier.contradicts(&checkpoint.ledger, piece)) {
+                let number = job.numbering.piece_of(piece.start);
+                let [(_, was), (_, is)] = [&earlier, &checkpoint.ledger].map(|ledger| ledger.within(piece));
+                monitor.tell(Event::Warning(format!("piece {number} had {was} sixths, and now has {is}")));
+            }
             checkpoint
         }
     };
@@ -110,8 +151,11 @@ fn save_during(
     let contributor = checkpoint.enlist(backend.kernel());
     let mut save = || {
         let now = ledger.lock().expect("no thread panics").clone();
-        checkpoint.contributors[contributor].units += now.units() - checkpoint.ledger.units();
-        (checkpoint.ledger, checkpoint.seconds) = (now, earlier_seconds + start.elapsed().as_secs_f64());
+        let done = &mut checkpoint.contributors[contributor].units;
+        // With recounts it could pass the number of units, which earlier releases take for damage.
+        *done = checkpoint.units.min(*done + now.units() - checkpoint.ledger.units());
+        checkpoint.ledger = now;
+        checkpoint.seconds = earlier_seconds + start.elapsed().as_secs_f64();
         store.save(checkpoint)
     };
     // A path that cannot be written fails now, before any work is at stake.

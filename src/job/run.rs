@@ -101,11 +101,11 @@ impl Job {
     pub(crate) fn count(
         &self,
         backend: Backend,
-        memory: Option<u64>,
+        limits: split::Limits,
         monitor: &Monitor,
     ) -> Result<u128, Error> {
         let (fit, ledger) =
-            (split::fit(&self.numbering, rayon::current_num_threads(), memory)?, Mutex::default());
+            (split::fit(&self.numbering, rayon::current_num_threads(), limits)?, Mutex::default());
         let all: Vec<_> = self.numbering.pieces.iter().map(|piece| piece.span.clone()).collect();
         self.run(&all, &ledger, Method::Fast(backend), fit, monitor)?;
         self.numbering.total(ledger.into_inner().expect("no thread panics").sixths())

@@ -1,12 +1,13 @@
 //! The shards of one count, gathered: how far they are, and what they add up to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::{Job, store};
 use crate::board::Board;
 use crate::error::Error;
+use crate::numbering::Piece;
 use crate::published;
 
 /// One file of a [`ShardSet`].
@@ -38,13 +39,39 @@ pub struct ShardSet {
     count: u32,
     /// Of two files for one shard, the one that is further on.
     files: BTreeMap<u32, ShardFile>,
-    /// The shards that were finished twice, by different runs.
-    pub(super) confirmed: BTreeSet<u32>,
+    /// The shards that are finished in two files, and whether those show that no work was shared.
+    pub(super) repeated: BTreeMap<u32, bool>,
     warnings: Vec<String>,
 }
 
+/// An error, if there are any `pieces` that two files disagree about.
+fn disagreement(first: &ShardFile, second: &ShardFile, mut pieces: Vec<usize>) -> Result<(), Error> {
+    const MOST_NAMED: usize = 20;
+    if pieces.is_empty() {
+        return Ok(());
+    }
+    pieces.sort_unstable();
+    let named: Vec<_> = pieces.iter().take(MOST_NAMED).map(usize::to_string).collect();
+    let more = if pieces.len() > MOST_NAMED {
+        format!(" and {} more", pieces.len() - MOST_NAMED)
+    } else {
+        String::new()
+    };
+    Err(Error::CheckFailed(format!(
+        "{} and {} are the same shard, but their subtotals differ in piece {}{more}",
+        first.path.display(),
+        second.path.display(),
+        named.join(", ")
+    )))
+}
+
 impl ShardSet {
-    /// Reads these files, and those in these folders. They must all be of one count.
+    /// Reads these files, and those in these folders.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] or [`Error::Checkpoint`] if a file cannot be read or is of another count, and
+    /// [`Error::CheckFailed`] if two files of one shard disagree about any piece.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let (mut loaded, mut skipped) = (Vec::new(), Vec::new());
         for path in paths {
@@ -74,8 +101,8 @@ impl ShardSet {
         let (first_path, first) = loaded[0].clone();
         let (job, count) = (Job::new(first.problem.clone(), first.version), first.shard.count());
         let dealt = job.numbering.deal(count);
-        let (mut files, mut confirmed, mut warnings) =
-            (BTreeMap::<u32, ShardFile>::new(), BTreeSet::new(), Vec::new());
+        let mut copies = BTreeMap::<u32, Vec<ShardFile>>::new();
+        let mut repeated = BTreeMap::new();
         for (path, checkpoint) in loaded {
             let (index, own_count) = (checkpoint.shard.index(), checkpoint.shard.count());
             let other_count =
@@ -92,31 +119,36 @@ impl ShardSet {
                 .map_err(|refusal| store::refused(&path, refusal))?;
             let (pending, seconds) = (checkpoint.ledger.pending(pieces), checkpoint.seconds);
             let fraction = job.fraction_done(pieces, &pending);
-            let mut file =
-                ShardFile { index, path, finished: pending.is_empty(), fraction, seconds, checkpoint };
-            let Some(known) = files.get_mut(&index) else {
-                files.insert(index, file);
-                continue;
-            };
-            if known.finished && file.finished {
-                if known.checkpoint.ledger.sixths() != file.checkpoint.ledger.sixths() {
-                    let [first, second] = [&known.path, &file.path].map(|path| path.display());
-                    return Err(Error::CheckFailed(format!(
-                        "{first} and {second} are the same shard, but their subtotals differ"
-                    )));
+            let file = ShardFile { index, path, finished: pending.is_empty(), fraction, seconds, checkpoint };
+            let copies = copies.entry(index).or_default();
+            for copy in copies.iter() {
+                let differs = |piece: &&&Piece| {
+                    copy.checkpoint.ledger.contradicts(&file.checkpoint.ledger, &piece.span)
+                };
+                let differing =
+                    pieces.iter().filter(differs).map(|piece| job.numbering.piece_of(piece.span.start));
+                disagreement(copy, &file, differing.collect())?;
+                if copy.finished && file.finished {
+                    *repeated.entry(index).or_default() |=
+                        copy.checkpoint.is_independent_of(&file.checkpoint);
                 }
-                // A copy confirms nothing.
-                confirmed.extend((known.checkpoint != file.checkpoint).then_some(index));
             }
-            if (file.finished, file.fraction) > (known.finished, known.fraction) {
-                std::mem::swap(known, &mut file);
-            }
-            warnings.push(format!(
-                "shard {index}/{count} is given again by {}, and counts once",
-                file.path.display()
-            ));
+            copies.push(file);
         }
-        Ok(Self { job, count, files, confirmed, warnings })
+
+        let mut files = BTreeMap::new();
+        let mut warnings = Vec::new();
+        for (index, mut copies) in copies {
+            copies.sort_by(|a, b| b.finished.cmp(&a.finished).then(b.fraction.total_cmp(&a.fraction)));
+            for copy in copies.split_off(1) {
+                warnings.push(format!(
+                    "shard {index}/{count} is given again by {}, and counts once",
+                    copy.path.display()
+                ));
+            }
+            files.extend(copies.pop().map(|file| (index, file)));
+        }
+        Ok(Self { job, count, files, repeated, warnings })
     }
 
     /// The size of the board.

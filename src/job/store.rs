@@ -143,27 +143,32 @@ impl<'a> Store<'a> {
 fn lock(path: &Path) -> Result<File, Error> {
     let (lock_path, start) = (hidden_sibling(path, ".lock"), Instant::now());
     let way_out = "if no other process can be writing it, go without a lock: --no-lock";
+    let stale = |undone: &str, error: io::Error| {
+        let cause = format!("its lock file {} cannot be {undone} ({error})", lock_path.display());
+        refused(path, format!("{cause}; remove that, or {way_out}"))
+    };
     loop {
-        let lock = match File::options().create(true).append(true).read(true).open(&lock_path) {
-            // Another user left it. Reading is enough to lock it.
+        let (lock, is_writable) = match File::options().create(true).append(true).read(true).open(&lock_path)
+        {
+            // Another user left it. Reading is enough to lock it, except on NFS.
             Err(_) if fs::symlink_metadata(&lock_path).is_ok() => {
-                File::open(&lock_path).map_err(|error| {
-                    refused(
-                        path,
-                        format!(
-                            "its lock file {} cannot be opened ({error}); remove that, or {way_out}",
-                            lock_path.display()
-                        ),
-                    )
-                })?
+                (File::open(&lock_path).map_err(|error| stale("opened", error))?, false)
             }
-            opened => opened.map_err(failed("write", path))?,
+            opened => (opened.map_err(failed("write", path))?, true),
         };
+        // So that on NFS another user of the folder can take it over. Only its owner can see to that.
+        #[cfg(unix)]
+        if is_writable && is_only_name(&lock, &lock_path) {
+            let _ = lock.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
             Err(TryLockError::WouldBlock) => {
                 let holder = "another nq-fast process is working on it, or a dead node of a network file system still holds its lock";
                 return Err(refused(path, format!("{holder}; {way_out}")));
+            }
+            Err(TryLockError::Error(error)) if !is_writable => {
+                return Err(stale("opened for writing and locked", error));
             }
             Err(TryLockError::Error(error)) => {
                 return Err(refused(path, format!("its file system cannot lock files ({error}); {way_out}")));
@@ -189,6 +194,14 @@ fn is_still_at(file: &File, path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
     let identity = |metadata: io::Result<fs::Metadata>| metadata.ok().map(|m| (m.dev(), m.ino()));
     identity(file.metadata()) == identity(fs::metadata(path))
+}
+
+/// Whether `file` is an empty one of its own at `path`, and not some other that a link leads to.
+#[cfg(unix)]
+fn is_only_name(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let (Ok(opened), Ok(named)) = (file.metadata(), fs::symlink_metadata(path)) else { return false };
+    (opened.dev(), opened.ino()) == (named.dev(), named.ino()) && opened.nlink() == 1 && opened.len() == 0
 }
 
 /// Elsewhere lock files are never removed.

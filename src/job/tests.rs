@@ -17,7 +17,7 @@ fn jobs(n: usize, unique: bool) -> impl Iterator<Item = Job> {
 
 /// The ledger panics if two shards do the same unit.
 fn run_in_shards(job: &Job, count: u32, backend: Backend) -> Ledger {
-    let (ledger, fit) = (Mutex::default(), split::fit(&job.numbering, 2, None).unwrap());
+    let (ledger, fit) = (Mutex::default(), split::fit(&job.numbering, 2, Default::default()).unwrap());
     for pieces in job.numbering.deal(count).iter().filter(|pieces| !pieces.is_empty()) {
         job.run(&Ledger::default().pending(pieces), &ledger, Method::Fast(backend), fit, &Monitor::new())
             .unwrap();
@@ -100,7 +100,8 @@ fn replay_on_192_workers() {
     let problem = Problem::empty(24, false);
     let job = Job::new(problem.clone(), split::fastest_version(&problem));
     let tasks = job.tasks(&Ledger::default().pending(&job.pieces_of(Shard::WHOLE)), WORKERS);
-    let (set_up, fit) = (clock.elapsed().as_secs_f64(), split::fit(&job.numbering, 1, None).unwrap());
+    let (set_up, fit) =
+        (clock.elapsed().as_secs_f64(), split::fit(&job.numbering, 1, Default::default()).unwrap());
 
     let backend = Backend::under_test()[0];
     let mut workers: Vec<_> =

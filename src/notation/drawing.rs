@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::phrase::Phrase;
-use super::row::{BLANK, Blanks, Cell, is_mostly_cells, is_rule, marks, strongest_border};
+use super::row::{BLANK, Blanks, Content, is_mostly_cells, is_rule, marks, strongest_border};
 use super::token::Border;
 use super::{at_line, excerpt};
 use crate::board::Board;
@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::square::Square;
 
 /// A row's cells, and where it is in the file, in words.
-pub(super) type Row = (Vec<Cell>, String);
+pub(super) type Row = (Vec<Content>, String);
 
 /// The board, provided that the drawing can only mean one.
 pub(super) fn parse(phrases: &[Phrase]) -> Result<Board, Error> {
@@ -23,12 +23,12 @@ pub(super) fn parse(phrases: &[Phrase]) -> Result<Board, Error> {
             Blanks::Cells
         };
         let marks = marks(phrase, blanks);
-        let is_row = marks.iter().all(|&(mark, _)| Cell::from_char(mark).is_some());
+        let is_row = marks.iter().all(|&(mark, _)| Content::from_char(mark).is_some());
         is_row && is_whole(phrase) && marks.iter().any(|&(mark, _)| mark == BLANK)
     };
     let with_blanks = read(Blanks::Cells).or_else(|error| read(Blanks::Framed).map_err(|_| error));
     let marked = rows(phrases, Blanks::Padding);
-    let marks_free_cells = marked.iter().flatten().any(|(cells, _)| cells.contains(&Cell::Free));
+    let marks_free_cells = marked.iter().flatten().any(|(cells, _)| cells.contains(&Content::Free));
     let Some(blank) = phrases.iter().find(has_blank) else {
         return read(Blanks::Padding).or_else(|error| with_blanks.map_err(|_| error));
     };
@@ -67,25 +67,25 @@ fn is_whole(phrase: &Phrase) -> bool {
 /// Whether a row has an empty cell between two marked ones.
 fn has_gap(phrase: &Phrase) -> bool {
     let marks: String = marks(phrase, Blanks::Cells).into_iter().map(|(mark, _)| mark).collect();
-    let is_row = marks.chars().all(|mark| Cell::from_char(mark).is_some());
+    let is_row = marks.chars().all(|mark| Content::from_char(mark).is_some());
     is_row && strongest_border(phrase) > Some(Border::Tab) && marks.trim().contains(BLANK)
 }
 
 pub(super) fn rows(phrases: &[Phrase], blanks: Blanks) -> Result<Vec<Row>, Error> {
-    let mut rows: Vec<(Vec<Cell>, &Phrase)> = Vec::new();
+    let mut rows: Vec<(Vec<Content>, &Phrase)> = Vec::new();
     let is_title_rule = |(_, phrase): &(_, &Phrase)| {
         let is_boxed = phrase.text.contains('|') && phrase.text.contains(['#', '*']);
         is_rule(&phrase.text) && blanks == Blanks::Padding && !is_boxed
     };
     for phrase in phrases.iter().filter(|phrase| is_whole(phrase) && !phrase.names_columns()) {
-        let cell = |(mark, at)| Cell::from_char(mark).ok_or((mark, at));
+        let cell = |(mark, at)| Content::from_char(mark).ok_or((mark, at));
         let is_unbordered = blanks != Blanks::Padding && strongest_border(phrase).is_none();
         match marks(phrase, blanks).into_iter().map(cell).collect::<Result<Vec<_>, _>>() {
             _ if is_unbordered && is_rule(&phrase.text) => {}
             Ok(cells) if cells.is_empty() => {}
             // Text before a final separator is no label of a row with one blank cell.
             Ok(cells)
-                if cells == [Cell::Free]
+                if cells == [Content::Free]
                     && phrase.text.contains(char::is_alphanumeric)
                     && phrase.text.trim_end().ends_with([',', ';']) => {}
             Ok(cells) => rows.push((cells, phrase)),
@@ -146,9 +146,9 @@ pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
     for (row, (cells, _)) in rows.iter().enumerate() {
         for (column, cell) in cells.iter().enumerate() {
             match cell {
-                Cell::Free => {}
-                Cell::Queen => board.place(Square::new(row, column))?,
-                Cell::Blocked => board.block(Square::new(row, column))?,
+                Content::Free => {}
+                Content::Queen => board.place(Square::new(row, column))?,
+                Content::Blocked => board.block(Square::new(row, column))?,
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::LARGEST_DRAWING;
 use super::phrase::Phrase;
-use super::row::Cell;
+use super::row::Content;
 
 /// The placement field of a phrase that looks like FEN, without its label or the fields after it.
 pub(super) fn placement(phrase: &Phrase) -> Option<&str> {
@@ -19,18 +19,18 @@ pub(super) fn placement(phrase: &Phrase) -> Option<&str> {
 }
 
 /// The rows of a placement, none of which may be longer than `widest`.
-pub(super) fn rows(placement: &str, widest: usize) -> Result<Vec<Vec<Cell>>, String> {
+pub(super) fn rows(placement: &str, widest: usize) -> Result<Vec<Vec<Content>>, String> {
     let row = |(index, text): (usize, &str)| {
         let (mut cells, mut rest) = (Vec::new(), text);
         while let Some(c) = rest.chars().next() {
             let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
             let (cell, count) = match digits {
                 0 => (
-                    Cell::from_char(c)
+                    Content::from_char(c)
                         .ok_or(format!("unknown character {c:?} in row {} of the FEN", index + 1))?,
                     1,
                 ),
-                _ => (Cell::Free, rest[..digits].parse().unwrap_or(usize::MAX)),
+                _ => (Content::Free, rest[..digits].parse().unwrap_or(usize::MAX)),
             };
             if count > widest - cells.len() || index >= widest {
                 return Err(format!(
@@ -52,8 +52,8 @@ pub(super) fn queens(placement: &str) -> Result<Vec<Vec<u32>>, String> {
     if let Some((cells, row)) = rows.iter().zip(1..).find(|(cells, _)| cells.len() != rows.len()) {
         return Err(format!("row {row} has {} squares, but the board has {} rows", cells.len(), rows.len()));
     }
-    let queens = |cells: &Vec<Cell>| {
-        (0..).zip(cells).filter(|(_, cell)| **cell == Cell::Queen).map(|(column, _)| column).collect()
+    let queens = |cells: &Vec<Content>| {
+        (0..).zip(cells).filter(|(_, cell)| **cell == Content::Queen).map(|(column, _)| column).collect()
     };
     Ok(rows.iter().map(queens).collect())
 }

@@ -4,13 +4,13 @@ use super::phrase::Phrase;
 use super::token::{Border, Kind, Token, is_separator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum Content {
     Free,
     Queen,
     Blocked,
 }
 
-impl Cell {
+impl Content {
     pub(super) fn from_char(c: char) -> Option<Self> {
         match c {
             BLANK | '.' | '-' | '_' | '·' | '░' | '□' | '⬜' => Some(Self::Free),
@@ -49,7 +49,7 @@ pub(super) fn strongest_border(phrase: &Phrase) -> Option<Border> {
 pub(super) fn marks(phrase: &Phrase, blanks: Blanks) -> Vec<Mark> {
     let label = &phrase.tokens[..phrase.label_len()];
     let is_name = |&token: &Token| {
-        phrase.spelling(token).contains(|c: char| c.is_alphanumeric() && Cell::from_char(c).is_none())
+        phrase.spelling(token).contains(|c: char| c.is_alphanumeric() && Content::from_char(c).is_none())
     };
     let tokens = &phrase.tokens[if label.iter().any(is_name) { label.len() } else { 0 }..];
     match strongest_border(phrase) {
@@ -128,7 +128,8 @@ pub(super) fn is_rule(text: &str) -> bool {
 /// Tells a row with a slip in it from a title.
 pub(super) fn is_mostly_cells(text: &str) -> bool {
     let marks = || text.chars().filter(|&c| !is_separator(c));
-    let has_word =
-        text.split(|c: char| !c.is_alphabetic() || Cell::from_char(c).is_some()).any(|word| word.len() > 2);
-    !has_word && 2 * marks().filter(|&c| Cell::from_char(c).is_some()).count() > marks().count()
+    let has_word = text
+        .split(|c: char| !c.is_alphabetic() || Content::from_char(c).is_some())
+        .any(|word| word.len() > 2);
+    !has_word && 2 * marks().filter(|&c| Content::from_char(c).is_some()).count() > marks().count()
 }

@@ -2,7 +2,8 @@
 
 use std::iter::successors;
 
-use crate::bits::{below, members, reversed};
+use crate::bits::{below, members};
+use crate::numbering::arithmetic::reversed;
 
 /// Some of the even lines (rows or columns) or some of the odd ones: bit `i` is line `2i` or `2i + 1`.
 pub(crate) type LineSet = u16;

@@ -2,18 +2,21 @@
 //!
 //! All of this folder is frozen, because files depend on it. A unit's subtotal is a matter of
 //! mathematics alone, which `oracle` states. To number differently, add a version.
-//! docs/formats.md specifies each.
+//! docs/formats.md specifies each, and `weights` tests that the units stand for every term once.
 
+pub(crate) mod arithmetic;
 pub(crate) mod lines;
 pub(crate) mod moment;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod problem;
+pub(crate) mod sides;
 pub(crate) mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod v1;
 pub(crate) mod v2;
+pub(crate) mod weights;
 
 use std::cmp::Reverse;
 use std::ops::Range;

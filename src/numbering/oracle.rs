@@ -23,14 +23,19 @@ fn place(
     }
 }
 
+/// The ways to put queens on exactly these lines, on squares whose row and column add up to `squares` modulo 2.
+pub(super) fn placements(open_rows: &[u64], squares: usize, rows: u64, columns: u64) -> u128 {
+    let open = |r: usize, c: usize| (r + c) % 2 == squares && open_rows[r] >> c & 1 == 1;
+    let mut count = 0;
+    place(rows, columns, &open, &mut Vec::new(), &mut |_| count += 1);
+    count
+}
+
 /// The unit's subtotal, in sixths.
 pub(crate) fn subtotal(numbering: &Numbering, unit: u64) -> u128 {
-    let (open_rows, n) = (&numbering.problem.open_rows, numbering.problem.n());
-    let placements = |colour: usize, rows: u64, columns: u64| {
-        let (open, mut count) = (|r: usize, c: usize| (r + c) % 2 == colour && open_rows[r] >> c & 1 == 1, 0);
-        place(rows, columns, &open, &mut Vec::new(), &mut |_| count += 1);
-        count
-    };
+    let n = numbering.problem.n();
+    let placements =
+        |squares, rows, columns| placements(&numbering.problem.open_rows, squares, rows, columns);
     if let Work::Symmetric(start) = numbering.work(unit) {
         return SIXTHS * symmetric(n, &start);
     }

@@ -1,3 +1,5 @@
+use rayon::prelude::*;
+
 use super::{Bundles, Numbering, Problem, Scheme, Version, oracle, v1, v2};
 use crate::bits::below;
 
@@ -82,12 +84,164 @@ fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
     );
 }
 
+/// FNV-1a on whole words. It shares nothing with the code that it pins.
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn add<T: TryInto<u64>>(&mut self, words: impl IntoIterator<Item = T>) {
+        for word in words.into_iter().map(|word| word.try_into().ok().unwrap()).chain([u64::MAX]) {
+            self.0 = (self.0 ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(23);
+        }
+    }
+
+    /// All its rows and columns, each row's weight at both ends of the columns, and one row's at every column.
+    fn add_unit(&mut self, numbering: &Numbering, unit: u64) {
+        for terms in numbering.terms(unit) {
+            let [evens, odds] = terms.columns.each_ref().map(Vec::len);
+            self.add([terms.colour]);
+            self.add(terms.rows.iter().copied());
+            self.add(terms.columns.concat());
+            for at in [[0, 0], [evens - 1, odds - 1]] {
+                self.add((0..terms.rows.len()).map(|row| (terms.weight)(row, at)));
+            }
+            let columns = (0..evens).flat_map(|even| (0..odds).map(move |odd| [even, odd]));
+            self.add(columns.filter(|_| !terms.rows.is_empty()).map(|at| (terms.weight)(0, at)));
+        }
+    }
+}
+
+/// If this fails, files of format version 2 no longer mean what they did. Do not update the numbers.
+///
+/// It takes in every piece and every slice. To N = 22 it takes every unit, and past that one of each slice.
+#[test]
+fn the_whole_numbering_of_version_2_is_as_it_always_was() {
+    let fingerprint = |n: usize| {
+        let numbering = Numbering::new(Problem::empty(n, true), Version::Two);
+        let Scheme::Two(plan) = &numbering.scheme else { unreachable!() };
+        let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
+        for piece in numbering.deal(1).concat() {
+            print.add([piece.span.start, piece.span.end, piece.size, piece.layer.unwrap_or(99) as u64]);
+        }
+        let mut first_unit = 0;
+        for (slice, number) in plan.slices.iter().zip(0..) {
+            print.add([slice.layer.number, slice.columns.into(), slice.ties.start, slice.ties.end]);
+            print.add(slice.column_steps.clone());
+            print.add(slice.odd_columns());
+            for family in slice.families.iter().flatten() {
+                print.add([family.core].iter().chain(&family.members).copied());
+            }
+            let bundles = slice.families.iter().map(Vec::len).product::<usize>() * (n / 2).max(1);
+            let units = bundles as u64 * plan.steps();
+            let chosen = if n <= 22 { 0..units } else { number * 7919 % units..number * 7919 % units + 1 };
+            chosen.for_each(|unit| print.add_unit(&numbering, first_unit + unit));
+            first_unit += units;
+        }
+        assert_eq!(first_unit, numbering.split_units);
+        print.0
+    };
+    let found: Vec<_> = (1..=32).into_par_iter().map(fingerprint).collect();
+    assert_eq!(
+        found,
+        [
+            12126089369706860858,
+            11439647614607429304,
+            11174361563234036496,
+            8392201406291659420,
+            16667078077369950517,
+            13080372914802082857,
+            1940673305409274329,
+            16285983076643639416,
+            7105998857349727522,
+            10076160638025313092,
+            1426335571011179839,
+            15387866179917538612,
+            14826558288353675979,
+            9514363289567700382,
+            12684503809140382635,
+            12533198072344586728,
+            4129575326913409666,
+            7784098560934772648,
+            7833698284061539623,
+            7416659513627790014,
+            16970358520736427032,
+            9845569730688937554,
+            13111544336303495016,
+            7131541611279721123,
+            1251234208049093184,
+            13118093665473236914,
+            3900344251998843285,
+            13955032216667861109,
+            2136192968447068777,
+            14748223488661971165,
+            10539025954808617304,
+            3745002788104118609
+        ]
+    );
+}
+
+#[test]
+fn the_numbers_worked_in_the_manual_are_right() {
+    let page = std::fs::read_to_string("docs/shared-cores.md").unwrap();
+    let require = |text: String| assert!(page.contains(&text), "the page lacks {text}");
+    let drawn =
+        |set: u16| (0..6).map(|line| if set >> line & 1 == 1 { '1' } else { '0' }).collect::<String>();
+    let plan = v2::Plan::new(12);
+    for (slice, index) in plan.slices.iter().zip(0..) {
+        let [first, second] = slice.families.each_ref().map(|families| {
+            assert_eq!(families.len(), 1);
+            families[0].members.iter().map(|&member| drawn(member)).collect::<Vec<_>>().join(" ")
+        });
+        let steps = format!("{} to {}", slice.column_steps.start, slice.column_steps.end - 1);
+        let (layer, columns) = (slice.layer.number, drawn(slice.columns));
+        require(format!(
+            "| {} to {} | {layer} | {} | {columns} | {steps} | {first} | {second} |",
+            6 * index,
+            6 * index + 5,
+            index % 3
+        ));
+    }
+
+    let (numbering, unit) = (Numbering::new(Problem::empty(12, false), Version::Two), 306);
+    let terms = &numbering.terms(unit)[0];
+    let list =
+        |lines: u64| crate::bits::members(lines).map(|line| line.to_string()).collect::<Vec<_>>().join(" ");
+    for (index, &rows) in terms.rows.iter().enumerate() {
+        let [untied, tied] = [0, terms.columns[0].len() - 1].map(|set| (terms.weight)(index, [set, 0]));
+        require(format!("| {} | {untied} | {tied} |", list(rows)));
+    }
+    require(format!("has {} choices that count", terms.rows.len()));
+    require(format!("`done {unit} {} {}`", unit + 1, oracle::subtotal(&numbering, unit)));
+    let all = numbering.units();
+    require(format!(
+        "The {all} units add up to {}",
+        (0..all).map(|unit| oracle::subtotal(&numbering, unit)).sum::<u128>()
+    ));
+    let entry =
+        |squares, rows, columns| oracle::placements(&numbering.problem.open_rows, squares, rows, columns);
+    let products =
+        (0..terms.rows.len()).flat_map(|index| (0..terms.columns[0].len()).map(move |set| (index, set)));
+    for (index, set) in products {
+        let (rows, columns) =
+            (terms.rows[index], super::lines::interleaved([terms.columns[0][set], terms.columns[1][0]]));
+        let [first, second] =
+            [entry(terms.colour, rows, columns), entry(1 - terms.colour, rows ^ 0xfff, columns ^ 0xfff)];
+        if first * second > 0 {
+            require(format!(
+                "| {} | {} | {first} | {second} | {} |",
+                list(rows),
+                list(columns),
+                (terms.weight)(index, [set, 0])
+            ));
+        }
+    }
+}
+
 /// Counts can be checked only where they are known. This holds the families to their job at every size.
 #[test]
 fn each_slice_of_version_2_has_each_of_its_row_sets_in_one_family() {
     for n in 1..=32 {
         for slice in &v2::Plan::new(n).slices {
-            slice.assert_covered(v2::Walk { n });
+            slice.assert_covered();
         }
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::slots::{EMPTY_GROUP, Entry, FALLING, Planes, Slots, sift_words};
+use super::slots::{EMPTY_GROUP, Entries, FALLING, Planes, Sifted, Slots, sift_words};
 use super::vector::{Group, Simd, packings};
 
 #[derive(Clone, Copy)]
@@ -184,7 +184,8 @@ impl Avx2 {
 }
 
 /// A member's slot is the low four bits of a byte in each half, so that one shuffle counts them.
-impl Slots for Avx2 {
+// SAFETY: a block is whole words, `sift` measures `to`, and `whole_address` changes no bit.
+unsafe impl Slots for Avx2 {
     type Block = Group;
     type Plane = u8;
     type Queens = Queens;
@@ -197,7 +198,7 @@ impl Slots for Avx2 {
         parents: impl Iterator<Item = (&'a [Group], usize)>,
         queens: &Queens,
         to: &mut [Group],
-    ) -> Option<usize> {
+    ) -> Option<Sifted> {
         // SAFETY: `SIFTINGS` counts at most the four lanes.
         unsafe {
             sift_words(
@@ -218,8 +219,8 @@ impl Slots for Avx2 {
     /// Before each round the two vectors differ in one bit of a lane's number. The round trades that for a bit
     /// of a diagonal's place in its byte, and interleaving makes the latter a bit of the byte's own place.
     #[inline(always)]
-    fn transpose(self, blocks: &[Group], set: usize, planes: &mut Planes<u8>) {
-        let [a, b] = self.trade(cast(blocks[set]), 4, 0x0f);
+    fn transpose(self, blocks: &[Group], deck: usize, planes: &mut Planes<u8>) {
+        let [a, b] = self.trade(cast(blocks[deck]), 4, 0x0f);
         let [a, b] = self.trade(self.interleave(a, b), 2, 0x33);
         let [a, b] = self.trade(self.trade_halves(self.interleave(a, b)), 1, 0x55);
         let [rising, falling]: [[u8; 32]; 2] = cast(self.trade_halves(self.interleave(a, b)));
@@ -237,7 +238,7 @@ impl Slots for Avx2 {
         fn tally(sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
             _mm256_add_epi8(sums, _mm256_shuffle_epi8(cast([ONES_IN; 2]), _mm256_and_si256(a, b)))
         }
-        fn add_sums(entry: &mut Entry, sums: __m256i, mask: __m256i) -> () {
+        fn add_sums(entry: &mut Entries, sums: __m256i, mask: __m256i) -> () {
             let sums = _mm256_cvtepu8_epi16(_mm_add_epi8(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)));
             *entry = cast(_mm256_adds_epu16(cast(*entry), _mm256_and_si256(sums, mask)))
         }

@@ -6,7 +6,7 @@ use std::array::from_fn;
 use bytemuck::{cast, cast_ref, must_cast};
 
 use super::avx2::in_register;
-use super::slots::{Entry, FALLING, Planes, Slots, tally_one_by_one, unrolled};
+use super::slots::{Entries, FALLING, Planes, Sifted, Slots, tally_one_by_one, unrolled};
 use super::vector::{Group, Simd};
 
 #[derive(Clone, Copy)]
@@ -217,7 +217,8 @@ impl Avx512 {
 /// A block is 64 lanes, byte by byte: vector `b` has byte `b` of them all. So one test serves 64 lanes, and
 /// eight permutations move the survivors into a block that stays in registers until it is full. Most lanes
 /// do not survive, so until then each only notes the number of its queen.
-impl Slots for Avx512 {
+// SAFETY: a block is whole words, `sift` measures `to`, and `whole_address` changes no bit.
+unsafe impl Slots for Avx512 {
     type Block = [__m512i; 8];
     type Plane = u32;
     type Queens = Queens;
@@ -231,7 +232,7 @@ impl Slots for Avx512 {
         parents: impl Iterator<Item = (&'a [Self::Block], usize)>,
         queens: &Queens,
         to: &mut [Self::Block],
-    ) -> Option<usize> {
+    ) -> Option<Sifted> {
         let (mut block, mut numbers, mut at) = ([self.zero(); 8], self.zero(), 0);
         let (len, mut room) = (to.len(), to.iter_mut());
         for (sources, queen) in parents {
@@ -264,7 +265,7 @@ impl Slots for Avx512 {
         numbers = self.blend(numbers, self.signs(TURNS[at % 64]), self.splat32(four_times(DEAD)));
         let full = len - room.len();
         *room.next()? = self.with_queens(block, numbers, queens);
-        Some(64 * full + at)
+        Sifted::within(to, 64 * full + at)
     }
 
     fn prepare_picks(self, rows: [u8; 16]) -> __m512i {
@@ -304,9 +305,9 @@ impl Slots for Avx512 {
     }
 
     operations! {
-        fn transpose(blocks: &[Self::Block], set: usize, planes: &mut Planes<u32>) -> () {
-            let block = &blocks[set / 2];
-            let half = |byte: usize| cast_ref::<_, [__m256i; 2]>(&block[byte])[set % 2];
+        fn transpose(blocks: &[Self::Block], deck: usize, planes: &mut Planes<u32>) -> () {
+            let block = &blocks[deck / 2];
+            let half = |byte: usize| cast_ref::<_, [__m256i; 2]>(&block[byte])[deck % 2];
             for (quarter, diagonal) in [0, 16, FALLING, FALLING + 16].into_iter().enumerate() {
                 let bytes = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(half(2 * quarter)), half(2 * quarter + 1));
                 // The affine map transposes the bits of each word: eight lanes by eight diagonals.
@@ -325,7 +326,7 @@ impl Slots for Avx512 {
         fn tally(sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
             _mm512_add_epi32(sums, _mm512_popcnt_epi32(_mm512_and_si512(a, b)))
         }
-        fn add_sums(entry: &mut Entry, sums: __m512i, mask: __m512i) -> () {
+        fn add_sums(entry: &mut Entries, sums: __m512i, mask: __m512i) -> () {
             let narrow = _mm512_permutexvar_epi8(mask, sums);
             *entry = cast(_mm256_adds_epu16(cast(*entry), _mm512_castsi512_si256(narrow)))
         }

@@ -61,9 +61,9 @@ impl<const FIELDS: usize> Batch<FIELDS> {
 
     /// Takes the boards out a vector at a time. Those that are not kept are gone afterwards.
     #[inline(always)]
-    pub(crate) fn sweep(&mut self) -> Sweep<'_, FIELDS> {
+    pub(crate) fn sieve(&mut self) -> Sieve<'_, FIELDS> {
         let end = std::mem::take(&mut self.len);
-        Sweep { kept: self.append(end), read: 0, end }
+        Sieve { kept: self.append(end), read: 0, end }
     }
 }
 
@@ -99,13 +99,13 @@ impl<const FIELDS: usize> Drop for Appender<'_, FIELDS> {
     }
 }
 
-pub(crate) struct Sweep<'a, const FIELDS: usize> {
+pub(crate) struct Sieve<'a, const FIELDS: usize> {
     kept: Appender<'a, FIELDS>,
     read: usize,
     end: usize,
 }
 
-impl<const FIELDS: usize> Sweep<'_, FIELDS> {
+impl<const FIELDS: usize> Sieve<'_, FIELDS> {
     pub(crate) fn len(&self) -> usize {
         self.end
     }
@@ -119,7 +119,7 @@ impl<const FIELDS: usize> Sweep<'_, FIELDS> {
         }
         let mut boards = [simd.zero(); FIELDS];
         for (vector, field) in boards.iter_mut().zip(self.kept.fields) {
-            // SAFETY: `read < end`, and `sweep` reserved `SLACK` past `end`, which holds a vector.
+            // SAFETY: `read < end`, and `sieve` reserved `SLACK` past `end`, which holds a vector.
             *vector = unsafe { field.add(self.read).cast::<S::Vector>().read_unaligned() };
         }
         let live = (1 << (self.end - self.read).min(S::BYTES / 4)) - 1;

@@ -33,5 +33,5 @@ use {avx2::Avx2, avx512::Avx512};
 pub(crate) use batch::Batch;
 pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
-pub(crate) use slots::{Entry, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
+pub(crate) use slots::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 pub(crate) use vector::{Group, NOTHING, Simd, vectorised};

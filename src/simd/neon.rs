@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::slots::{EMPTY_GROUP, Entry, Planes, Slots, sift_one_by_one, transpose_words};
+use super::slots::{EMPTY_GROUP, Entries, Planes, Sifted, Slots, sift_one_by_one, transpose_words};
 use super::vector::{Group, Simd, packings};
 
 /// For each set of 32-bit lanes, the indices of their bytes.
@@ -82,7 +82,8 @@ impl Simd for Neon {
 }
 
 /// A member's slot is a byte, for eight lanes.
-impl Slots for Neon {
+// SAFETY: a block is whole words, `sift` measures `to`, and `whole_address` changes no bit.
+unsafe impl Slots for Neon {
     type Block = Group;
     type Plane = u8;
     type Queens = Vec<u64>;
@@ -93,7 +94,7 @@ impl Slots for Neon {
         fn spared(rising: &[u8; 16], falling: &[u8; 16]) -> uint8x16_t { vmvnq_u8(vorrq_u8(cast(*rising), cast(*falling))) }
         fn pick(spared: uint8x16_t, picks: uint8x16_t) -> uint8x16_t { vqtbl1q_u8(spared, picks) }
         fn tally(sums: uint8x16_t, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vaddq_u8(sums, vcntq_u8(vandq_u8(a, b))) }
-        fn add_sums(entry: &mut Entry, sums: uint8x16_t, mask: uint8x16_t) -> () {
+        fn add_sums(entry: &mut Entries, sums: uint8x16_t, mask: uint8x16_t) -> () {
             let ([low, high], sums): ([uint16x8_t; 2], _) = (cast(*entry), vandq_u8(sums, mask));
             *entry = cast([vqaddq_u16(low, vmovl_u8(vget_low_u8(sums))), vqaddq_u16(high, vmovl_high_u8(sums))])
         }
@@ -105,13 +106,13 @@ impl Slots for Neon {
         parents: impl Iterator<Item = (&'a [Group], usize)>,
         queens: &Vec<u64>,
         to: &mut [Group],
-    ) -> Option<usize> {
+    ) -> Option<Sifted> {
         sift_one_by_one(parents, queens, to)
     }
 
     #[inline(always)]
-    fn transpose(self, blocks: &[Group], set: usize, planes: &mut Planes<u8>) {
-        transpose_words(&blocks[set], planes);
+    fn transpose(self, blocks: &[Group], deck: usize, planes: &mut Planes<u8>) {
+        transpose_words(&blocks[deck], planes);
     }
 
     #[inline(always)]

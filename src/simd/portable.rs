@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::slots::{EMPTY_GROUP, Entry, Planes, Slots, sift_one_by_one, transpose_words};
+use super::slots::{EMPTY_GROUP, Entries, Planes, Sifted, Slots, sift_one_by_one, transpose_words};
 use super::vector::{Group, NOTHING, Simd, packings};
 
 static PACKINGS: [[i8; 4]; 16] = packings(1);
@@ -159,7 +159,8 @@ impl Simd for Portable {
 }
 
 /// A member's slot is a byte, for eight lanes.
-impl Slots for Portable {
+// SAFETY: a block is whole words, `sift` measures `to`, and `whole_address` changes no bit.
+unsafe impl Slots for Portable {
     type Block = Group;
     type Plane = u8;
     type Queens = Vec<u64>;
@@ -172,13 +173,13 @@ impl Slots for Portable {
         parents: impl Iterator<Item = (&'a [Group], usize)>,
         queens: &Vec<u64>,
         to: &mut [Group],
-    ) -> Option<usize> {
+    ) -> Option<Sifted> {
         sift_one_by_one(parents, queens, to)
     }
 
     #[inline(always)]
-    fn transpose(self, blocks: &[Group], set: usize, planes: &mut Planes<u8>) {
-        transpose_words(&blocks[set], planes);
+    fn transpose(self, blocks: &[Group], deck: usize, planes: &mut Planes<u8>) {
+        transpose_words(&blocks[deck], planes);
     }
 
     #[inline(always)]
@@ -202,7 +203,7 @@ impl Slots for Portable {
     }
 
     #[inline(always)]
-    fn add_sums(self, entry: &mut Entry, sums: Bytes, mask: Bytes) {
+    fn add_sums(self, entry: &mut Entries, sums: Bytes, mask: Bytes) {
         let sums = self.and(sums, mask);
         entry.0 = from_fn(|member| entry.0[member].saturating_add(sums.0[member].into()));
     }

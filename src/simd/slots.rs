@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable, bytes_of_mut, cast, cast_slice_mut};
 
 use super::vector::{Group, Simd};
 
-/// A count for each member. One that reaches [`u16::MAX`] stays there.
+/// One tier of a table: an entry for each member. One that reaches [`u16::MAX`] stays there.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Entry(pub [u16; 16]);
+pub(crate) struct Entries(pub [u16; 16]);
 
 /// A plane for each diagonal: the rising ones from 0, and the falling from [`FALLING`]. Only the first 32
 /// of each are ever written, so that any 16 in a row can be read, and diagonals past the board are free.
@@ -33,11 +33,35 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
+/// How many lanes [`Slots::sift`] has written. They are known to lie within the blocks that it was given.
+pub(crate) struct Sifted(usize);
+
+impl Sifted {
+    /// `None` unless `blocks` has room for that many.
+    #[inline(always)]
+    pub(super) fn within<B>(blocks: &[B], lanes: usize) -> Option<Self> {
+        (lanes <= size_of_val(blocks) / size_of::<u64>()).then_some(Self(lanes))
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes(&self) -> usize {
+        self.0
+    }
+}
+
 /// The operations of growing and of pairs.
 ///
 /// A lane is the diagonals that a placement holds. Each cell begins a block, and fills up its last with dead
 /// lanes, which hold every diagonal.
-pub(crate) trait Slots: Simd {
+///
+/// # Safety
+/// Growing and pairs address memory without checks, and rely on this:
+///
+/// - A block is [`Self::BLOCK`] words exactly, and neither that constant nor [`Self::LANES`] is overridden.
+/// - [`Self::sift`] makes its result from the very blocks that it was given to write to.
+/// - [`Self::whole_address`] returns its argument.
+/// - A vector's size is a multiple of 16 bytes.
+pub(crate) unsafe trait Slots: Simd {
     /// Some lanes, of a word each, laid out as the instruction set likes.
     type Block: Pod + Send;
     /// A bit for each of some lanes.
@@ -57,15 +81,15 @@ pub(crate) trait Slots: Simd {
     const EMPTY_PLACEMENT: Self::Block;
 
     /// Writes a cell to the front of `to`: of each parent's blocks, the lanes that spare its one of the `queens`,
-    /// with her added. Returns how many, all within `to`, or `None` if there may not be room.
+    /// with her added. `None` if there may not be room.
     fn sift<'a>(
         self,
         parents: impl Iterator<Item = (&'a [Self::Block], usize)>,
         queens: &Self::Queens,
         to: &mut [Self::Block],
-    ) -> Option<usize>;
-    /// For each diagonal, which lanes hold it of this set of [`Self::LANES`].
-    fn transpose(self, blocks: &[Self::Block], set: usize, planes: &mut Planes<Self::Plane>);
+    ) -> Option<Sifted>;
+    /// For each diagonal, which lanes hold it of this deck of [`Self::LANES`].
+    fn transpose(self, blocks: &[Self::Block], deck: usize, planes: &mut Planes<Self::Plane>);
     /// For each of 16 rows, the lanes that hold neither of a square's diagonals.
     fn spared(self, rising: &[Self::Plane; 16], falling: &[Self::Plane; 16]) -> Self::Vector;
     /// Each row must be below 16.
@@ -95,7 +119,7 @@ pub(crate) trait Slots: Simd {
         mask
     }
     /// Adds the sums of the members in `mask`.
-    fn add_sums(self, entry: &mut Entry, sums: Self::Vector, mask: Self::Vector);
+    fn add_sums(self, entry: &mut Entries, sums: Self::Vector, mask: Self::Vector);
     /// `address`, kept in one register. Intel splits an instruction in two if it has to add up an address.
     #[inline(always)]
     fn whole_address<T>(self, address: *const T) -> *const T {
@@ -103,7 +127,7 @@ pub(crate) trait Slots: Simd {
     }
 }
 
-/// [`Slots::tally_crosswise`], as it is defined. If the last set [is folded](Slots::fold), one tally has both ways.
+/// [`Slots::tally_crosswise`], as it is defined. If the last deck [is folded](Slots::fold), one tally has both ways.
 #[inline(always)]
 pub(crate) fn tally_one_by_one<S: Slots, const DEPTH: usize>(
     simd: S,
@@ -135,7 +159,7 @@ pub(super) unsafe fn sift_words<'a, Q: Copy, const WIDTH: usize>(
     queens: &[Q],
     to: &mut [Group],
     survivors: impl Fn(&[u64; WIDTH], Q, &mut [u64; WIDTH]) -> usize,
-) -> Option<usize> {
+) -> Option<Sifted> {
     const { assert!(8 % WIDTH == 0) };
     let (to, mut len): (&mut [u64], _) = (cast_slice_mut(to), 0);
     for (groups, queen) in parents {
@@ -149,7 +173,7 @@ pub(super) unsafe fn sift_words<'a, Q: Copy, const WIDTH: usize>(
         }
     }
     to.get_mut(len..len + 8)?.fill(!0);
-    Some(len)
+    Sifted::within(to, len)
 }
 
 /// [`Slots::sift`] in plain integers.
@@ -158,7 +182,7 @@ pub(super) fn sift_one_by_one<'a>(
     parents: impl Iterator<Item = (&'a [Group], usize)>,
     queens: &[u64],
     to: &mut [Group],
-) -> Option<usize> {
+) -> Option<Sifted> {
     let survivors = |&[lane]: &[u64; 1], queen: u64, to: &mut [u64; 1]| {
         *to = [lane | queen];
         usize::from(lane & queen == 0)

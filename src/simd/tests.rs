@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::kernel::{Backend, with_simd};
 use super::portable::Portable;
-use super::slots::{Entry, FALLING, PLANES, Planes, Slots, tally_one_by_one};
+use super::slots::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one};
 use super::vector::{Group, NOTHING, Simd};
 
 /// Applies the same expression to whole vectors and, with [`Portable`], to each 16-byte part of them.
@@ -90,14 +90,14 @@ fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
         let parents = || (0..5).map(|queen| (&blocks[..], queen));
         let mut grown = vec![S::EMPTY_PLACEMENT; 1024 / S::BLOCK];
         assert!(simd.sift(parents(), &queens, &mut []).is_none());
-        len = simd.sift(parents(), &queens, &mut grown).unwrap();
+        len = simd.sift(parents(), &queens, &mut grown).unwrap().lanes();
         grown.truncate(len.div_ceil(S::BLOCK));
         blocks = grown;
     }
     let mut count = || {
         let (rows, starts) =
             ([(); 2].map(|()| [(); 16].map(|()| random.u8(..16))), [(); 2].map(|()| random.usize(..16)));
-        let mut entry = Entry([(); 16].map(|()| [0, 255, u16::MAX - 100][random.usize(..3)]));
+        let mut entry = Entries([(); 16].map(|()| [0, 255, u16::MAX - 100][random.usize(..3)]));
         let (mask, mut planes) = (
             simd.prepare_mask([(); 16].map(|()| random.bool())),
             Planes([bytemuck::Zeroable::zeroed(); PLANES]),

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::bound::Relaxation;
 use super::endgame::{Crossing, Endgame, Squares};
-use super::frontier::{Frontier, Slice};
+use super::frontier::{Frontier, Stint};
 use crate::board::{Remainder, Solution};
 
 /// Measured: the time to visit a square.
@@ -65,11 +65,11 @@ impl<'a> Bounded<'a> {
         first_only: bool,
     ) -> ControlFlow<Solution> {
         let Self { remainder, squares, lines, frontier } = self;
-        // However large the board, a slice must get somewhere.
+        // However large the board, a stint must get somewhere.
         let budget = (nanoseconds / NANOSECONDS_PER_VISIT).max(20 * squares.len() as u64);
-        let slice =
+        let stint =
             |branch: &Branch, _| Descent::new(remainder, squares, *lines, first_only).search(branch, budget);
-        frontier.round(branches, slice).map_continue(drop)
+        frontier.round(branches, stint).map_continue(drop)
     }
 }
 
@@ -113,7 +113,7 @@ impl<'a> Descent<'a> {
         }
     }
 
-    fn search(mut self, start: &Branch, budget: u64) -> ControlFlow<Solution, Slice<Branch, ()>> {
+    fn search(mut self, start: &Branch, budget: u64) -> ControlFlow<Solution, Stint<Branch, ()>> {
         let free = start.queens.iter().fold(self.squares.len(), |free, &queen| self.place(queen, free));
         let budget = budget + self.relaxation.work;
         let mut frames: Vec<_> = self.expand(free, start.scales.clone(), 1.0)?.into_iter().collect();
@@ -139,7 +139,7 @@ impl<'a> Descent<'a> {
             leftovers.extend(frame.untried.iter().rev().map(|queen| (branch(queen), frame.share)));
         }
         let nanoseconds = self.relaxation.work * NANOSECONDS_PER_VISIT;
-        ControlFlow::Continue(Slice { solutions: self.solutions, leftovers, nanoseconds, lesson: () })
+        ControlFlow::Continue(Stint { solutions: self.solutions, leftovers, nanoseconds, lesson: () })
     }
 
     /// Moves those of the first `free` squares that `queen` spares to the front, and returns how many.

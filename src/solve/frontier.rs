@@ -1,6 +1,6 @@
-//! The branches of a tree that are still to be searched, shared out among threads in slices.
+//! The branches of a tree that are still to be searched, shared out among threads in stints.
 //!
-//! A slice that runs out hands back the branches it has not tried, so nothing is searched twice and
+//! A stint that runs out hands back the branches it has not tried, so nothing is searched twice and
 //! "no solution" is a proof.
 
 use std::collections::VecDeque;
@@ -15,7 +15,7 @@ use crate::board::Solution;
 const MOST_WAITING: usize = 4096;
 
 /// What the search of one branch came to.
-pub(super) struct Slice<B, L> {
+pub(super) struct Stint<B, L> {
     pub solutions: u128,
     /// Each with its share of the branch.
     pub leftovers: Vec<(B, f64)>,
@@ -47,30 +47,30 @@ impl<B: Send + Sync> Frontier<B> {
         self.nanoseconds as f64 * (1.0 - self.done) / self.done.max(1e-300)
     }
 
-    /// Gives a slice to each of up to `most` branches, with a seed. Returns their lessons.
+    /// Gives a stint to each of up to `most` branches, with a seed. Returns their lessons.
     pub(super) fn round<L: Send>(
         &mut self,
         most: usize,
-        slice: impl Fn(&B, u64) -> ControlFlow<Solution, Slice<B, L>> + Sync,
+        stint: impl Fn(&B, u64) -> ControlFlow<Solution, Stint<B, L>> + Sync,
     ) -> ControlFlow<Solution, Vec<L>> {
         let take = self.waiting.len().min(most);
         let from = if self.waiting.len() > MOST_WAITING { self.waiting.len() - take } else { 0 };
         let round: Vec<_> = self.waiting.drain(from..from + take).collect();
-        let search = |(branch, share): &(B, f64)| match slice(branch, share.to_bits()) {
-            ControlFlow::Continue(slice) => Ok((slice, *share)),
+        let search = |(branch, share): &(B, f64)| match stint(branch, share.to_bits()) {
+            ControlFlow::Continue(stint) => Ok((stint, *share)),
             ControlFlow::Break(solution) => Err(solution),
         };
-        let slices = match round.par_iter().with_max_len(1).map(search).collect::<Result<Vec<_>, _>>() {
-            Ok(slices) => slices,
+        let stints = match round.par_iter().with_max_len(1).map(search).collect::<Result<Vec<_>, _>>() {
+            Ok(stints) => stints,
             Err(solution) => return ControlFlow::Break(solution),
         };
-        let absorb = |(slice, share): (Slice<B, L>, f64)| {
-            self.done += share * (1.0 - slice.leftovers.iter().map(|(_, part)| part).sum::<f64>()).max(0.0);
+        let absorb = |(stint, share): (Stint<B, L>, f64)| {
+            self.done += share * (1.0 - stint.leftovers.iter().map(|(_, part)| part).sum::<f64>()).max(0.0);
             (self.solutions, self.nanoseconds) =
-                (self.solutions + slice.solutions, self.nanoseconds + slice.nanoseconds);
-            self.waiting.extend(slice.leftovers.into_iter().map(|(branch, part)| (branch, share * part)));
-            slice.lesson
+                (self.solutions + stint.solutions, self.nanoseconds + stint.nanoseconds);
+            self.waiting.extend(stint.leftovers.into_iter().map(|(branch, part)| (branch, share * part)));
+            stint.lesson
         };
-        ControlFlow::Continue(slices.into_iter().map(absorb).collect())
+        ControlFlow::Continue(stints.into_iter().map(absorb).collect())
     }
 }

@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::frontier::{Frontier, Slice};
+use super::frontier::{Frontier, Stint};
 use super::position::{Line, Outlook, Position, Weights};
 use crate::bits::members;
 use crate::board::Solution;
 use crate::simd::{Backend, Simd, vectorised, with_simd};
 
-/// The positions in a dive, and in a slice.
+/// The positions in a dive, and in a stint.
 const DIVE: usize = 300;
 const SLICE: usize = 10_000;
 const NANOSECONDS_PER_POSITION: u64 = 100;
@@ -129,10 +129,10 @@ impl Tightest {
         ControlFlow::Continue(())
     }
 
-    /// Gives a slice to each of up to `branches`. It breaks with a solution if `first_only`.
+    /// Gives a stint to each of up to `branches`. It breaks with a solution if `first_only`.
     pub(super) fn round(&mut self, branches: usize, first_only: bool) -> ControlFlow<Solution> {
         let (backend, before) = (self.explorer.backend, self.explorer.weights);
-        let slice = |start: &Position, seed| {
+        let stint = |start: &Position, seed| {
             let (mut explorer, mut solutions) = (Explorer::new(backend, before, seed), 0);
             let mut found = || {
                 solutions += 1;
@@ -140,7 +140,7 @@ impl Tightest {
             };
             explorer.explore(start, SLICE, &mut found)?;
             let nanoseconds = explorer.visited * NANOSECONDS_PER_POSITION;
-            ControlFlow::Continue(Slice {
+            ControlFlow::Continue(Stint {
                 solutions,
                 leftovers: explorer.leftovers(),
                 nanoseconds,
@@ -148,7 +148,7 @@ impl Tightest {
             })
         };
         let weights = &mut self.explorer.weights;
-        for learned in self.frontier.round(branches, slice)? {
+        for learned in self.frontier.round(branches, stint)? {
             (0..weights.len()).for_each(|line| weights[line] += learned[line] - before[line]);
         }
         // Old failures fade, which also keeps the weights small enough for adding 1 to tell.

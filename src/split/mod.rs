@@ -24,15 +24,28 @@ pub(crate) use plain::Plain;
 pub(crate) use worker::Worker;
 
 use crate::error::Error;
+use crate::machine::cache_share;
 use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
 use crate::simd::Backend;
 
 /// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
 const CORES_FROM: usize = 23;
 
+/// Smaller boards fit any cache, and are done too soon to ask the CPU about it.
+const CACHE_MATTERS_FROM: usize = 20;
+
 /// The version whose units are fastest for this count.
 pub(crate) fn fastest_version(problem: &Problem) -> Version {
     if problem.n() >= CORES_FROM && Version::Two.takes(problem) { Version::Two } else { Version::One }
+}
+
+/// What a count may use, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    /// For the whole process.
+    pub memory: Option<u64>,
+    /// For each thread. By default it comes from the CPU.
+    pub cache: Option<u64>,
 }
 
 /// The threads and tuning that a count will run with.
@@ -43,25 +56,32 @@ pub(crate) struct Fit {
     pub peak_bytes: u64,
     /// The position in the filler's list of tunings.
     rung: usize,
+    cache: u64,
 }
 
-/// The fastest way to run on up to `threads` threads within `limit` bytes.
-pub(crate) fn fit(numbering: &Numbering, threads: usize, limit: Option<u64>) -> Result<Fit, Error> {
+/// The fastest way to run on up to `threads` threads.
+pub(crate) fn fit(numbering: &Numbering, threads: usize, limits: Limits) -> Result<Fit, Error> {
     let n = numbering.problem.n();
+    let from_cpu = || if n < CACHE_MATTERS_FROM { u64::MAX } else { cache_share(threads) };
+    let cache = limits.cache.unwrap_or_else(from_cpu);
     // The program itself, and the records of the pieces.
     let shared = (6 << 20) + 400 * numbering.pieces.len() as u64;
     let ladder: Vec<_> = match &numbering.scheme {
-        Scheme::One(plan) => tails::ladder(n).map(|(tuning, speed)| (tuning.bytes(plan, n), speed)).collect(),
-        Scheme::Two(plan) => cores::ladder().map(|(tuning, speed)| (tuning.bytes(plan), speed)).collect(),
+        Scheme::One(plan) => {
+            tails::ladder(n, cache).map(|(tuning, speed)| (tuning.bytes(plan, n), speed)).collect()
+        }
+        Scheme::Two(plan) => {
+            cores::ladder(cache).map(|(tuning, speed)| (tuning.bytes(plan), speed)).collect()
+        }
     };
-    let limit = limit.unwrap_or(u64::MAX);
+    let limit = limits.memory.unwrap_or(u64::MAX);
     let (mut best, mut best_speed, mut needed) = (None, 0.0, 0);
     for (rung, (each, speed)) in ladder.into_iter().enumerate() {
         let threads = (limit.saturating_sub(shared) / each).min(threads as u64);
         needed = shared + each;
         if threads as f64 * speed > best_speed {
             best_speed = threads as f64 * speed;
-            best = Some(Fit { threads: threads as usize, peak_bytes: shared + threads * each, rung });
+            best = Some(Fit { threads: threads as usize, peak_bytes: shared + threads * each, rung, cache });
         }
     }
     best.ok_or(Error::NotEnoughMemory { needed, limit })
@@ -71,10 +91,15 @@ pub(crate) fn worker(numbering: &Numbering, backend: Backend, fit: Fit) -> Box<d
     let (open_rows, n) = (&numbering.problem.open_rows, numbering.problem.n());
     let missing = "the fit was made for this numbering";
     match &numbering.scheme {
-        Scheme::Two(plan) => cores::worker(plan, backend, cores::ladder().nth(fit.rung).expect(missing).0),
-        Scheme::One(plan) => {
-            tails::worker(plan, open_rows, backend, tails::ladder(n).nth(fit.rung).expect(missing).0)
+        Scheme::Two(plan) => {
+            cores::worker(plan, backend, cores::ladder(fit.cache).nth(fit.rung).expect(missing).0)
         }
+        Scheme::One(plan) => tails::worker(
+            plan,
+            open_rows,
+            backend,
+            tails::ladder(n, fit.cache).nth(fit.rung).expect(missing).0,
+        ),
     }
 }
 

@@ -23,7 +23,7 @@ fn numberings(problem: &Problem) -> impl Iterator<Item = Numbering> {
 /// The layers that hold solutions. One that stands for its mirror image too is split in two.
 fn layers(numbering: &Numbering, backend: Backend) -> Vec<(usize, u128)> {
     let (n, mut layers) = (numbering.problem.n(), BTreeMap::new());
-    let mut worker = worker(numbering, backend, fit(numbering, 1, None).unwrap());
+    let mut worker = worker(numbering, backend, fit(numbering, 1, Default::default()).unwrap());
     for (sixths, unit) in subtotals(&mut *worker, 0..numbering.units()).into_iter().zip(0..) {
         let layer = numbering.layer_of(unit).unwrap();
         let image = if n % 2 == 0 && numbering.problem.is_empty_board() { n / 2 - layer } else { layer };
@@ -85,11 +85,11 @@ fn the_plain_version_equals_the_oracle() {
 fn a_count_fits_its_memory_or_is_refused() {
     for numbering in numberings(&Problem::empty(28, false)) {
         for threads in [1, 2, 192] {
-            let fit = fit(&numbering, threads, None).unwrap();
+            let fit = fit(&numbering, threads, Default::default()).unwrap();
             assert!(fit.peak_bytes <= (2048 + 512 * threads as u64) << 20, "{fit:?}");
         }
-        let cramped = fit(&numbering, 64, Some(200 << 20)).unwrap();
+        let cramped = fit(&numbering, 64, super::Limits { memory: Some(200 << 20), cache: None }).unwrap();
         assert!(cramped.peak_bytes <= 200 << 20 && cramped.threads < 64, "{cramped:?}");
-        assert!(fit(&numbering, 1, Some(10 << 20)).is_err());
+        assert!(fit(&numbering, 1, super::Limits { memory: Some(10 << 20), cache: None }).is_err());
     }
 }

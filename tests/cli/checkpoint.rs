@@ -14,13 +14,13 @@ pub(crate) fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// `text` with a checksum that fits it, as a faulty machine would have written.
-fn signed(text: &str) -> String {
+pub(crate) fn signed(text: &str) -> String {
     let body = &text[..text.rfind("crc32").unwrap()];
     format!("{body}crc32 {:08x}\n", crc32fast::hash(body.as_bytes()))
 }
 
 /// The start, end and subtotal of each span.
-fn spans(text: &str) -> Vec<[u64; 3]> {
+pub(crate) fn spans(text: &str) -> Vec<[u64; 3]> {
     let numbers = |line: &str| {
         line.split(' ').map(|number| number.parse().unwrap()).collect::<Vec<_>>().try_into().unwrap()
     };

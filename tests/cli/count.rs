@@ -48,15 +48,15 @@ fn given_queens_that_cannot_stand_mean_no_solution() {
 }
 
 #[test]
-fn an_estimate_has_a_range_around_it() {
-    let estimate = run("count 15 --estimate --json --threads 1").json();
+fn an_estimate_shares_the_core_time_among_its_threads() {
+    let threads = std::thread::available_parallelism().unwrap().get().min(2) as f64;
+    let estimate = run("count 15 --estimate --json --threads 2").json();
     let field = |name: &str| estimate[format!("estimated_{name}")].as_f64().unwrap();
-    assert!(
-        0.0 < field("seconds_low")
-            && field("seconds_low") < field("seconds")
-            && field("seconds") < field("seconds_high")
-    );
-    assert_eq!(field("core_seconds"), field("seconds"));
+    let is_near = |ratio: f64, expected: f64| (ratio / expected - 1.0).abs() < 1e-9;
+    assert!(is_near(field("core_seconds") / field("seconds"), threads));
+    assert_eq!(estimate["sampled_threads"], threads as u64);
+    let factor = field("seconds_high") / field("seconds");
+    assert!(factor > 1.1 && is_near(field("seconds") / field("seconds_low"), factor));
     assert!(field("peak_bytes") > 1e6);
 }
 

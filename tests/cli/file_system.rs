@@ -77,3 +77,15 @@ fn logs_among_the_shards_are_passed_over() {
     assert_eq!(merged.err.matches("not an nq-fast checkpoint").count(), 4, "{merged:?}");
     assert_eq!(merged.ok(), "92\n");
 }
+
+/// NFS refuses an exclusive lock on a file that is open only for reading.
+#[test]
+fn a_lock_file_that_nfs_cannot_lock_is_named_and_ours_is_open_to_others() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join(".a.lock")).unwrap();
+    with_failing(folder.path(), "flock", "EBADF", "count 8 --checkpoint a")
+        .fails(2, ".a.lock cannot be opened for writing");
+    let script = r#"umask 077; "$0" count 26 --checkpoint b & while [[ ! -e b ]] && kill -0 $!; do sleep 0.01; done
+        stat -c %a .b.lock; kill $!; wait"#;
+    assert_eq!(shell(folder.path(), script).ok(), "666\n");
+}

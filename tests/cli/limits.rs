@@ -34,11 +34,15 @@ fn the_limits_of_a_parent_cgroup_hold() {
                 'mount --bind mock /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup && exec "$@"' sh "$@"
         }
         inside true 2> /dev/null || { echo unavailable; exit; }
-        inside "$0" count 16 --json; inside "$0" count 28 2>&1 || true"#;
+        inside "$0" count 16 --json; inside timeout 20 "$0" count 30 2>&1 || true"#;
     let said = shell(folder.path(), script).ok();
     if said == "unavailable\n" {
-        eprintln!("skipping the mock cgroup: this machine allows no mount namespace");
+        crate::common::skip("the mock cgroup: this machine allows no mount namespace");
     } else {
-        assert!(said.contains("\"threads\":1,") && said.contains("MiB is allowed"), "{said}");
+        assert!(said.contains("only 47 MiB is allowed"), "{said}");
+        assert!(said.contains("\"threads\":1,"), "{said}");
+        if std::thread::available_parallelism().unwrap().get() == 1 {
+            crate::common::skip("the CPU quota: this machine has one CPU anyway");
+        }
     }
 }

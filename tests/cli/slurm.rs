@@ -11,7 +11,7 @@ const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm-count.s
 
 /// `$LIMIT` stands for MaxSubmitJobs, and `$JOBS` for MaxJobCount.
 const MOCK: &str = r#"
-    squeue() { :; }
+    squeue() { [[ $* != *--all*--name* || -z ${HIDDEN:-} ]] || echo 5; }
     scancel() { : > "$LOG"; }
     scontrol() { printf 'MaxArraySize = 1001\nMaxJobCount = %s\n' "${JOBS:-10000}"; }
     sbatch() {
@@ -56,11 +56,19 @@ fn options_that_would_defeat_the_script_are_refused() {
         ("--chdir /tmp", "FOLDER"),
         ("-vD /tmp", "FOLDER"),
         ("-M other", "that cluster"),
+        ("--no-requeue", "requeues itself"),
+        ("--no-r", "requeues itself"),
     ];
     for (option, advice) in options {
         submit(tempdir().unwrap().path(), "", &format!("12 4 q -c1 {option}")).fails(2, advice);
     }
     submit(tempdir().unwrap().path(), "", "12 4 q --account=a -Aa --comment=x --cpus-per-task 2").ok();
+}
+
+#[test]
+fn another_cluster_and_a_job_in_a_hidden_partition_are_noticed() {
+    submit(tempdir().unwrap().path(), "SLURM_CLUSTERS=other", "12 4 q").fails(2, "SLURM_CLUSTERS is set");
+    submit(tempdir().unwrap().path(), "HIDDEN=1", "12 4 q").fails(2, "still queued");
 }
 
 #[test]

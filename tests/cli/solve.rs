@@ -15,9 +15,9 @@ fn no_solution_is_exit_1() {
     }
 }
 
-/// Ten rows that share nine columns. Only a long search can prove that.
+/// Ten rows share nine columns, which no backtracker would find out in a lifetime.
 #[test]
-fn a_long_refutation_is_carried_through() {
+fn rows_that_share_too_few_columns_are_refuted() {
     let row = |r: usize| {
         (0..40)
             .map(|c| if r.is_multiple_of(4) && (c % 4 != 1 || c == 1) { 'x' } else { '.' })

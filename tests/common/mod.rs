@@ -23,3 +23,9 @@ pub fn kernels() -> Vec<Kernel> {
     });
     present
 }
+
+/// Says that a test leaves something out. The harness would hide `eprintln!` when the test passes.
+#[allow(dead_code, reason = "each test binary uses its own part of this file")]
+pub fn skip(what: &str) {
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipping {what}\n").as_bytes());
+}

@@ -3,7 +3,7 @@
 use super::look::Look;
 use super::shape::{Boards, EMPTY, Shape, one_per_row};
 use crate::notation::phrase::Phrase;
-use crate::notation::row::{BLANK, Blanks, Cell, Mark, NUMBER, is_rule, marks, strongest_border};
+use crate::notation::row::{BLANK, Blanks, Content, Mark, NUMBER, is_rule, marks, strongest_border};
 use crate::notation::token::{Border, Kind, is_separator};
 use crate::notation::{LARGEST_DRAWING, fen};
 
@@ -20,15 +20,15 @@ enum Queen {
 impl Queen {
     /// Whether a mark is a queen. `None` if it is no cell at all.
     fn read(self, mark: char) -> Option<bool> {
-        let cell = Cell::from_char(mark).or(matches!(mark, '0' | 'o' | 'O').then_some(Cell::Free));
+        let cell = Content::from_char(mark).or(matches!(mark, '0' | 'o' | 'O').then_some(Content::Free));
         match self {
-            Self::Letter => cell.map(|cell| cell == Cell::Queen),
+            Self::Letter => cell.map(|cell| cell == Content::Queen),
             Self::One => "01".contains(mark).then_some(mark == '1'),
             Self::Sign(NUMBER) if mark.is_ascii_digit() => Some(true),
             Self::Sign(sign) if mark.eq_ignore_ascii_case(&sign) => Some(true),
-            Self::Sign(sign) => {
-                (cell == Some(Cell::Free) || (sign == 'o' && cell == Some(Cell::Blocked))).then_some(false)
-            }
+            Self::Sign(sign) => (cell == Some(Content::Free)
+                || (sign == 'o' && cell == Some(Content::Blocked)))
+            .then_some(false),
         }
     }
 }
@@ -94,6 +94,28 @@ impl Grids {
         ways.into_iter().map(new).collect()
     }
 
+    fn add_row(&mut self, line: u64, cells: Vec<bool>, is_rule: bool, boards: &mut Boards) {
+        if self.width != cells.len() || (self.is_rules && !is_rule) {
+            self.interrupt(boards);
+        }
+        if self.rows.is_empty() {
+            (self.line, self.width, self.is_rules) = (line, cells.len(), is_rule);
+        }
+        self.rows
+            .push((0..).zip(cells).filter_map(|(column, is_queen)| is_queen.then_some(column)).collect());
+        if self.rows.len() == self.width {
+            self.interrupt(boards);
+        }
+    }
+
+    fn is_row_but_for_one_cell(&self, phrase: &Phrase, size: usize) -> bool {
+        let marks = marks(phrase, self.blanks);
+        let unknown = marks.iter().filter(|&&(mark, _)| self.queen.read(mark).is_none()).count();
+        let has_word = phrase.text.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 3);
+        let is_number = phrase.text.trim().parse::<u64>().is_ok();
+        size > 3 && marks.len() == size && unknown == 1 && !has_word && !is_number && !is_rule(&phrase.text)
+    }
+
     /// Whether each cell has a queen, if the phrase is a row.
     fn cells(&self, phrase: &Phrase) -> Option<Vec<bool>> {
         let has_cells = if self.blanks == Blanks::Padding {
@@ -147,22 +169,16 @@ impl Shape for Grids {
             self.labelled_width = phrase.fields(0).count();
             return false;
         }
-        let Some(cells) = self.cells(phrase) else { return false };
+        let Some(cells) = self.cells(phrase) else {
+            let is_damaged = self.is_row_but_for_one_cell(phrase, boards.size);
+            is_damaged.then(|| self.add_row(phrase.line, vec![false; boards.size], false, boards));
+            return is_damaged;
+        };
         let is_rule = is_rule(&phrase.text) && !cells.contains(&true);
         if !self.rows.is_empty() && self.width != cells.len() && is_rule {
             return false;
         }
-        if self.width != cells.len() || (self.is_rules && !is_rule) {
-            self.interrupt(boards);
-        }
-        if self.rows.is_empty() {
-            (self.line, self.width, self.is_rules) = (phrase.line, cells.len(), is_rule);
-        }
-        self.rows
-            .push((0..).zip(cells).filter_map(|(column, is_queen)| is_queen.then_some(column)).collect());
-        if self.rows.len() == self.width {
-            self.interrupt(boards);
-        }
+        self.add_row(phrase.line, cells, is_rule, boards);
         !is_rule
     }
 

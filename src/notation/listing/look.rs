@@ -2,7 +2,7 @@
 
 use super::shape::Boards;
 use crate::notation::phrase::Phrase;
-use crate::notation::row::{Cell, is_mostly_cells, is_rule};
+use crate::notation::row::{Content, is_mostly_cells, is_rule};
 use crate::notation::token::{Kind, Token, is_separator};
 
 /// The kind of solution that some text could be part of.
@@ -54,7 +54,7 @@ fn is_fen(word: &str) -> bool {
 fn is_drawn(phrase: &Phrase) -> bool {
     let is_row = |text: &str| {
         let mut marks: Vec<_> = text.chars().filter(|&c| !is_separator(c)).collect();
-        let has_queen = marks.iter().any(|&mark| Cell::from_char(mark) == Some(Cell::Queen));
+        let has_queen = marks.iter().any(|&mark| Content::from_char(mark) == Some(Content::Queen));
         marks.dedup();
         is_mostly_cells(text) && (has_queen || (marks.len() > 1 && text.len() > 3 && !is_rule(text)))
     };

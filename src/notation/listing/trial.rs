@@ -89,6 +89,12 @@ impl Trial<'_> {
             );
             return Err(at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause));
         }
+        // A stray 0 or 1 is too little to call the rest of a text faulty.
+        let first_fault =
+            read.first().and_then(|account| account.boards.ready.iter().find(|entry| entry.columns.is_err()));
+        if let Some(entry) = first_fault.filter(|_| best < Grade::Damaged) {
+            return Err(at_line(entry.line, "no whole board can be read; list the columns, as in 1 3 0 2"));
+        }
         read.into_iter().map(Ok).chain(declined).next().transpose()
     }
 

@@ -197,6 +197,15 @@ impl Layer {
         let possible = |rows: &Rows| {
             self.bounds[0].allows(rows.set) && self.bounds[1].allows(rows.complement(self.n).set)
         };
+        self.terms_where(bundle, possible)
+    }
+
+    /// The same, for the rows that are `possible`.
+    pub(crate) fn terms_where(
+        &self,
+        bundle: usize,
+        possible: impl Fn(&Rows) -> bool + Copy,
+    ) -> Vec<Vec<Option<Term>>> {
         let steps = |rows: Rows| {
             let (rotations, weights) = self.symmetry.rotations(self.n, rows)?;
             let ties = self.ties(rows);

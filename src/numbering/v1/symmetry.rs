@@ -4,7 +4,8 @@
 //! and odd columns Y and Y'. X pairs with Y and X' with Y'. The second colour has the other lines.
 //! docs/algorithms.md derives the rules below.
 
-use crate::bits::{below, members, reversed, rotated};
+use crate::bits::{below, members};
+use crate::numbering::arithmetic::{reversed, rotated};
 use crate::numbering::lines::{LineSet, interleaved, is_palindrome, lines, of_parity};
 
 /// The first colour's rows on the whole board, and the parity of the anchor rows among them.

@@ -1,6 +1,7 @@
 //! Chooses cores that reach most of some row sets, by annealing. It is seeded, and uses only integers.
 
-use crate::bits::{below, members, scrambled};
+use crate::bits::{below, members};
+use crate::numbering::arithmetic::scrambled;
 use crate::numbering::lines::LineSet;
 
 /// The swaps that are tried.
@@ -74,28 +75,28 @@ impl Items {
     }
 }
 
-/// Cores in numbered places, and what they reach.
-struct Choice<'a> {
+/// Cores in numbered positions, and what they reach.
+struct Selection<'a> {
     items: &'a Items,
     sizes: &'a [u32],
     cores: Vec<LineSet>,
-    /// For each item, how many cores reach it, and the sum of their places.
+    /// For each item, how many cores reach it, and the sum of their positions.
     reached: Vec<(usize, usize)>,
-    /// For each place, the items that no other core reaches. For each class, those that none does.
+    /// For each position, the items that no other core reaches. For each class, those that none does.
     alone: Vec<u32>,
     missed: Vec<u32>,
     /// The sets in the classes with a missed item.
     loss: u32,
 }
 
-impl Choice<'_> {
-    fn add(&mut self, place: usize) {
-        for item in self.items.reach(self.cores[place]) {
+impl Selection<'_> {
+    fn add(&mut self, position: usize) {
+        for item in self.items.reach(self.cores[position]) {
             let (count, sum) = self.reached[item];
-            self.reached[item] = (count + 1, sum + place);
+            self.reached[item] = (count + 1, sum + position);
             if count == 0 {
                 let class = self.items.class(item);
-                self.alone[place] += 1;
+                self.alone[position] += 1;
                 self.missed[class] -= 1;
                 self.loss -= if self.missed[class] == 0 { self.sizes[class] } else { 0 };
             } else if count == 1 {
@@ -104,25 +105,25 @@ impl Choice<'_> {
         }
     }
 
-    fn remove(&mut self, place: usize) {
-        for item in self.items.reach(self.cores[place]) {
-            let (count, sum) = (self.reached[item].0 - 1, self.reached[item].1 - place);
+    fn remove(&mut self, position: usize) {
+        for item in self.items.reach(self.cores[position]) {
+            let (count, sum) = (self.reached[item].0 - 1, self.reached[item].1 - position);
             self.reached[item] = (count, sum);
             if count == 0 {
                 let class = self.items.class(item);
                 self.loss += if self.missed[class] == 0 { self.sizes[class] } else { 0 };
                 self.missed[class] += 1;
-                self.alone[place] -= 1;
+                self.alone[position] -= 1;
             } else if count == 1 {
                 self.alone[sum] += 1;
             }
         }
     }
 
-    /// The place of the core that is least missed, other than `spared`.
+    /// The position of the core that is least missed, other than `spared`.
     fn idlest(&self, spared: Option<usize>) -> usize {
-        let places = (0..self.cores.len()).filter(|&place| Some(place) != spared);
-        places.min_by_key(|&place| self.alone[place]).expect("there is another core")
+        let positions = (0..self.cores.len()).filter(|&position| Some(position) != spared);
+        positions.min_by_key(|&position| self.alone[position]).expect("there is another core")
     }
 }
 
@@ -131,7 +132,7 @@ pub(super) fn anneal(items: &Items, sizes: &[u32], cores: &[LineSet]) -> Vec<Lin
     let mut missed = vec![0; sizes.len()];
     (0..items.len()).for_each(|item| missed[items.class(item)] += 1);
     let loss = missed.iter().zip(sizes).filter(|&(&missed, _)| missed > 0).map(|(_, size)| size).sum();
-    let mut choice = Choice {
+    let mut selection = Selection {
         items,
         sizes,
         cores: cores.to_vec(),
@@ -140,32 +141,33 @@ pub(super) fn anneal(items: &Items, sizes: &[u32], cores: &[LineSet]) -> Vec<Lin
         missed,
         loss,
     };
-    (0..cores.len()).for_each(|place| choice.add(place));
-    // One place stays free, for the core that is being tried.
-    let mut free = choice.idlest(None);
-    choice.remove(free);
-    let chosen = |choice: &Choice, free| [&choice.cores[..free], &choice.cores[free + 1..]].concat();
-    let mut best = (choice.loss, chosen(&choice, free));
+    (0..cores.len()).for_each(|position| selection.add(position));
+    // One position stays free, for the core that is being tried.
+    let mut free = selection.idlest(None);
+    selection.remove(free);
+    let chosen =
+        |selection: &Selection, free| [&selection.cores[..free], &selection.cores[free + 1..]].concat();
+    let mut best = (selection.loss, chosen(&selection, free));
     for swap in (0..SWAPS).take_while(|_| cores.len() > 1) {
         let [first, core, luck] = [0, 1, 2].map(|draw| scrambled(3 * swap + draw) as u32);
         let first = first as usize % items.len();
-        let Some(item) = (first..items.len()).chain(0..first).find(|&item| choice.reached[item].0 == 0)
+        let Some(item) = (first..items.len()).chain(0..first).find(|&item| selection.reached[item].0 == 0)
         else {
             break;
         };
-        let (before, own) = (choice.loss, items.cores(item).count());
-        choice.cores[free] = items.cores(item).nth(core as usize % own).expect("it was counted");
-        choice.add(free);
-        let dropped = choice.idlest(Some(free));
-        choice.remove(dropped);
-        if choice.loss <= before + HEAT * luck.trailing_zeros() {
+        let (before, own) = (selection.loss, items.cores(item).count());
+        selection.cores[free] = items.cores(item).nth(core as usize % own).expect("it was counted");
+        selection.add(free);
+        let dropped = selection.idlest(Some(free));
+        selection.remove(dropped);
+        if selection.loss <= before + HEAT * luck.trailing_zeros() {
             free = dropped;
         } else {
-            choice.add(dropped);
-            choice.remove(free);
+            selection.add(dropped);
+            selection.remove(free);
         }
-        if choice.loss < best.0 {
-            best = (choice.loss, chosen(&choice, free));
+        if selection.loss < best.0 {
+            best = (selection.loss, chosen(&selection, free));
         }
     }
     best.1

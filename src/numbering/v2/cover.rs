@@ -20,32 +20,46 @@ pub(crate) struct Family {
 /// Some classes that are next to each other in the order.
 pub(super) struct Stage {
     pub classes: Vec<usize>,
-    /// For each kind of item, families that have these classes and all the earlier ones.
+    /// For each demand, families that have these classes and all the earlier ones.
     pub families: Vec<Vec<Family>>,
 }
 
-/// The stages in order. `sizes` has the number of sets in each class. Each kind of item comes with how
-/// cheap its families are.
-pub(super) fn stages(sizes: &[u32], mut kinds: Vec<(Items, u32)>) -> Vec<Stage> {
-    let mut cores: Vec<_> = kinds.iter().map(|(items, _)| enough_cores(items)).collect();
+/// Items that need families of their own: one colour's partners.
+pub(super) struct Demand {
+    pub items: Items,
+    /// How much less one of its families costs.
+    pub cheapness: u32,
+}
+
+/// What comes of taking one family away from a demand. The least is the one to choose.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Saving {
+    loss: u32,
+    demand: usize,
+    cores: Vec<LineSet>,
+    lost_classes: Vec<usize>,
+}
+
+/// The stages in order. `sizes` has the number of sets in each class.
+pub(super) fn stages(sizes: &[u32], mut demands: Vec<Demand>) -> Vec<Stage> {
+    let mut cores: Vec<_> = demands.iter().map(|demand| enough_cores(&demand.items)).collect();
     let mut stages = Vec::new();
-    while !kinds[0].0.is_empty() {
-        let with_one_fewer = |(kind, (items, cheapness)): (usize, &(Items, u32))| {
-            let fewer = anneal(items, sizes, &cores[kind]);
-            let lost = Seats::fill(items, &fewer).1;
-            let loss =
-                lost.iter().map(|&class| sizes[class]).sum::<u32>() * cheapness * cores[kind].len() as u32;
-            (loss, kind, fewer, lost)
+    while !demands[0].items.is_empty() {
+        let with_one_fewer = |(demand, Demand { items, cheapness }): (usize, &Demand)| {
+            let fewer = anneal(items, sizes, &cores[demand]);
+            let (_, lost_classes) = Seats::fill(items, &fewer);
+            let lost_sets: u32 = lost_classes.iter().map(|&class| sizes[class]).sum();
+            let loss = lost_sets * cheapness * cores[demand].len() as u32;
+            Saving { loss, demand, cores: fewer, lost_classes }
         };
-        let (_, kind, fewer, classes) =
-            kinds.iter().enumerate().map(with_one_fewer).min().expect("there is a kind");
-        if !classes.is_empty() {
+        let saving = demands.iter().enumerate().map(with_one_fewer).min().expect("there is a demand");
+        if !saving.lost_classes.is_empty() {
             let families =
-                kinds.iter().zip(&cores).map(|((items, _), cores)| families(items, cores)).collect();
-            kinds.iter_mut().for_each(|(items, _)| items.remove(&classes));
-            stages.push(Stage { classes, families });
+                demands.iter().zip(&cores).map(|(demand, cores)| families(&demand.items, cores)).collect();
+            demands.iter_mut().for_each(|demand| demand.items.remove(&saving.lost_classes));
+            stages.push(Stage { classes: saving.lost_classes, families });
         }
-        cores[kind] = fewer;
+        cores[saving.demand] = saving.cores;
     }
     stages.reverse();
     stages

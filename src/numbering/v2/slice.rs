@@ -4,30 +4,33 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::anneal::Items;
-use super::cover::{Family, Stage, stages};
-use super::walk::{Alike, Walk};
-use crate::numbering::lines::{LineSet, lines, sets_of};
+use super::cover::{Demand, Family, Stage, stages};
+use super::walk::{Alike, View, Walk};
+use crate::numbering::lines::{LineSet, sets_of};
+use crate::numbering::sides::{ByColour, ByParity, Colour, Parity, Role};
 
 /// How much less a family of the second colour counts, on an even board where that has fewer queens.
 const CHEAPNESS: u32 = 4;
 
+/// The sets that symmetry makes equal, in increasing order.
+type Class = Vec<LineSet>;
+/// A class, and for each colour the families that have it and all the earlier ones.
+type Covered = (Class, Vec<Vec<Family>>);
+/// The position of a class in a layer's order.
+type Rank = u16;
+
 /// What the slices of one layer share.
 pub(crate) struct Layer {
+    pub walk: Walk,
     /// The first colour's queens on even rows.
     pub number: usize,
-    /// The parity of the rows that stand for their mirror image too.
-    pub(super) mirrored: usize,
-    /// By parity and set, the place of its class in the order. No symmetry of an odd board exchanges even
-    /// and odd lines, so there all the odd sets have place 0.
-    places: [Vec<u16>; 2],
-    /// The first colour's odd column sets, by place and then by value.
+    /// The colour whose partners stand for their mirror images too.
+    pub(super) mirrored: Colour,
+    /// By parity and set. No symmetry of an odd board exchanges even and odd lines, so there all the odd
+    /// sets have rank 0.
+    ranks: ByParity<Vec<Rank>>,
+    /// The first colour's odd column sets, by rank and then by value.
     odd_columns: Vec<LineSet>,
-}
-
-impl Layer {
-    fn place(&self, set: LineSet, parity: usize) -> u16 {
-        self.places[parity][usize::from(set)]
-    }
 }
 
 pub(crate) struct Slice {
@@ -37,12 +40,144 @@ pub(crate) struct Slice {
     pub column_steps: Range<usize>,
     /// The positions among its odd column sets of those that tie with `columns`.
     pub ties: Range<usize>,
-    /// The first colour's odd rows and the second colour's even rows, up to rotation. Those that are
-    /// [mirrored](Layer::mirrored) are up to reversal too.
-    pub families: [Vec<Family>; 2],
+    /// Each colour's partner rows, up to rotation. Those that are [mirrored](Layer::mirrored) are up to
+    /// reversal too.
+    pub families: ByColour<Vec<Family>>,
+}
+
+/// A colour's queens on the rows of each parity, in the layer with this number. The columns have the same.
+pub(crate) fn queens(n: usize, number: usize, colour: Colour) -> ByParity<usize> {
+    let first = [number, number - n % 2];
+    match colour {
+        Colour::First => first,
+        Colour::Second => Parity::BOTH.map(|parity| parity.lines(n) - first[parity]),
+    }
+}
+
+/// The first colour's rows, from `colour`'s partner rows of that parity; or the other way round.
+pub(super) fn as_first_colour(walk: Walk, set: LineSet, colour: Colour) -> LineSet {
+    match colour {
+        Colour::First => set,
+        Colour::Second => walk.complement(set, colour.rows(Role::Partner)),
+    }
+}
+
+impl Layer {
+    /// Returns also its classes, in order.
+    fn new(walk: Walk, number: usize) -> (Self, Vec<Covered>) {
+        let n = walk.n;
+        let queens = queens(n, number, Colour::First);
+        // Halving a family leaves it emptier, so it is the fuller colour's anchors that are halved.
+        let is_first_fuller = 2 * queens.iter().sum::<usize>() >= n;
+        let mirrored = if is_first_fuller { Colour::Second } else { Colour::First };
+        let mut layer = Self { walk, number, mirrored, ranks: Default::default(), odd_columns: Vec::new() };
+
+        let classes = layer.classes(Parity::Even);
+        let mut order = Vec::new();
+        for stage in layer.stages(&classes) {
+            order.extend(stage.classes.iter().map(|&class| (classes[class].clone(), stage.families.clone())));
+        }
+        let mut ranks = vec![0; 1 << Parity::Even.lines(n)];
+        for (rank, (class, _)) in (0..).zip(&order) {
+            class.iter().for_each(|&set| ranks[usize::from(set)] = rank);
+        }
+        let odd_ranks = if walk.is_on_odd_board() { vec![0; ranks.len()] } else { ranks.clone() };
+        layer.odd_columns = sets_of(queens[Parity::Odd], Parity::Odd.lines(n)).collect();
+        layer.odd_columns.sort_by_key(|&set| odd_ranks[usize::from(set)]);
+        layer.ranks = [ranks, odd_ranks];
+        (layer, order)
+    }
+
+    /// The two colours of the middle layer have as many queens, so they can be swapped.
+    fn is_middle(&self) -> bool {
+        4 * self.number == self.walk.n
+    }
+
+    fn rank(&self, set: LineSet, parity: Parity) -> Rank {
+        self.ranks[parity][usize::from(set)]
+    }
+
+    /// The classes of the first colour's sets of this parity, by their least set.
+    fn classes(&self, parity: Parity) -> Vec<Class> {
+        let walk = self.walk;
+        let least = |set| {
+            let other = if self.is_middle() { walk.complement(set, parity) } else { set };
+            [set, other].into_iter().flat_map(|set| walk.images(set, parity, true)).min()
+        };
+        let size = queens(walk.n, self.number, Colour::First)[parity];
+        let mut sets: Vec<_> = sets_of(size, parity.lines(walk.n)).map(|set| (least(set), set)).collect();
+        sets.sort_unstable();
+        sets.chunk_by(|a, b| a.0 == b.0).map(|class| class.iter().map(|&(_, set)| set).collect()).collect()
+    }
+
+    /// The stages of the even classes, each with the families of both colours.
+    fn stages(&self, classes: &[Class]) -> Vec<Stage> {
+        if !self.walk.is_on_odd_board() {
+            let cheapness = if self.is_middle() { 1 } else { CHEAPNESS };
+            return self.cover(classes, &[(Colour::First, 1), (Colour::Second, cheapness)]);
+        }
+        // Every slice needs all the odd rows. A set that soon repeats has few rotations, so a family of its
+        // own costs less than a seat.
+        let repeats = |class: &Class| 4 * class.len() <= Parity::Odd.lines(self.walk.n);
+        let (repeating, others): (Vec<_>, _) = self.classes(Parity::Odd).into_iter().partition(repeats);
+        let last_stage = |classes: Vec<Class>| self.cover(&classes, &[(Colour::First, 1)]).pop();
+        let odd_stages = [others, repeating].into_iter().filter_map(last_stage);
+        let odd_families: Vec<_> = odd_stages.flat_map(|stage| stage.families.concat()).collect();
+        let mut stages = self.cover(classes, &[(Colour::Second, 1)]);
+        stages.iter_mut().for_each(|stage| stage.families.insert(0, odd_families.clone()));
+        stages
+    }
+
+    /// Orders `classes`, and covers the partner rows of each of these colours, which comes with its cheapness.
+    fn cover(&self, classes: &[Class], colours: &[(Colour, u32)]) -> Vec<Stage> {
+        let walk = self.walk;
+        let demand = |&(colour, cheapness): &(Colour, u32)| {
+            let parity = colour.rows(Role::Partner);
+            let images = |set| walk.images(set, parity, colour == self.mirrored);
+            let mut items = Vec::new();
+            for (index, class) in classes.iter().enumerate() {
+                let least = class.iter().filter(|&&set| images(set).all(|image| image >= set));
+                items.extend(least.map(|&set| (index, images(as_first_colour(walk, set, colour)).collect())));
+            }
+            Demand { items: Items::new(items, parity.lines(walk.n)), cheapness }
+        };
+        let sizes: Vec<_> = classes.iter().map(|class| class.len() as u32).collect();
+        stages(&sizes, colours.iter().map(demand).collect())
+    }
+
+    /// The rank of the first colour's rows that go with one of `colour`'s partners.
+    fn rank_of_member(&self, member: LineSet, colour: Colour) -> Rank {
+        self.rank(as_first_colour(self.walk, member, colour), colour.rows(Role::Partner))
+    }
 }
 
 impl Slice {
+    /// The slices of a layer, in the order of their classes.
+    pub(super) fn all(walk: Walk, number: usize) -> Vec<Self> {
+        let (layer, order) = Layer::new(walk, number);
+        let layer = Arc::new(layer);
+        let slice = |(rank, (class, families)): (Rank, Covered)| {
+            let mut families: ByColour<Vec<Family>> = families.try_into().expect("each colour has some");
+            for colour in Colour::BOTH {
+                for family in &mut families[colour] {
+                    family.members.retain(|&member| layer.rank_of_member(member, colour) <= rank);
+                }
+                families[colour].retain(|family| !family.members.is_empty());
+            }
+            let sets_before =
+                |rank| layer.odd_columns.partition_point(|&set| layer.rank(set, Parity::Odd) < rank);
+            let alike = Alike { mirror: true, complement: layer.is_middle() };
+            Self {
+                layer: layer.clone(),
+                columns: class[0],
+                column_steps: walk.run(class[0], Parity::Even, alike),
+                ties: sets_before(rank)..sets_before(rank + 1),
+                families,
+            }
+        };
+        (0..).zip(order).map(slice).collect()
+    }
+
     /// The first colour's odd column sets: those that do not tie and then those that do, each part by value.
     pub(crate) fn odd_columns(&self) -> Vec<LineSet> {
         let mut sets = self.layer.odd_columns[..self.ties.end].to_vec();
@@ -50,123 +185,47 @@ impl Slice {
         sets
     }
 
-    /// Whether the first colour's rows of this parity are of the slice's class.
-    pub(super) fn ties_with(&self, set: LineSet, parity: usize) -> bool {
-        self.layer.place(set, parity) == self.layer.place(self.columns, 0)
+    /// The first colour's anchor columns at a column step.
+    pub(crate) fn anchor_columns(&self, column_step: usize) -> View {
+        self.layer.walk.view(self.columns, Parity::Even, column_step)
     }
-}
 
-/// The first colour's sets of this parity, class by class. Both ascend.
-fn classes(walk: Walk, queens: usize, parity: usize, swaps: bool) -> Vec<Vec<LineSet>> {
-    let least = |set| {
-        let other = if swaps { walk.complement(set, parity) } else { set };
-        [set, other].into_iter().flat_map(|set| walk.images(set, parity, true)).min()
-    };
-    let mut sets: Vec<_> = sets_of(queens, lines(walk.n, parity)).map(|set| (least(set), set)).collect();
-    sets.sort_unstable();
-    sets.chunk_by(|a, b| a.0 == b.0).map(|class| class.iter().map(|&(_, set)| set).collect()).collect()
-}
-
-/// The partner rows of this parity, from the first colour's or back. The even ones are the second colour's.
-fn partner(walk: Walk, set: LineSet, parity: usize) -> LineSet {
-    if parity == 0 { walk.complement(set, 0) } else { set }
-}
-
-/// Orders `classes`, and covers the partner rows of each of these parities.
-fn cover(walk: Walk, classes: &[Vec<LineSet>], mirrored: usize, parities: &[(usize, u32)]) -> Vec<Stage> {
-    let kind = |&(parity, cheapness): &(usize, u32)| {
-        let images = |set| walk.images(set, parity, parity == mirrored);
-        let sets =
-            classes.iter().enumerate().flat_map(|(class, sets)| sets.iter().map(move |&set| (class, set)));
-        let least = sets.filter(|&(_, set)| images(set).all(|other| other >= set));
-        let items = least.map(|(class, set)| (class, images(partner(walk, set, parity)).collect()));
-        (Items::new(items.collect(), lines(walk.n, parity)), cheapness)
-    };
-    let sizes: Vec<_> = classes.iter().map(|sets| sets.len() as u32).collect();
-    stages(&sizes, parities.iter().map(kind).collect())
-}
-
-/// The slices of a layer, in the order of their classes.
-pub(super) fn slices(walk: Walk, number: usize) -> Vec<Slice> {
-    let (n, queens) = (walk.n, [number, number - walk.n % 2]);
-    // The two colours of the middle layer have as many queens, so they can be swapped.
-    let swaps = 4 * number == n;
-    // Halving a family leaves it emptier, so it is the fuller colour's anchors that are halved.
-    let mirrored = usize::from(2 * (queens[0] + queens[1]) < n);
-    let even = classes(walk, number, 0, swaps);
-    let stages = if n % 2 == 0 {
-        cover(walk, &even, mirrored, &[(1, 1), (0, if swaps { 1 } else { CHEAPNESS })])
-    } else {
-        // A set that soon repeats has few rotations, so a family of its own costs less than a seat.
-        let (repeating, others): (Vec<_>, _) =
-            classes(walk, queens[1], 1, false).into_iter().partition(|sets| 4 * sets.len() <= lines(n, 1));
-        let whole = |classes: Vec<_>| cover(walk, &classes, mirrored, &[(1, 1)]).pop();
-        let odd: Vec<_> = [others, repeating]
-            .into_iter()
-            .filter_map(whole)
-            .flat_map(|stage| stage.families.concat())
-            .collect();
-        let mut stages = cover(walk, &even, mirrored, &[(0, 1)]);
-        stages.iter_mut().for_each(|stage| stage.families.insert(0, odd.clone()));
-        stages
-    };
-    let order: Vec<_> = stages
-        .iter()
-        .flat_map(|stage| stage.classes.iter().map(|&class| (&even[class], &stage.families)))
-        .collect();
-
-    let mut places = vec![0; 1 << lines(n, 0)];
-    for (place, (sets, _)) in (0..).zip(&order) {
-        sets.iter().for_each(|&set| places[usize::from(set)] = place);
+    /// A column step stands for its mirror image too, unless that is itself.
+    pub(crate) fn column_weight(&self, column_step: usize) -> u32 {
+        if self.layer.walk.is_own_mirror(self.columns, Parity::Even, column_step) { 1 } else { 2 }
     }
-    let odd_places = if n % 2 == 0 { places.clone() } else { vec![0; places.len()] };
-    let mut odd_columns: Vec<_> = sets_of(queens[1], lines(n, 1)).collect();
-    odd_columns.sort_by_key(|&set| odd_places[usize::from(set)]);
-    let layer = Arc::new(Layer { number, mirrored, places: [places, odd_places], odd_columns });
 
-    let slice = |(place, (sets, families)): (u16, (&Vec<LineSet>, &Vec<Vec<Family>>))| {
-        let families = [0, 1].map(|colour| {
-            let (mut families, parity) = (families[colour].clone(), 1 - colour);
-            let counts = |&set: &LineSet| layer.place(partner(walk, set, parity), parity) <= place;
-            families.iter_mut().for_each(|family| family.members.retain(counts));
-            families.retain(|family| !family.members.is_empty());
-            families
-        });
-        let [start, end] = [place, place + 1]
-            .map(|place| layer.odd_columns.partition_point(|&set| layer.place(set, 1) < place));
-        Slice {
-            layer: layer.clone(),
-            columns: sets[0],
-            column_steps: walk.run(sets[0], 0, Alike { mirror: true, complement: swaps }),
-            ties: start..end,
-            families,
-        }
-    };
-    (0..).zip(order).map(slice).collect()
+    /// Whether the first colour's rows that go with one of `colour`'s partners are of the slice's class.
+    pub(super) fn ties_with(&self, member: LineSet, colour: Colour) -> bool {
+        self.layer.rank_of_member(member, colour) == self.layer.rank(self.columns, Parity::Even)
+    }
+
+    pub(super) fn bundles(&self) -> usize {
+        self.families.iter().map(Vec::len).product::<usize>() * self.layer.walk.rotations(Parity::Odd)
+    }
 }
 
 #[cfg(test)]
 impl Slice {
-    pub(in crate::numbering) fn assert_covered(&self, walk: Walk) {
-        for (families, parity) in self.families.iter().zip([1, 0]) {
-            let mut times = vec![0; 1 << lines(walk.n, parity)];
-            for Family { core, members } in families {
+    pub(in crate::numbering) fn assert_covered(&self) {
+        let Layer { walk, number, mirrored, .. } = *self.layer;
+        for colour in Colour::BOTH {
+            let parity = colour.rows(Role::Partner);
+            let mut times = vec![0; 1 << parity.lines(walk.n)];
+            for Family { core, members } in &self.families[colour] {
                 assert!(members.len() <= super::MEMBERS);
                 for &member in members {
-                    assert_eq!(
-                        (member & core, (member ^ core).count_ones()),
-                        (*core, member.count_ones().min(2))
-                    );
-                    let images =
-                        walk.images(partner(walk, member, parity), parity, parity == self.layer.mirrored);
-                    let mut images: Vec<_> = images.collect();
+                    assert_eq!(member & core, *core);
+                    assert_eq!((member ^ core).count_ones(), member.count_ones().min(2));
+                    let rows = as_first_colour(walk, member, colour);
+                    let mut images: Vec<_> = walk.images(rows, parity, colour == mirrored).collect();
                     images.sort_unstable();
                     images.dedup();
                     images.into_iter().for_each(|image| times[usize::from(image)] += 1);
                 }
             }
-            for set in sets_of(self.layer.number - parity * (walk.n % 2), lines(walk.n, parity)) {
-                let counts = self.layer.place(set, parity) <= self.layer.place(self.columns, 0);
+            for set in sets_of(queens(walk.n, number, Colour::First)[parity], parity.lines(walk.n)) {
+                let counts = self.layer.rank(set, parity) <= self.layer.rank(self.columns, Parity::Even);
                 assert_eq!(times[usize::from(set)], u8::from(counts), "N = {}", walk.n);
             }
         }

@@ -3,13 +3,11 @@
 use super::grow::Cells;
 use super::lattice::{Lattice, Level};
 use super::pairs::{Pairing, Target};
+use super::tuning::Tuning;
 use crate::bits::{below, members};
 use crate::simd::{Slots, vectorised};
 use crate::split::geometry::central_first;
 use crate::split::worker::Stopped;
-
-/// The last level is never stored whole, but used this many lanes at a time, while they are in cache.
-const BATCH: usize = 4096;
 
 /// The last column that a lane has diagonals for, on a board of `n` rows.
 pub(super) fn last_column(n: usize) -> usize {
@@ -21,19 +19,20 @@ pub(super) fn diagonals(n: usize, row: usize, column: usize) -> [usize; 2] {
     [(row + column) / 2, (row + last_column(n) - column) / 2]
 }
 
-/// Where the queens go that all the targets share. The partner's columns are the odd ones.
-pub(super) struct Stem<'a> {
+/// The lines that all the members share. The partner's columns are the odd ones.
+pub(super) struct Stem {
     pub anchor_rows: u64,
     pub anchor_columns: u64,
     pub core: u64,
-    pub lattice: &'a Lattice,
 }
 
 /// One thread's working memory for filling tables.
 pub(super) struct Filler<S: Slots> {
     pub simd: S,
     n: usize,
-    most_lanes: usize,
+    tuning: Tuning,
+    /// By the core's number of rows, how many lanes a cell lately had for each of the anchor's.
+    densities: [f64; 16],
     /// By the anchor's number of queens, the subsets of its columns.
     subsets: Vec<Lattice>,
     /// By row, a queen on each of the partner's columns; and one who holds no diagonal.
@@ -47,12 +46,13 @@ pub(super) struct Filler<S: Slots> {
 }
 
 impl<S: Slots> Filler<S> {
-    pub(super) fn new(simd: S, n: usize, most_lanes: usize) -> Self {
+    pub(super) fn new(simd: S, n: usize, tuning: Tuning) -> Self {
         let odd_columns = 0xaaaa_aaaa_aaaa_aaaa & below((last_column(n) + 1).min(64));
         Self {
             simd,
             n,
-            most_lanes,
+            tuning,
+            densities: [0.25; 16],
             subsets: Vec::new(),
             queens: (0..n).map(|row| queens::<S>(n, row, odd_columns)).collect(),
             no_queen: [0].into_iter().collect(),
@@ -64,23 +64,39 @@ impl<S: Slots> Filler<S> {
         }
     }
 
-    /// Adds to the targets' tables. `None` if it was stopped.
-    pub(super) fn fill(&mut self, stem: &Stem, targets: &mut [Target<S>], stopped: Stopped) -> Option<()> {
-        let (simd, lattice) = (self.simd, stem.lattice);
-        let blocks = self.list_anchor(stem.anchor_rows, stem.anchor_columns);
+    /// Adds to the targets' entries. `None` if it was stopped.
+    pub(super) fn fill(
+        &mut self,
+        stem: &Stem,
+        lattice: &Lattice,
+        targets: &mut [Target<S>],
+        stopped: Stopped,
+    ) -> Option<()> {
+        let simd = self.simd;
+        let batch_lanes = self.tuning.batch();
+        let mut blocks = 0..self.list_anchor(stem.anchor_rows, stem.anchor_columns);
         let queens = central_first(self.n, stem.core).into_iter().map(|row| &self.queens[row]);
         let mut levels: Vec<_> = lattice.levels().zip(queens).collect();
+        let density = &mut self.densities[levels.len()];
         let (last, last_queens) = levels.pop().unwrap_or((Level::COPY, &self.no_queen));
+        let stored_cells = levels.iter().rev().take(2).map(|(level, _)| level.len()).sum();
 
-        let at_a_time = self.most_lanes / S::BLOCK;
-        for first in (0..blocks).step_by(at_a_time) {
-            self.anchor.narrow_to(first..blocks.min(first + at_a_time));
-            let from = descend(simd, &self.anchor, &levels, &mut self.levels);
-            let (batch, mut done) = (&mut self.batch, if from.is_barren() { last.len() } else { 0 });
+        while !blocks.is_empty() {
+            // What is left is shared out evenly, so that the last portion is not a scrap.
+            let fitting = self.tuning.portion(stored_cells, *density, S::BLOCK) / S::BLOCK;
+            let portion = blocks.len().div_ceil(blocks.len().div_ceil(fitting));
+            self.anchor.narrow_to(blocks.start..blocks.start + portion);
+            blocks.start += portion;
+
+            let parents = descend(simd, &self.anchor, &levels, &mut self.levels);
+            let lanes = parents.lanes();
+            let latest = lanes as f64 / (parents.iter().len() * portion * S::BLOCK) as f64;
+            *density = (*density + latest) / 2.0;
+            let mut done = if lanes == 0 { last.len() } else { 0 };
             while done < last.len() {
-                vectorised!(simd, batch.grow(simd, from, last.skip(done), last_queens, BATCH));
-                vectorised!(simd, self.pairing.count(simd, batch, lattice, done, targets));
-                done += batch.iter().len();
+                vectorised!(simd, self.batch.grow(simd, parents, last.skip(done), last_queens, batch_lanes));
+                vectorised!(simd, self.pairing.count(simd, &self.batch, lattice, done, targets));
+                done += self.batch.iter().len();
             }
             (!stopped()).then_some(())?;
         }
@@ -89,7 +105,8 @@ impl<S: Slots> Filler<S> {
 
     /// The anchor's placements grow just as a core's do, on the subsets of its columns. Returns their blocks.
     fn list_anchor(&mut self, rows: u64, columns: u64) -> usize {
-        let (simd, size) = (self.simd, rows.count_ones() as usize);
+        let simd = self.simd;
+        let size = rows.count_ones() as usize;
         let queens: Vec<_> =
             central_first(self.n, rows).into_iter().map(|row| queens::<S>(self.n, row, columns)).collect();
         while self.subsets.len() <= size {

@@ -51,9 +51,11 @@ impl<S: Slots> Cells<S> {
 
     /// Leaves one cell, with these blocks.
     pub(super) fn narrow_to(&mut self, blocks: Range<usize>) {
-        let [first, lanes] =
-            [blocks.start, self.blocks[blocks].len()].map(|blocks| (blocks * S::BLOCK) as u32);
-        (self.cells[0], self.len) = (Cell { first, lanes }, 1);
+        let first = (blocks.start * S::BLOCK) as u32;
+        // Indexing checks that they are there.
+        let lanes = (self.blocks[blocks].len() * S::BLOCK) as u32;
+        self.cells[0] = Cell { first, lanes };
+        self.len = 1;
     }
 
     /// Each cell's blocks, and its number of lanes.
@@ -65,9 +67,9 @@ impl<S: Slots> Cells<S> {
             .map(|cell| (unsafe { cell.within::<S>(&self.blocks) }, cell.lanes as usize))
     }
 
-    /// Whether no cell has a lane.
-    pub(super) fn is_barren(&self) -> bool {
-        self.iter().all(|(_, lanes)| lanes == 0)
+    /// In all the cells.
+    pub(super) fn lanes(&self) -> usize {
+        self.cells[..self.len].iter().map(|cell| cell.lanes as usize).sum()
     }
 
     /// Becomes the cells of `level`, whose parents are in `from`. It stops early once it has `enough` lanes.
@@ -91,15 +93,19 @@ impl<S: Slots> Cells<S> {
         queens: &S::Queens,
         enough: usize,
     ) -> Option<()> {
-        let (sources, cells) = (from.blocks.as_slice(), &from.cells[..from.len]);
-        let (blocks, mut grown, mut end) = (self.blocks.as_mut_slice(), self.cells.iter_mut(), 0);
+        let sources = from.blocks.as_slice();
+        let cells = &from.cells[..from.len];
+        let blocks = self.blocks.as_mut_slice();
+        let mut grown = self.cells.iter_mut();
+        let mut end = 0;
         let room = grown.len();
         for parents in level.parents_within(cells.len()) {
             // SAFETY: `parents_within` has checked the cell, and a cell is within its blocks.
             let parents = parents.iter().map(|parent| unsafe {
                 (cells.get_unchecked(parent.cell()).within::<S>(sources), parent.column())
             });
-            let lanes = simd.sift(parents, queens, &mut blocks[end / S::BLOCK..])?;
+            // Being `Sifted`, the lanes lie within the blocks from `end`, as a cell must.
+            let lanes = simd.sift(parents, queens, &mut blocks[end / S::BLOCK..])?.lanes();
             *grown.next().expect("`grow` made room") = Cell { first: end as u32, lanes: lanes as u32 };
             end = blocks_for::<S>(end + lanes) * S::BLOCK;
             if end >= enough {

@@ -31,10 +31,10 @@ struct Right {
     pairs: u8,
 }
 
-/// A left column, and the position of the wanted set that a cell makes with it and the right one.
+/// A left column, and the tier of the wanted set that a cell makes with it and the right one.
 ///
 /// The inner loop is short of instruction slots. So both are kept as multiples that an address can scale
-/// for free, to the size of one or two vectors and of an entry.
+/// for free, to the size of one or two vectors and of a tier.
 #[derive(Clone, Copy)]
 #[repr(C, align(4))]
 pub(super) struct Pair {
@@ -56,7 +56,7 @@ impl Pair {
         usize::from(self.left_times_16) * (size_of::<T>() / 16)
     }
 
-    /// Likewise its wanted set.
+    /// Likewise its tier.
     #[inline(always)]
     pub(super) fn tier<T>(&self) -> usize {
         usize::from(self.tier_times_4) * (size_of::<T>() / 4)
@@ -78,7 +78,7 @@ impl<'a> Iterator for Ending<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let right = self.rights.next()?;
         let pairs;
-        // SAFETY: `Lattice::new` lists as many pairs as it notes for each right column.
+        // SAFETY: `add_ending` lists as many pairs as it notes for each right column.
         (pairs, self.pairs) = unsafe { self.pairs.split_at_unchecked(right.pairs.into()) };
         Some((right.column.into(), pairs))
     }
@@ -113,6 +113,56 @@ impl<'a> Level<'a> {
     }
 }
 
+/// Every subset of some wanted set.
+struct Subsets {
+    /// Each in increasing order.
+    by_size: Vec<Vec<u32>>,
+    /// By set, its position among those of its size.
+    positions: Vec<Option<u16>>,
+    width: usize,
+}
+
+impl Subsets {
+    /// `wanted` must ascend.
+    fn of(wanted: &[u32]) -> Self {
+        let width = 32 - wanted[wanted.len() - 1].leading_zeros() as usize;
+        assert!(width <= WIDEST);
+        let mut positions = vec![None; 1 << width];
+        let mut by_size = vec![wanted.to_vec()];
+        for _ in 0..wanted[0].count_ones() {
+            let mut smaller = Vec::new();
+            for &set in &by_size[by_size.len() - 1] {
+                let subsets = members(set).map(|column| set ^ 1 << column);
+                // Any position will do to mark those that have been met.
+                smaller.extend(subsets.filter(|&subset| positions[subset as usize].replace(0).is_none()));
+            }
+            smaller.sort_unstable();
+            by_size.push(smaller);
+        }
+        by_size.reverse();
+        for (position, &set) in by_size.iter().flat_map(|sets| sets.iter().enumerate()) {
+            positions[set as usize] = Some(position.try_into().expect("no level has more sets than that"));
+        }
+        Self { by_size, positions, width }
+    }
+
+    fn position(&self, set: u32) -> Option<u16> {
+        self.positions[set as usize]
+    }
+
+    /// Those of each cell with this many columns.
+    fn parents(&self, size: usize) -> Vec<Parent> {
+        let parent = |set: u32, column: usize| Parent {
+            cell: self.position(set ^ 1 << column).expect("it was listed"),
+            column: column as u8,
+        };
+        self.by_size[size]
+            .iter()
+            .flat_map(|&set| members(set).map(move |column| parent(set, column)))
+            .collect()
+    }
+}
+
 pub(super) struct Lattice {
     /// By level, from one column up.
     parents: Vec<Vec<Parent>>,
@@ -125,53 +175,34 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// The sets must be of one size, of at least `tail`, which is how many columns are left to pairs: 0 or 2.
-    pub(super) fn new(mut wanted: Vec<u32>, tail: usize) -> Self {
+    /// The sets must be of one size, of at least `paired`, which is how many columns are left to pairs: 0 or 2.
+    pub(super) fn new(mut wanted: Vec<u32>, paired: usize) -> Self {
         wanted.sort_unstable();
         wanted.dedup();
-        let (size, width) =
-            (wanted[0].count_ones() as usize, 32 - wanted[wanted.len() - 1].leading_zeros() as usize);
-        assert!(width <= WIDEST);
-        let mut positions = vec![None::<u16>; 1 << width];
-        let mut sets = vec![wanted.clone()];
-        for _ in 0..size {
-            let mut smaller = Vec::new();
-            for &set in &sets[sets.len() - 1] {
-                let subsets = members(set).map(|column| set ^ 1 << column);
-                smaller.extend(subsets.filter(|&subset| positions[subset as usize].replace(0).is_none()));
-            }
-            smaller.sort_unstable();
-            sets.push(smaller);
+        let subsets = Subsets::of(&wanted);
+        let last = wanted[0].count_ones() as usize - paired;
+        let parents = (1..=last).map(|size| subsets.parents(size)).collect();
+        let mut lattice =
+            Self { parents, endings: vec![[0; 2]], rights: Vec::new(), pairs: Vec::new(), wanted };
+        if paired > 0 {
+            subsets.by_size[last].iter().for_each(|&cell| lattice.add_ending(cell, &subsets));
         }
-        sets.reverse();
-        for (position, &set) in sets.iter().flat_map(|sets| sets.iter().enumerate()) {
-            positions[set as usize] = Some(position.try_into().expect("no level has more sets than that"));
-        }
-        let position = |set: u32| positions[set as usize];
+        lattice
+    }
 
-        let level = |columns: usize| {
-            let parent = |set: u32, column: usize| Parent {
-                cell: position(set ^ 1 << column).expect("it was listed"),
-                column: column as u8,
-            };
-            let parents =
-                sets[columns].iter().flat_map(|&set| members(set).map(move |column| parent(set, column)));
-            parents.collect()
-        };
-        let (mut endings, mut rights, mut pairs) = (vec![[0; 2]], Vec::new(), Vec::new());
-        for &set in sets[size - tail].iter().filter(|_| tail > 0) {
-            let used: Vec<_> = members(below(width) & !u64::from(set))
-                .filter(|column| position(set | 1 << column).is_some())
-                .collect();
-            for (index, &right) in used.iter().enumerate() {
-                let pair = |&left: &usize| Some(Pair::new(left, position(set | 1 << left | 1 << right)?));
-                let before = pairs.len();
-                pairs.extend(used[..index].iter().filter_map(pair));
-                rights.push(Right { column: right as u8, pairs: (pairs.len() - before) as u8 });
-            }
-            endings.push([rights.len(), pairs.len()].map(|len| len as u32));
+    /// Lists the pairs that make a wanted set of the columns of a cell of the last level.
+    fn add_ending(&mut self, cell: u32, subsets: &Subsets) {
+        let lacking = members(below(subsets.width) & !u64::from(cell));
+        let usable: Vec<_> =
+            lacking.filter(|column| subsets.position(cell | 1 << column).is_some()).collect();
+        for (index, &right) in usable.iter().enumerate() {
+            let pair =
+                |&left: &usize| Some(Pair::new(left, subsets.position(cell | 1 << left | 1 << right)?));
+            let before = self.pairs.len();
+            self.pairs.extend(usable[..index].iter().filter_map(pair));
+            self.rights.push(Right { column: right as u8, pairs: (self.pairs.len() - before) as u8 });
         }
-        Self { parents: (1..=size - tail).map(level).collect(), endings, rights, pairs, wanted }
+        self.endings.push([self.rights.len() as u32, self.pairs.len() as u32]);
     }
 
     pub(super) fn wanted(&self) -> &[u32] {

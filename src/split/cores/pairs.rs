@@ -13,16 +13,16 @@ use bytemuck::Zeroable;
 
 use super::grow::Cells;
 use super::lattice::{Ending, Lattice, WIDEST};
-use crate::simd::{Entry, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
+use crate::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 
-/// The most sets of planes that one pass over a cell's pairs serves.
+/// The most decks that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;
 
 /// The last two rows of each member of a family.
-pub(super) struct Tails<S: Slots> {
+pub(super) struct LastRows<S: Slots> {
     /// The upper rows, then the lower.
     picks: [S::Picks; 2],
-    /// For a set that is at most half full: both rows in one slot, in either order.
+    /// For a deck that is at most half full: both rows in one slot, in either order.
     folded: [S::Picks; 2],
     /// For two columns that are [`WIDEST`] apart and then ever nearer, the members whose two queens would be
     /// at peace there.
@@ -31,7 +31,7 @@ pub(super) struct Tails<S: Slots> {
     origin: [usize; 2],
 }
 
-impl<S: Slots> Tails<S> {
+impl<S: Slots> LastRows<S> {
     pub(super) fn new(simd: S, rows: &[[u8; 2]], [rising, falling]: [usize; 2]) -> Self {
         assert!(rising < 64 && falling < 64);
         let row = |member: usize, which: usize| rows.get(member).map_or(0, |rows| rows[which]);
@@ -47,16 +47,16 @@ impl<S: Slots> Tails<S> {
     }
 }
 
-/// A family, and the table to add its counts to.
+/// A page: what its slots count, and the sweep's tiers to add to.
 pub(super) struct Target<'a, S: Slots> {
-    pub tails: &'a Tails<S>,
-    pub table: &'a mut [Entry],
+    pub last_rows: &'a LastRows<S>,
+    pub tiers: &'a mut [Entries],
 }
 
 /// Working memory.
 pub(super) struct Pairing<S: Slots> {
     planes: [Planes<S::Plane>; DEEPEST],
-    /// By set of planes, column, and upper or lower row: the lanes that spare that square of each member.
+    /// By deck, column, and upper or lower row: the lanes that spare that square of each member.
     squares: [[[S::Vector; 2]; WIDEST]; DEEPEST],
 }
 
@@ -66,7 +66,7 @@ impl<S: Slots> Pairing<S> {
         Box::new(Self { planes, squares: [[[simd.zero(); 2]; WIDEST]; DEEPEST] })
     }
 
-    /// Adds to the targets the shares of `cells`, which are those of the lattice's last level from `first`.
+    /// Adds to the targets the pairs that fit the lanes of `cells`, which are those of the lattice's last level from `first`.
     #[inline(always)]
     pub(super) fn count(
         &mut self,
@@ -76,17 +76,17 @@ impl<S: Slots> Pairing<S> {
         first: usize,
         targets: &mut [Target<S>],
     ) {
-        assert!(targets.iter().all(|target| lattice.wanted().len() <= target.table.len()));
+        assert!(targets.iter().all(|target| lattice.wanted().len() <= target.tiers.len()));
         for ((blocks, lanes), ending) in cells.iter().zip(lattice.endings(first)) {
-            let mut sets = 0..lanes.div_ceil(S::LANES);
-            while !sets.is_empty() {
+            let mut decks = 0..lanes.div_ceil(S::LANES);
+            while !decks.is_empty() {
                 // The last two passes share what is left, so that neither is short.
-                let depth = if sets.len() <= DEEPEST { sets.len() } else { DEEPEST.min(sets.len() / 2) };
+                let depth = if decks.len() <= DEEPEST { decks.len() } else { DEEPEST.min(decks.len() / 2) };
                 for planes in &mut self.planes[..depth] {
-                    simd.transpose(blocks, sets.start, planes);
-                    sets.start += 1;
+                    simd.transpose(blocks, decks.start, planes);
+                    decks.start += 1;
                 }
-                let folds = lanes + S::LANES / 2 <= sets.start * S::LANES;
+                let folds = lanes + S::LANES / 2 <= decks.start * S::LANES;
                 macro_rules! pass {
                     (folded $($shallow:literal)*, whole $($depth:literal)*) => {
                         match (depth, folds) {
@@ -108,24 +108,27 @@ impl<S: Slots> Pairing<S> {
         ending: &Ending,
         targets: &mut [Target<S>],
     ) {
-        for Target { tails, table } in targets {
-            let (mut picks, origin, table) = ([tails.picks; DEPTH], tails.origin, table.as_mut_ptr());
+        for Target { last_rows, tiers } in targets {
+            let mut picks = [last_rows.picks; DEPTH];
+            let origin = last_rows.origin;
+            let tiers = tiers.as_mut_ptr();
             if FOLDS {
-                picks[DEPTH - 1] = tails.folded;
+                picks[DEPTH - 1] = last_rows.folded;
             }
             for (column, pairs) in ending.clone() {
-                // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `tails`.
+                // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `last_rows`.
                 let right = unsafe { self.squares_at(simd, column, origin, picks) };
-                let at_peace = tails.at_peace.as_ptr().wrapping_add(WIDEST - column);
+                let at_peace = last_rows.at_peace.as_ptr().wrapping_add(WIDEST - column);
                 for pair in pairs {
-                    let (mut left, squares) = (right, self.squares.as_ptr().cast::<[S::Vector; 2]>());
+                    let mut left = right;
+                    let squares = self.squares.as_ptr().cast::<[S::Vector; 2]>();
                     // SAFETY: a pair's left column is below its right, which keeps it within `squares` and
-                    // `at_peace`. `count` has checked that each table has all the tiers.
-                    let (entry, at_peace) = unsafe {
+                    // `at_peace`. `count` has checked that each target has all the tiers.
+                    let (entries, at_peace) = unsafe {
                         let squares = simd.whole_address(squares.byte_add(pair.left::<[S::Vector; 2]>()));
                         unrolled!(depth < DEPTH, { left[depth] = *squares.add(depth * WIDEST) });
                         (
-                            &mut *table.byte_add(pair.tier::<Entry>()),
+                            &mut *tiers.byte_add(pair.tier::<Entries>()),
                             *at_peace.byte_add(pair.left::<S::Vector>()),
                         )
                     };
@@ -134,7 +137,7 @@ impl<S: Slots> Pairing<S> {
                     } else {
                         simd.tally_crosswise(&left, &right)
                     };
-                    simd.add_sums(entry, sums, at_peace);
+                    simd.add_sums(entries, sums, at_peace);
                 }
             }
         }
@@ -143,7 +146,7 @@ impl<S: Slots> Pairing<S> {
     /// Stores a column of `squares`. Returns it too, to stay in registers for all the pairs that it closes.
     ///
     /// # Safety
-    /// The column must be below [`WIDEST`], and `origin` that of some [`Tails`].
+    /// The column must be below [`WIDEST`], and `origin` that of some [`LastRows`].
     #[inline(always)]
     unsafe fn squares_at<const DEPTH: usize>(
         &mut self,
@@ -154,7 +157,7 @@ impl<S: Slots> Pairing<S> {
     ) -> [[S::Vector; 2]; DEPTH] {
         const { assert!(DEPTH <= DEEPEST && WIDEST <= FALLING && FALLING + 64 + 16 <= PLANES) };
         let mut squares = [[simd.zero(); 2]; DEPTH];
-        // SAFETY: the column is within `squares`. `Tails::new` has checked the origin, so the planes are there.
+        // SAFETY: the column is within `squares`. `LastRows::new` has checked the origin, so the planes are there.
         unsafe {
             unrolled!(depth < DEPTH, {
                 let from = |first: usize| &*self.planes[depth].0.as_ptr().add(first).cast();

@@ -1,6 +1,6 @@
 //! The products of the two colours' entries, for all 16 by 16 choices of rows at once.
 //!
-//! Bounds: a batch is added up in 32 bits only if its largest entries prove that it fits. Otherwise each
+//! Bounds: a stretch of sets is added up in 32 bits only if its largest entries prove that it fits. Otherwise each
 //! product is taken alone, in 128 bits, and an entry that has saturated is recounted.
 
 use std::array::from_fn;
@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use bytemuck::{bytes_of, cast_slice};
 
-use crate::numbering::v2::MEMBERS;
-use crate::simd::{Entry, Simd, vectorised};
+use crate::numbering::sides::{ByColour, Colour};
+use crate::numbering::v2::{Choice, MEMBERS};
+use crate::simd::{Entries, Simd, vectorised};
 
 /// The odd column sets whose products are added up in 32 bits.
-const BATCH: usize = 64;
+const STRETCH: usize = 64;
 
 /// By member of the second family, then of the first.
 pub(super) type Grid<T> = [[T; MEMBERS]; MEMBERS];
@@ -20,54 +21,59 @@ pub(super) type Grid<T> = [[T; MEMBERS]; MEMBERS];
 /// One colour's entries at one column step.
 pub(super) struct Factor<'a> {
     /// By anchor.
-    pub tables: [&'a [Entry]; MEMBERS],
+    pub tables: [&'a [Entries]; MEMBERS],
     /// By odd column set.
     pub tiers: &'a [u16],
 }
 
 impl Factor<'_> {
-    #[inline(always)]
-    pub(super) fn entry(&self, anchor: usize, set: usize) -> &Entry {
-        &self.tables[anchor][usize::from(self.tiers[set])]
+    /// This factor must be `colour`'s.
+    pub(super) fn entry(&self, colour: Colour, choice: Choice, set: usize) -> u16 {
+        let table = self.tables[choice[colour.other()]];
+        table[usize::from(self.tiers[set])].0[choice[colour]]
     }
 }
 
-/// The weighted sum over `sets`. An entry of `limit` or more is replaced by `recount(colour, [first, second], set)`.
+/// Gives the exact entry of a colour, for a choice and an odd column set.
+type Recount<'a> = &'a dyn Fn(Colour, Choice, usize) -> u64;
+
+/// The weighted sum over `sets`. An entry of `limit` or more is recounted.
 pub(super) fn dot<S: Simd>(
     simd: S,
-    factors: &[Factor; 2],
+    factors: &ByColour<Factor>,
     sets: Range<usize>,
     weights: &Grid<u32>,
     limit: u16,
-    recount: &dyn Fn(usize, [usize; 2], usize) -> u64,
+    recount: Recount,
 ) -> u128 {
+    let exact = |colour: Colour, choice, set| match factors[colour].entry(colour, choice, set) {
+        entry if entry < limit => entry.into(),
+        _ if factors[colour.other()].entry(colour.other(), choice, set) == 0 => 0,
+        _ => recount(colour, choice, set),
+    };
     let mut total = 0;
-    for start in sets.clone().step_by(BATCH) {
-        let batch = start..sets.end.min(start + BATCH);
-        let (sum, largest) = vectorised!(simd, narrow_sum(simd, factors, batch.clone(), weights));
-        if largest.iter().all(|&entry| entry < limit)
-            && u64::from(largest[0]) * u64::from(largest[1]) * (BATCH as u64) < 1 << 32
-        {
-            total += u128::from(sum);
-            continue;
-        }
-        for (set, (second, weights)) in
-            batch.flat_map(|set| weights.iter().enumerate().map(move |row| (set, row)))
-        {
-            for (first, &weight) in weights.iter().enumerate() {
-                let entries =
-                    [factors[0].entry(second, set).0[first], factors[1].entry(first, set).0[second]];
-                let exact = |colour: usize| match entries[colour] {
-                    entry if entry < limit => u128::from(entry),
-                    _ => recount(colour, [first, second], set).into(),
-                };
-                if weight > 0 && !entries.contains(&0) {
-                    total += u128::from(weight) * exact(0) * exact(1);
-                }
+    for start in sets.clone().step_by(STRETCH) {
+        let stretch = start..sets.end.min(start + STRETCH);
+        let (sum, largest) = vectorised!(simd, narrow_sum(simd, factors, stretch.clone(), weights));
+        let is_exact = largest.iter().all(|&entry| entry < limit);
+        let fits = u64::from(largest[0]) * u64::from(largest[1]) * (STRETCH as u64) < 1 << 32;
+        total += if is_exact && fits { sum.into() } else { dot_one_by_one(stretch, weights, &exact) };
+    }
+    total
+}
+
+/// The same, one product at a time.
+pub(super) fn dot_one_by_one(sets: Range<usize>, weights: &Grid<u32>, entry: Recount) -> u128 {
+    let mut sum = 0;
+    for (second, weights) in weights.iter().enumerate() {
+        for (first, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0) {
+            for set in sets.clone() {
+                let [own, other] = Colour::BOTH.map(|colour| u128::from(entry(colour, [first, second], set)));
+                sum += u128::from(weight) * own * other;
             }
         }
     }
-    total
+    sum
 }
 
 /// The weighted sum, if nothing wrapped, and the largest entry of each colour.
@@ -80,7 +86,8 @@ fn narrow_sum<S: Simd>(
     sets: Range<usize>,
     weights: &Grid<u32>,
 ) -> (u64, [u16; 2]) {
-    let (parts, lanes) = (S::BYTES / 16, S::BYTES / 2);
+    let parts = S::BYTES / 16;
+    let width = S::BYTES / size_of::<u16>();
     let mut largest = [[0u16; 32]; 2];
     // Of one length, so that one check of a tier serves all 16.
     let tables = factors.each_ref().map(|factor| factor.tables.map(|table| &table[..factor.tables[0].len()]));
@@ -106,15 +113,15 @@ fn narrow_sum<S: Simd>(
             tiles[1] = riffle(simd, riffle(simd, riffle(simd, tiles[1])));
             let [own, other]: [&[u16]; 2] = from_fn(|colour| cast_slice(&tiles[colour]));
             for (row, sums) in sums.iter_mut().enumerate() {
-                for lane in 0..lanes {
-                    let (a, b) = (own[row * lanes + lane], other[row * lanes + lane]);
-                    sums[lane] = sums[lane].wrapping_add(u32::from(a) * u32::from(b));
-                    (largest[0][lane], largest[1][lane]) = (largest[0][lane].max(a), largest[1][lane].max(b));
+                for at in 0..width {
+                    let (a, b) = (own[row * width + at], other[row * width + at]);
+                    sums[at] = sums[at].wrapping_add(u32::from(a) * u32::from(b));
+                    (largest[0][at], largest[1][at]) = (largest[0][at].max(a), largest[1][at].max(b));
                 }
             }
         }
         for (row, sums) in sums.iter().enumerate() {
-            for (tile, sums) in (first_tile..).zip(sums[..lanes].chunks_exact(8)) {
+            for (tile, sums) in (first_tile..).zip(sums[..width].chunks_exact(8)) {
                 grid[8 * (tile / 2) + row][8 * (tile % 2)..][..8].copy_from_slice(sums);
             }
         }

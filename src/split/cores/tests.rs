@@ -14,7 +14,7 @@ use crate::split::tests::subtotals;
 use crate::split::worker::Worker;
 
 fn fastest() -> Tuning {
-    ladder().next().unwrap().0
+    ladder(32 << 20).next().unwrap().0
 }
 
 /// The first of a layer's largest bundles.
@@ -50,7 +50,7 @@ fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>)
 
 #[test]
 fn whole_units_equal_the_plain_version_past_every_threshold() {
-    let cramped = Tuning { pages: 1, lanes: 64, limit: 3 };
+    let cramped = Tuning { pages: 1, lanes: 64, cache: 1, limit: 3 };
     for n in [8, 13, 14, 15] {
         check_units(n, &[fastest(), cramped], |plan| (0..plan.bundles() * plan.steps()).collect());
     }
@@ -60,7 +60,7 @@ fn whole_units_equal_the_plain_version_past_every_threshold() {
 #[test]
 fn whole_units_of_larger_boards_equal_the_plain_version() {
     for (n, layer, steps) in [(20, 5, 20), (21, 6, 4), (24, 7, 2)] {
-        check_units(n, &[fastest()], |plan| {
+        check_units(n, &[fastest(), Tuning { cache: 256 << 10, ..fastest() }], |plan| {
             (0..steps).map(|step| largest(plan, layer) * plan.steps() + step).collect()
         });
     }
@@ -100,7 +100,7 @@ fn a_unit_notices_that_its_tables_are_wrong() {
     with_simd!(Backend::under_test()[0], simd => {
         let mut worker = VectorWorker::new(simd, &plan, fastest());
         worker.subtotal(unit, &|| false).unwrap();
-        worker.tables.iter_mut().for_each(|tables| tables.corrupt());
+        worker.tables.iter_mut().flatten().for_each(|table| table.corrupt());
         assert!(matches!(worker.subtotal(unit, &|| false), Err(Error::CheckFailed(_))));
     });
 }

@@ -26,6 +26,8 @@ impl Colour<'_> {
 
     /// One entry of the table for `partner`, by plain enumeration.
     pub(super) fn entry(&self, partner: LineSet, cell: usize, tier: usize) -> u64 {
+        #[cfg(test)]
+        RECOUNTS.set(RECOUNTS.get() + 1);
         count_placements([
             Part { board: self.boards[0], rows: self.anchor, columns: self.axes[0].set(cell) },
             Part { board: self.boards[1], rows: partner, columns: self.axes[1].set(tier) },
@@ -37,4 +39,9 @@ impl Colour<'_> {
 pub(super) struct Target<'a, S: Simd> {
     pub partner: LineSet,
     pub table: &'a mut Table<S>,
+}
+
+#[cfg(test)]
+thread_local! {
+    pub(super) static RECOUNTS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }

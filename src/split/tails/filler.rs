@@ -110,7 +110,7 @@ impl<S: Simd> Filler<S> {
             Finish::Dense(&mut self.leaf)
         };
         let survey = &mut self.survey;
-        let mut walk = Walk {
+        let mut descent = Descent {
             colour,
             filtered: &filtered,
             remaining: &remaining[1..],
@@ -123,7 +123,7 @@ impl<S: Simd> Filler<S> {
         while next < cells {
             let tile = next..cells.min(next + tile);
             next = self.sources[0].list(self.simd, colour, tile, self.tuning.lanes, &mut self.root);
-            walk.descend(&self.root, Placement::default(), &mut self.filters)?;
+            descent.descend(&self.root, Placement::default(), &mut self.filters)?;
         }
         if crowded {
             self.sparse.flush(colour, &tails, targets);
@@ -143,7 +143,7 @@ enum Finish<'a, S: Simd> {
 }
 
 /// The search over the partner's filtered rows.
-struct Walk<'a, 'b, S: Simd> {
+struct Descent<'a, 'b, S: Simd> {
     colour: &'a Colour<'a>,
     filtered: &'a [usize],
     /// After each filtered row, the rows that need room: for each target, or once for them all.
@@ -154,7 +154,7 @@ struct Walk<'a, 'b, S: Simd> {
     stopped: &'a dyn Fn() -> bool,
 }
 
-impl<S: Simd> Walk<'_, '_, S> {
+impl<S: Simd> Descent<'_, '_, S> {
     /// `lanes` are those that the queens of `prefix` leave alive.
     fn descend(&mut self, lanes: &Lanes, prefix: Placement, filters: &mut [Filter<S>]) -> Option<()> {
         if (self.stopped)() {

@@ -6,7 +6,7 @@
 //! column 0 only half need work. The same goes for the last column, with `c` becoming `N - 2 - c`.
 
 use super::table::Table;
-use crate::bits::reversed;
+use crate::numbering::arithmetic::reversed;
 use crate::numbering::lines::LineSet;
 use crate::numbering::v1::Axis;
 use crate::simd::{NOTHING, Simd};

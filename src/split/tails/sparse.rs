@@ -165,12 +165,12 @@ fn place_first_row<S: Simd, const LATER: usize>(
     let distances: [u32; LATER] = std::array::from_fn(|i| (rows[i + 1] - rows[0]) as u32);
     children.clear();
     while !boards.is_empty() {
-        let mut sweep = boards.sweep();
-        let mut children = children.append(sweep.len());
-        while let Some(([near, far, tag], live)) = sweep.next(simd) {
+        let mut sieve = boards.sieve();
+        let mut children = children.append(sieve.len());
+        while let Some(([near, far, tag], live)) = sieve.next(simd) {
             let queen = simd.lowest_bit32(near);
             let rest = simd.xor(near, queen);
-            sweep.keep(simd, [rest, far, tag], live & simd.nonzero32(simd.and(rest, low_half)));
+            sieve.keep(simd, [rest, far, tag], live & simd.nonzero32(simd.and(rest, low_half)));
 
             let mut free =
                 [simd.shift_right32(near, 16), simd.and(far, low_half), simd.shift_right32(far, 16)];

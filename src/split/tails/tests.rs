@@ -1,4 +1,3 @@
-use std::cell::Cell;
 use std::cmp::Reverse;
 
 use super::colour::Target;
@@ -21,7 +20,7 @@ fn empty(n: usize) -> Vec<u64> {
 }
 
 fn fastest() -> Tuning {
-    ladder(32).next().unwrap().0
+    ladder(32, u64::MAX).next().unwrap().0
 }
 
 /// Compares units with the oracle on each kernel, in order so that tables are reused, and backwards.
@@ -155,15 +154,11 @@ fn entries_of_full_and_crowded_colours_equal_plain_enumeration() {
 #[test]
 fn narrow_tables_recount_what_wide_ones_carry() {
     let (plan, backend) = (Plan::new(&empty(24)), Backend::under_test()[0]);
-    // Each recount asks whether to stop, which shows that there were some.
     let [narrow, wide] = [false, true].map(|wide| {
-        let asked = Cell::new(0);
-        let stopped = || asked.replace(asked.get() + 1) == u64::MAX;
-        (
-            worker(&plan, &empty(24), backend, Tuning { wide, ..fastest() }).subtotal(23_090, &stopped),
-            asked.get(),
-        )
+        let subtotal =
+            worker(&plan, &empty(24), backend, Tuning { wide, ..fastest() }).subtotal(23_090, &|| false);
+        (subtotal, super::colour::RECOUNTS.take())
     });
-    assert_eq!([narrow.0, wide.0], [Ok(18_886_089_552), Ok(18_886_089_552)]);
-    assert!(narrow.1 > wide.1);
+    assert_eq!(wide, (Ok(18_886_089_552), 0));
+    assert!(narrow.0 == wide.0 && narrow.1 > 0, "{narrow:?}");
 }

@@ -21,9 +21,16 @@ pub(in crate::split) struct Tuning {
 }
 
 /// The tunings to choose from, fastest first, each with a rough relative speed.
-pub(in crate::split) fn ladder(n: usize) -> impl Iterator<Item = (Tuning, f64)> {
+pub(in crate::split) fn ladder(n: usize, cache: u64) -> impl Iterator<Item = (Tuning, f64)> {
     let rungs = [(20, 1 << 20, 1.0), (10, 1 << 18, 0.6), (4, 1 << 17, 0.4), (1, 1 << 15, 0.2)];
-    let tuning = move |partners, lanes| Tuning { partners, cells: 1024, lanes, wide: n >= FIRST_WIDE };
+    // A lane takes 8 bytes, and the filter's copies three times as much. Smaller tiles would be mostly set-up.
+    let fitting = (cache / 32).clamp(1 << 15, 1 << 20) as usize;
+    let tuning = move |partners, lanes: usize| Tuning {
+        partners,
+        cells: 1024,
+        lanes: lanes.min(fitting),
+        wide: n >= FIRST_WIDE,
+    };
     rungs.into_iter().map(move |(partners, lanes, speed)| (tuning(partners, lanes), speed))
 }
 
