@@ -73,6 +73,8 @@ pub(super) enum Command {
     /// Time a count at several sizes, thread counts and kernels
     #[command(after_help = "Examples:
   nq-fast bench
+  nq-fast bench auto --label laptop --export laptop.jsonl
+  nq-fast bench --compare laptop.jsonl --plot laptop.svg
   nq-fast bench 18..20 --threads 1..4 --kernel avx2,portable --plot bench.svg
   nq-fast bench 21 --threads 8,16,32 --runs 3 --json")]
     Bench(BenchArgs),
@@ -369,7 +371,7 @@ pub(super) struct VerifyArgs {
 
 #[derive(Args)]
 pub(super) struct BenchArgs {
-    /// The size or a range A..B, up to 27, the last with a published count to check against
+    /// The size or a range A..B, up to 27, the last with a published count; or `auto`, to suit this machine
     #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
     pub size: String,
     /// The method
@@ -380,7 +382,16 @@ pub(super) struct BenchArgs {
     pub runs: Option<u64>,
     #[command(flatten)]
     pub cache: Cache,
-    /// Also draw the results, as SVG
+    /// A name for this machine or run
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub label: Option<String>,
+    /// Also save the results as JSON lines, for --compare
+    #[arg(long, value_name = "FILE")]
+    pub export: Option<PathBuf>,
+    /// Time nothing, and show these saved runs side by side
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "algorithm", "runs", "label", "export", "bytes"])]
+    pub compare: Vec<PathBuf>,
+    /// Also draw the results, to a file that ends in .svg
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
     /// Print a JSON object for each thread count, with every run

@@ -69,5 +69,5 @@ pub(super) fn physical_cores() -> usize {
         }
         Some(cores.len()).filter(|&cores| cores > 0)
     };
-    on_linux().unwrap_or_else(num_cpus::get_physical).min(cpus())
+    on_linux().or_else(sysinfo::System::physical_core_count).unwrap_or(usize::MAX).min(cpus())
 }

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod audit;
+mod bench;
 mod breakdown;
 mod checkpoint;
 #[path = "../common/mod.rs"]
