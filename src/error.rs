@@ -90,6 +90,12 @@ impl Error {
         Self::io("cannot write the output", &error)
     }
 
+    pub(crate) fn check_memory(needed: u64, limit: Option<u64>) -> Result<(), Self> {
+        limit
+            .filter(|&limit| limit < needed)
+            .map_or(Ok(()), |limit| Err(Self::NotEnoughMemory { needed, limit }))
+    }
+
     pub(crate) fn check_size(size: usize, limit: usize, task: &'static str) -> Result<(), Self> {
         if size > limit { Err(Self::TooLarge { size, limit, task }) } else { Ok(()) }
     }

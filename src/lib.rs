@@ -17,6 +17,7 @@
 //! | estimate a count that is out of reach | [`Sampler`] |
 //! | list | [`solutions`], or [`Lister`] for all threads |
 //! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`], or [`Solver`] for options |
+//! | prove that there is none, or ask another solver | [`Solver::prove`] and [`Board::export`] |
 //! | check one | [`verify`] |
 //! | read and write solutions | [`Reader`] and [`Style`] |
 //! | give queens or block squares | [`Board`] |
@@ -33,6 +34,7 @@ mod bits;
 mod board;
 mod count;
 mod error;
+mod export;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -42,6 +44,7 @@ mod machine;
 mod monitor;
 mod notation;
 mod numbering;
+mod proof;
 mod published;
 mod simd;
 mod solve;
@@ -54,6 +57,7 @@ pub use backtrack::classic::Step;
 pub use board::{Board, Fault, Solution, SolutionSet, verify};
 pub use count::{Counter, Estimate, Report, SymmetryCount};
 pub use error::Error;
+pub use export::Export;
 pub use job::{Audit, Auditor, CheckedPiece, Comparison, Contributor, LayerSum, Shard, ShardFile, ShardSet};
 pub use list::{Lister, Solutions};
 pub use machine::{cache_sizes, cpu_name};

@@ -3,6 +3,9 @@
 use std::fs::read_to_string;
 use std::sync::LazyLock;
 
+/// The memory that the program takes before it does any work.
+pub(crate) const PROGRAM_BYTES: u64 = 6 << 20;
+
 /// The value after `key` and a colon, in a file of such lines.
 fn entry(file: &str, key: &str) -> Option<String> {
     let text = read_to_string(file).ok()?;

@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 
 use super::scalar::{Attacks, Pause, Walker};
 use super::wide::WideWalker;
-use crate::board::{Board, LARGEST_NARROW};
+use crate::board::{Board, LARGEST_NARROW, Solution};
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::simd::Backend;
-use crate::solve::successor;
+use crate::solve::{all_solutions, successor};
 
 /// The least time without a solution before the solver is asked. The clock decides only who finds the next.
 const PATIENCE: Duration = Duration::from_millis(40);
+/// The work that the search for all the solutions of a wide board first gets.
+const FIRST_TRY: Duration = Duration::from_millis(200);
 /// The steps between two looks at it.
 const STEPS: u32 = 1 << 16;
 
@@ -34,12 +36,17 @@ pub(crate) struct Guided {
     /// The time that plain search has had since it last yielded, and how much it gets.
     barren: Duration,
     patience: Duration,
+    /// On a wide board: the columns of `rows` in all the solutions, if the search that counts has found them.
+    known: Option<Vec<Vec<u32>>>,
+    /// The time that leaps have taken, and that they must reach before that search is tried again.
+    leaping: Duration,
+    next_try: Duration,
 }
 
 impl Guided {
     /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all.
     pub(crate) fn new(board: Board, depth: usize) -> Self {
-        let remainder = board.remainder().filter(|remainder| !remainder.has_closed_line());
+        let remainder = board.viable_remainder();
         let (rows, plain) = match remainder {
             None => (Vec::new(), None),
             Some(_) if board.size() <= LARGEST_NARROW => {
@@ -49,12 +56,21 @@ impl Guided {
                 (remainder.rows.clone(), Some(AnyWalker::Wide(Box::new(WideWalker::new(remainder)))))
             }
         };
-        Self { board, rows, plain, barren: Duration::ZERO, patience: PATIENCE }
+        Self {
+            board,
+            rows,
+            plain,
+            barren: Duration::ZERO,
+            patience: PATIENCE,
+            known: None,
+            leaping: Duration::ZERO,
+            next_try: Duration::ZERO,
+        }
     }
 
     #[cfg(test)]
     pub(crate) fn impatient(self) -> Self {
-        Self { patience: Duration::ZERO, ..self }
+        Self { patience: Duration::ZERO, next_try: Duration::MAX, ..self }
     }
 
     /// Tells it how long was spent on what it gave, and whether that held a solution.
@@ -99,8 +115,21 @@ impl Guided {
             AnyWalker::Wide(walker) => walker.position(),
         };
         let clock = Instant::now();
-        let next = position.map(|(columns, inclusive)| {
-            successor(&self.board, &self.rows, (&columns, inclusive), backend, monitor)
+        if matches!(plain, AnyWalker::Wide(_)) && self.known.is_none() && self.leaping >= self.next_try {
+            let allowed = FIRST_TRY + self.leaping * rayon::current_num_threads() as u32;
+            let of_rows = |solution: Solution| self.rows.iter().map(|&row| solution.columns()[row]).collect();
+            let all = all_solutions(&self.board, allowed.as_nanos() as u64, monitor)?;
+            self.known = all.map(|all| all.into_iter().map(of_rows).collect());
+            self.next_try = 4 * (self.leaping + clock.elapsed());
+        }
+        let next = position.map(|(columns, inclusive)| match &self.known {
+            Some(known) => {
+                let is_past = |own: &Vec<u32>| {
+                    own[..columns.len()] < columns[..] || (!inclusive && own.starts_with(&columns))
+                };
+                Ok(known.get(known.partition_point(is_past)).cloned())
+            }
+            None => successor(&self.board, &self.rows, (&columns, inclusive), backend, monitor),
         });
         match (next.transpose()?.flatten(), plain) {
             (None, _) => self.plain = None,
@@ -108,8 +137,9 @@ impl Guided {
             (Some(columns), AnyWalker::Wide(walker)) => walker.seek(&columns),
         }
         // So the solver never takes much more than half of the time, even where it is no help.
-        self.patience =
-            if self.patience.is_zero() { Duration::ZERO } else { clock.elapsed().max(PATIENCE / 8) };
+        let is_free = self.patience.is_zero() || self.known.is_some();
+        self.patience = if is_free { Duration::ZERO } else { clock.elapsed().max(PATIENCE / 8) };
+        self.leaping += clock.elapsed();
         self.barren = Duration::ZERO;
         Ok(())
     }

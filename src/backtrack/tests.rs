@@ -75,7 +75,7 @@ fn masks_hold_at_the_edges_of_their_words() {
             for backend in Backend::under_test() {
                 assert!(by_rounds(&open_rows, backend, 100) == expected, "N = {n}, seed {seed}");
                 assert_eq!(count(&open_rows, backend, &Monitor::new()), Ok(expected.len() as u128));
-                let by_lines = solve::count_narrow(&open_rows, backend, &Monitor::new());
+                let by_lines = solve::count_narrow(&open_rows, backend, None, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
@@ -105,5 +105,8 @@ fn symmetric_solutions_match_the_published_counts() {
 #[test]
 fn the_tightest_first_search_counts_across_many_slices() {
     let open_rows = Board::new(12).unwrap().open_rows();
-    assert_eq!(solve::count_narrow(&open_rows, Backend::under_test()[0], &Monitor::new()), Ok(14_200));
+    assert_eq!(
+        solve::count_narrow(&open_rows, Backend::under_test()[0], Some(7 << 20), &Monitor::new()),
+        Ok(14_200)
+    );
 }

@@ -1,6 +1,7 @@
 //! The problem: a board, its given queens and blocked squares, and what solves it.
 
 mod check;
+mod forced;
 mod remainder;
 mod set;
 mod solution;
@@ -168,6 +169,10 @@ impl Board {
         !self.blocked.contains(&square)
             && !rising.contains(&(row + column))
             && !falling.contains(&(row + self.size - 1 - column))
+    }
+
+    pub(crate) fn is_given(&self, square: Square) -> bool {
+        self.given.contains(&square)
     }
 
     pub(crate) fn singly_blocked(&self) -> impl Iterator<Item = Square> {

@@ -41,10 +41,4 @@ impl Remainder {
             .flat_map(|&row| self.columns.iter().map(move |&column| Square::new(row, column)));
         squares.filter(|square| self.is_open(square.row, square.column))
     }
-
-    /// Whether some row or column has no open square.
-    pub(crate) fn has_closed_line(&self) -> bool {
-        self.rows.iter().any(|&row| !self.columns.iter().any(|&column| self.is_open(row, column)))
-            || self.columns.iter().any(|&column| !self.rows.iter().any(|&row| self.is_open(row, column)))
-    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use nq_fast::{Algorithm, Error, Format, Kernel, Shard, Style};
+use nq_fast::{Algorithm, Error, Export, Format, Kernel, Shard, Style};
 
 use super::machine;
 
@@ -57,7 +57,8 @@ pub(super) enum Command {
     #[command(after_help = "Examples:
   nq-fast solve 1000000
   nq-fast solve 30 --random --seed 7 --format board
-  nq-fast solve --board puzzle.txt")]
+  nq-fast solve --board puzzle.txt
+  nq-fast solve 6 --queen a1 --proof none.pbp")]
     Solve(SolveArgs),
     /// Check solutions from a file or stdin
     #[command(after_help = "Examples:
@@ -65,6 +66,12 @@ pub(super) enum Command {
   ./my-solver | nq-fast verify --size 8 --complete
   nq-fast verify answer.txt --board puzzle.txt")]
     Verify(VerifyArgs),
+    /// Write the board itself: as a file, a picture, or a formula for another solver
+    #[command(after_help = "Examples:
+  nq-fast export 8 --queen b4 --block d5 > puzzle.txt
+  nq-fast export --board puzzle.txt --format svg > puzzle.svg
+  nq-fast export 8 --format dimacs > eight.cnf")]
+    Export(ExportArgs),
     /// Show the textbook backtracker step by step
     #[command(after_help = "Examples:
   nq-fast trace 4
@@ -332,11 +339,26 @@ pub(super) struct SolveArgs {
     /// Print a JSON object
     #[arg(long, conflicts_with = "format")]
     pub json: bool,
+    /// If there is no solution, write a proof of that, which VeriPB checks against `export --format opb`
+    #[arg(long, value_name = "FILE")]
+    pub proof: Option<PathBuf>,
     /// Make --random repeatable
     #[arg(long, value_name = "S", requires = "random", value_parser = whole, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
     pub notation: Notation,
+    #[command(flatten)]
+    pub constraints: Constraints,
+}
+
+#[derive(Args)]
+pub(super) struct ExportArgs {
+    /// The size, up to 10000 [default: read from stdin]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    pub size: Option<String>,
+    /// The format
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    pub format: Export,
     #[command(flatten)]
     pub constraints: Constraints,
 }

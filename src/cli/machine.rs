@@ -40,8 +40,14 @@ fn tightest_limit() -> u64 {
 }
 
 /// The limit of `ulimit -v`. Stacks and the allocator reserve much of it without using it.
-fn address_space() -> Option<u64> {
-    proc_field("self/limits", "Max address space")?.split_whitespace().next()?.parse().ok()
+#[cfg(target_os = "linux")]
+pub(super) fn address_space() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn address_space() -> Option<u64> {
+    None
 }
 
 /// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.

@@ -10,6 +10,7 @@ mod count;
 mod digest;
 mod draft;
 mod estimate;
+mod export;
 mod failure;
 mod input;
 mod list;
@@ -57,11 +58,15 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
     }
     common.resolved_kernels()?;
     signals::watch();
+    if machine::address_space().is_some() {
+        signals::exit_in_place_of_abort();
+    }
     match command {
         Command::Count(args) => count::run(&args, &common),
         Command::List(args) => list::run(&args, &common),
         Command::Solve(args) => solve::run(&args, &common),
         Command::Verify(args) => verify::run(&args, &common),
+        Command::Export(args) => export::run(&args),
         Command::Trace(args) => trace::run(&args),
         Command::Bench(args) => bench::run(&args, &common),
         Command::Merge(args) => merge::merge(&args, &common),

@@ -29,6 +29,14 @@ pub(super) fn watch() {
     }
 }
 
+/// Under a limit on address space any allocation may fail, and Rust then says so and aborts. That is a lack of
+/// memory like any other, so it gets the same exit code.
+pub(super) fn exit_in_place_of_abort() {
+    // If this fails, the process still ends.
+    let _ =
+        flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, 2, Arc::new(AtomicBool::new(true)));
+}
+
 /// A bit for each ignored signal. Only Linux tells.
 fn ignored() -> Option<u64> {
     u64::from_str_radix(&proc_field("self/status", "SigIgn:")?, 16).ok()

@@ -1,12 +1,15 @@
 //! `solve`
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
+use std::path::Path;
 use std::time::Instant;
 
-use nq_fast::{Format, Monitor, Solution, Solver, construct, random_solution_with};
+use nq_fast::{Board, Format, Monitor, Solution, Solver, construct, random_solution_with};
+use rayon::ThreadPool;
 use serde_json::json;
 
 use super::args::{Common, SolveArgs};
+use super::draft::Draft;
 use super::failure::Failure;
 use super::supervise::{Supervisor, thread_pool};
 use super::{input, output};
@@ -24,13 +27,20 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let (monitor, clock) = (Monitor::new(), Instant::now());
     let supervisor = Supervisor::new(format!("N = {n}"), common.progress, &monitor);
     let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
-    let board = board.filter(|board| !board.is_empty());
+    let board = match board.filter(|board| !board.is_empty()) {
+        None if args.proof.is_some() && construct(n)?.is_none() => Some(Board::new(n)?),
+        board => board,
+    };
     let solution = match (&board, seed) {
         (Some(board), _) => {
             let solver = seed
                 .into_iter()
                 .fold(Solver::new(board.clone()).kernel(common.kernel()).monitor(&monitor), Solver::seed);
-            supervisor.run(&thread_pool(common.useful_threads())?, || solver.run())?
+            let pool = thread_pool(common.useful_threads())?;
+            match &args.proof {
+                Some(path) => solve_or_prove(&solver, path, supervisor, &pool)?,
+                None => supervisor.run(&pool, || solver.run())?,
+            }
         }
         (None, Some(seed)) => supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?,
         (None, None) => return print(construct(n)?, args, n, clock),
@@ -43,6 +53,24 @@ pub(super) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         }
         _ => print(solution.as_ref().map(|solution| solution.columns().iter().copied()), args, n, clock),
     }
+}
+
+/// The file is replaced only by a whole proof.
+fn solve_or_prove(
+    solver: &Solver,
+    path: &Path,
+    supervisor: Supervisor,
+    pool: &ThreadPool,
+) -> Result<Option<Solution>, Failure> {
+    let draft = Draft::new(path)?;
+    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
+    let solution = Supervisor { needs_reader: false, ..supervisor }.run(pool, || solver.prove(&mut out))?;
+    out.flush().map_err(|error| draft.failed(error))?;
+    drop(out);
+    if solution.is_none() {
+        draft.keep()?;
+    }
+    Ok(solution)
 }
 
 /// The columns may be too many to hold, so even JSON is streamed.

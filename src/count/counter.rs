@@ -13,7 +13,7 @@ use crate::job::{self, Recount, Saving, Shard};
 use crate::monitor::Monitor;
 use crate::numbering::{LARGEST_SPLIT, Problem, Version};
 use crate::simd::Kernel;
-use crate::split::Limits;
+use crate::split::{self, Limits};
 use crate::{published, solve};
 
 /// A count to run: a board and options. It runs on the current rayon pool.
@@ -224,7 +224,7 @@ impl Counter {
         let start = Instant::now();
         self.check()?;
         if self.board.size() > LARGEST_NARROW {
-            let count = Some(solve::count_bounded(&self.board, &self.monitor)?);
+            let count = Some(solve::count_bounded(&self.board, self.limits.memory, &self.monitor)?);
             self.monitor.set(1.0);
             return Ok(Report {
                 count,
@@ -327,6 +327,12 @@ impl Counter {
     fn task(&self) -> Result<Task<'_>, Error> {
         self.check()?;
         Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time")?;
+        if self.method() == Algorithm::Split || (self.method() == Algorithm::Auto && self.board.is_empty()) {
+            // A finished checkpoint is only read.
+            let memory =
+                self.limits.memory.filter(|_| self.checkpoint.as_ref().is_none_or(|path| !path.exists()));
+            Error::check_memory(split::least_memory(self.board.size()), memory)?;
+        }
         Ok(Task {
             problem: self.problem(),
             backend: self.kernel.backend()?,

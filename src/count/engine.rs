@@ -9,6 +9,7 @@ use crate::backtrack::{self, SymmetricSearch, classic, permutation};
 use crate::board::Board;
 use crate::error::Error;
 use crate::job::{Job, Shard};
+use crate::machine::PROGRAM_BYTES;
 use crate::monitor::Monitor;
 use crate::numbering::{LARGEST_SPLIT, Problem, Version, exact_quotient};
 use crate::simd::Backend;
@@ -18,6 +19,9 @@ use crate::{published, solve, split};
 const SPLIT_FROM: usize = 12;
 /// On a constrained board, an engine expected to take less than this is not worth a second opinion.
 const QUICK_SECONDS: f64 = 0.005;
+
+/// Measured, and rounded up: a thread's stack and batches in the bitmask backtracker.
+const BITMASK_BYTES: u64 = 1 << 20;
 
 /// What does the counting once `Algorithm::Auto` is settled.
 pub(super) enum Engine {
@@ -112,12 +116,20 @@ impl Task<'_> {
             visited += 1;
             ControlFlow::Continue(())
         };
+        if matches!(engine, Engine::Bitmask | Engine::Classic | Engine::Permutation) {
+            let batches = if open_rows.len() < SPLIT_FROM {
+                0
+            } else {
+                BITMASK_BYTES * rayon::current_num_threads() as u64
+            };
+            Error::check_memory(PROGRAM_BYTES + batches, self.limits.memory)?;
+        }
         let mut count = match engine {
             _ if open_rows.contains(&0) => 0,
             Engine::Refuted => 0,
             Engine::Split(job) => job.count(*backend, self.limits, monitor)?,
             Engine::Bitmask => backtrack::count(open_rows, *backend, monitor)?,
-            Engine::Tightest => solve::count_narrow(open_rows, *backend, monitor)?,
+            Engine::Tightest => solve::count_narrow(open_rows, *backend, self.limits.memory, monitor)?,
             Engine::Classic => {
                 classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
             }

@@ -162,7 +162,7 @@ fn save_during(
     save()?;
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        let saver = scope.spawn(move || {
+        let saver = std::thread::Builder::new().spawn_scoped(scope, move || {
             let (mut saved_at, mut was_cancelled) = (Instant::now(), false);
             while ended.recv_timeout(POLL.min(interval)) == Err(RecvTimeoutError::Timeout) {
                 if saved_at.elapsed() >= interval || (monitor.is_cancelled() && !was_cancelled) {
@@ -172,6 +172,7 @@ fn save_during(
             }
             save()
         });
+        let saver = saver.map_err(|error| Error::io("cannot start a thread", &error))?;
         let outcome = work(&ledger);
         drop(running);
         saver.join().expect("no thread panics").and(outcome)

@@ -10,7 +10,7 @@ use super::scanner::Scanner;
 use super::text::read_text;
 use super::token::Border;
 use super::{LARGEST_DRAWING, at_line, drawing, fen, parameters};
-use crate::board::Board;
+use crate::board::{Board, LARGEST_NARROW};
 use crate::error::Error;
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -62,11 +62,22 @@ impl BoardFile {
 /// ```
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match drawing::write(self) {
+        match drawing::write(self, LARGEST_NARROW) {
             Some(drawing) => f.write_str(&drawing),
             None => parameters::write(self, f),
         }
     }
+}
+
+/// The board as it displays or, if that is too long to be read back, in a denser form.
+pub(crate) fn write(board: &Board) -> Result<String, Error> {
+    let fits = |text: &String| text.len() as u64 <= LARGEST_FILE;
+    let usual = board.to_string();
+    let dense = || drawing::write(board, LARGEST_DRAWING).unwrap_or_else(|| usual.replace(", ", ","));
+    let text = Some(usual.clone()).filter(fits).or_else(|| Some(dense()).filter(fits));
+    text.ok_or_else(|| {
+        Error::Unsupported(format!("the board does not fit a file of {} MiB", LARGEST_FILE >> 20))
+    })
 }
 
 impl FromStr for Board {

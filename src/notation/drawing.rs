@@ -155,10 +155,10 @@ pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
     Ok(board)
 }
 
-/// `None` if a drawing cannot show the board.
-pub(super) fn write(board: &Board) -> Option<String> {
-    let n =
-        Some(board.size()).filter(|n| (1..=64).contains(n) && board.excluded_diagonals().next().is_none())?;
+/// `None` if a drawing of at most this size cannot show the board.
+pub(super) fn write(board: &Board, largest: usize) -> Option<String> {
+    let n = Some(board.size())
+        .filter(|n| (1..=largest).contains(n) && board.excluded_diagonals().next().is_none())?;
     let mut rows = vec![vec!['.'; n]; n];
     for (square, mark) in
         board.given().map(|square| (square, 'Q')).chain(board.blocked().map(|square| (square, 'x')))

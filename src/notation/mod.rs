@@ -5,14 +5,15 @@
 //! Above that, `listing` reads solutions and `board_file` reads boards. `format` writes
 //! our own formats, and `grammar` reads exactly those.
 
-mod board_file;
-mod chess;
+pub(crate) mod board_file;
+pub(crate) mod chess;
 mod drawing;
 mod fen;
 mod format;
 mod grammar;
 mod heat_map;
 mod listing;
+mod model;
 mod pair;
 mod parameters;
 mod phrase;
@@ -31,7 +32,7 @@ mod token;
 use std::fmt::Display;
 
 pub use board_file::BoardFile;
-use format::LARGEST_DRAWING;
+pub(crate) use format::LARGEST_DRAWING;
 pub use format::{Format, Style};
 pub use heat_map::write_heat_map;
 pub use listing::Entry;

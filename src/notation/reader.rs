@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::grammar::{Grammar, Written};
 use super::listing::{Account, Boards, CUT_SHORT, Entry, FEN, GRIDS, LISTS, Lists, Trial, one_per_row};
+use super::model::Model;
 use super::phrase::Phrase;
 use super::row::is_mostly_cells;
 use super::scanner::Scanner;
@@ -171,8 +172,16 @@ impl<'a> Reader<'a> {
             let end = self.has_ended.then_some(self.scanner.depth);
             let trial =
                 Trial { sample: &sample.phrases, end, given: &self.account.boards, format: self.format };
-            match trial.decide() {
-                Ok(Some(account)) if is_final || Trial::is_settled(&account) => self.account = account,
+            let decision = match Model::is_in(&sample.phrases) {
+                true => {
+                    let account = Account::new(Box::<Model>::default(), "models", trial.given.clone(), None);
+                    trial.hold(account).map(Some)
+                }
+                false => trial.decide(),
+            };
+            let is_settled = |account: &Account| account.boards.habit.is_none() || Trial::is_settled(account);
+            match decision {
+                Ok(Some(account)) if is_final || is_settled(&account) => self.account = account,
                 Ok(None) if self.has_ended || long_list.is_some() => {}
                 Ok(None) if is_final => {
                     let cause = format!("no solution in the last {} lines", sample.phrases.len());

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::square::file_name;
 use crate::board::Board;
+use crate::square::Square;
 
 /// The side of a square, in the picture's units.
 pub(super) const SQUARE: usize = 40;
@@ -24,7 +25,24 @@ const DEFINITIONS: &str = r##"<pattern id="squares" width="80" height="80" patte
 /// One chessboard, or a sheet of numbered ones. There must be at least one, and all of one size.
 /// The given queens of `board` are blue, and its blocked squares crossed out.
 pub(crate) fn write(solutions: &[Vec<u32>], board: Option<&Board>, out: &mut impl Write) -> io::Result<()> {
-    let side = solutions[0].len() * SQUARE;
+    let queens = |columns: &Vec<u32>| {
+        (0..).zip(columns).map(|(row, &column)| Square::new(row, column as usize)).collect()
+    };
+    write_sheet(solutions[0].len(), &solutions.iter().map(queens).collect::<Vec<_>>(), board, out)
+}
+
+/// With only its given queens.
+pub(crate) fn write_board(board: &Board, out: &mut impl Write) -> io::Result<()> {
+    write_sheet(board.size(), &[board.given().collect()], Some(board), out)
+}
+
+fn write_sheet(
+    n: usize,
+    solutions: &[Vec<Square>],
+    board: Option<&Board>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let side = n * SQUARE;
     let (margin, is_sheet) = (SQUARE.max(side / 8) / 2, solutions.len() > 1);
     let caption = if is_sheet { 2 * margin } else { 0 };
     let across = (solutions.len() as f64).sqrt().ceil() as usize;
@@ -36,15 +54,15 @@ pub(crate) fn write(solutions: &[Vec<u32>], board: Option<&Board>, out: &mut imp
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width} {height}" width="{shown}" height="{}">"#,
         (height as u64 * shown as u64).div_ceil(width as u64)
     )?;
-    writeln!(out, "<title>{} queens</title>\n<defs>\n{DEFINITIONS}\n</defs>", solutions[0].len())?;
+    writeln!(out, "<title>{n} queens</title>\n<defs>\n{DEFINITIONS}\n</defs>")?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
-    let cross = |square: crate::square::Square| {
+    let cross = |square: Square| {
         format!("M{} {}l20 20m0-20l-20 20", square.column * SQUARE + 10, square.row * SQUARE + 10)
     };
     let crosses: String = board.iter().flat_map(|board| board.blocked()).map(cross).collect();
     let given: HashSet<_> = board.iter().flat_map(|board| board.given()).map(|square| square.row).collect();
-    let coordinates = coordinates(solutions[0].len());
-    for (index, columns) in solutions.iter().enumerate() {
+    let coordinates = coordinates(n);
+    for (index, queens) in solutions.iter().enumerate() {
         let (x, y) = (index % across * step_x + margin, index / across * step_y + margin + caption);
         writeln!(out, r##"<g transform="translate({x} {y})" fill="#1e1e24">"##)?;
         if is_sheet {
@@ -66,11 +84,11 @@ pub(crate) fn write(solutions: &[Vec<u32>], board: Option<&Board>, out: &mut imp
                 r##"<path class="blocked" d="{crosses}" stroke="#9c1c1c" stroke-width="4" stroke-linecap="round"/>"##
             )?;
         }
-        for (row, &column) in columns.iter().enumerate() {
+        for &Square { row, column } in queens {
             writeln!(
                 out,
                 r##"<use xlink:href="#queen" x="{}" y="{}"{}/>"##,
-                column as usize * SQUARE,
+                column * SQUARE,
                 row * SQUARE,
                 if given.contains(&row) { r##" class="given" fill="#1450b4""## } else { "" }
             )?;

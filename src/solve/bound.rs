@@ -20,7 +20,7 @@ const MOMENTUM: f64 = 0.9;
 const PARTS: f64 = 65536.0;
 
 /// Working memory. Rows are numbered from 0, columns from `queens`, and diagonals from twice that.
-pub(super) struct Relaxation {
+pub(crate) struct Relaxation {
     queens: usize,
     /// For each square, its share of a queen: the product of its lines' scales.
     pub shares: Vec<f64>,
@@ -35,7 +35,7 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    pub(super) fn new(queens: usize, lines: usize) -> Self {
+    pub(crate) fn new(queens: usize, lines: usize) -> Self {
         Self {
             queens,
             shares: Vec::new(),
@@ -48,7 +48,7 @@ impl Relaxation {
     }
 
     /// Improves `scales` for as long as a proof looks to be within `patience` more looks. Returns about W.
-    pub(super) fn tighten(&mut self, squares: &[Crossing], scales: &mut [f64], patience: usize) -> f64 {
+    pub(crate) fn tighten(&mut self, squares: &[Crossing], scales: &mut [f64], patience: usize) -> f64 {
         self.lines.iter_mut().for_each(Vec::clear);
         for (kind, &line) in squares.iter().flat_map(|lines| lines.iter().enumerate()) {
             if std::mem::replace(&mut self.sums[usize::from(line)], 1.0) == 0.0 {
@@ -121,27 +121,32 @@ impl Relaxation {
         (slack + ceiling, ceiling)
     }
 
-    /// Moves the squares that may be in a solution to the front, with their shares, and returns how many.
-    /// It is right whatever the scales are.
-    pub(super) fn prune(&mut self, squares: &mut [Crossing], scales: &[f64]) -> usize {
+    /// By line, weights under which no square's sum is negative. That holds whatever the scales are.
+    pub(crate) fn weights(&self, squares: &[Crossing], scales: &[f64]) -> Vec<i64> {
         let mut weights = vec![0; scales.len()];
         for line in self.lines[1..].iter().flatten().map(|&line| usize::from(line)) {
             let weight = (-scales[line].ln() * PARTS).clamp(-1e11, 1e11) as i64;
             weights[line] = if line < 2 * self.queens { weight } else { weight.max(0) };
         }
-        let others =
-            |lines: &Crossing| lines[1..].iter().map(|&line| weights[usize::from(line)]).sum::<i64>();
         let mut least = vec![None; self.queens];
-        for lines in &*squares {
+        for lines in squares {
+            let others: i64 = lines[1..].iter().map(|&line| weights[usize::from(line)]).sum();
             let least = &mut least[usize::from(lines[0])];
-            *least = Some(others(lines).min(least.unwrap_or(i64::MAX)));
+            *least = Some(others.min(least.unwrap_or(i64::MAX)));
         }
-        let total = weights.iter().sum::<i64>() - least.iter().flatten().sum::<i64>();
+        for (weight, least) in weights.iter_mut().zip(least) {
+            *weight = -least.unwrap_or(0);
+        }
+        weights
+    }
+
+    /// Moves the squares that may be in a solution to the front, with their shares, and returns how many.
+    pub(crate) fn prune(&mut self, squares: &mut [Crossing], scales: &[f64]) -> usize {
+        let weights = self.weights(squares, scales);
+        let total: i64 = weights.iter().sum();
         let mut kept = 0;
         for index in 0..squares.len() {
-            if least[usize::from(squares[index][0])]
-                .is_some_and(|least| others(&squares[index]) - least <= total)
-            {
+            if squares[index].iter().map(|&line| weights[usize::from(line)]).sum::<i64>() <= total {
                 squares.swap(kept, index);
                 self.shares.swap(kept, index);
                 kept += 1;

@@ -24,7 +24,14 @@ pub(super) struct Stint<B, L> {
     pub lesson: L,
 }
 
+/// A branch that can say what it takes to hold it.
+pub(super) trait Waiting: Send + Sync {
+    fn bytes(&self) -> u64;
+}
+
 pub(super) struct Frontier<B> {
+    /// Whether the newest go first however few are waiting, to save memory.
+    is_cramped: bool,
     /// Each with its share of the whole tree.
     waiting: VecDeque<(B, f64)>,
     pub solutions: u128,
@@ -33,13 +40,27 @@ pub(super) struct Frontier<B> {
     pub nanoseconds: u64,
 }
 
-impl<B: Send + Sync> Frontier<B> {
+impl<B: Waiting> Frontier<B> {
     pub(super) fn new(root: B) -> Self {
-        Self { waiting: [(root, 1.0)].into(), solutions: 0, done: 0.0, nanoseconds: 0 }
+        Self { is_cramped: false, waiting: [(root, 1.0)].into(), solutions: 0, done: 0.0, nanoseconds: 0 }
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
         self.waiting.is_empty()
+    }
+
+    /// If so, a stint's deepest leftovers must come last.
+    pub(super) fn takes_newest(&self) -> bool {
+        self.is_cramped || self.waiting.len() > MOST_WAITING
+    }
+
+    /// How many stints the next round may have, up to `wanted`, if each needs `each` bytes of `room`. With one at
+    /// a time the search is depth first, and adds no more than one stint's worth.
+    pub(super) fn affordable(&mut self, wanted: usize, each: u64, room: u64) -> usize {
+        // A queue that doubles has both its old memory and its new.
+        let held = 3 * self.waiting.iter().map(|(branch, _)| branch.bytes()).sum::<u64>();
+        self.is_cramped = held > room / 4;
+        ((room / 2).saturating_sub(held) / each.max(1)).clamp(1, wanted as u64) as usize
     }
 
     /// The time that the rest would take at the rate so far.
@@ -54,7 +75,7 @@ impl<B: Send + Sync> Frontier<B> {
         stint: impl Fn(&B, u64) -> ControlFlow<Solution, Stint<B, L>> + Sync,
     ) -> ControlFlow<Solution, Vec<L>> {
         let take = self.waiting.len().min(most);
-        let from = if self.waiting.len() > MOST_WAITING { self.waiting.len() - take } else { 0 };
+        let from = if self.takes_newest() { self.waiting.len() - take } else { 0 };
         let round: Vec<_> = self.waiting.drain(from..from + take).collect();
         let search = |(branch, share): &(B, f64)| match stint(branch, share.to_bits()) {
             ControlFlow::Continue(stint) => Ok((stint, *share)),

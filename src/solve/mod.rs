@@ -1,6 +1,6 @@
 //! Finding one solution: by formula, by local search, or by a complete search on a constrained board.
 
-mod bound;
+pub(crate) mod bound;
 mod bounded;
 mod construct;
 pub(crate) mod endgame;
@@ -16,9 +16,10 @@ mod sums;
 mod tests;
 mod tightest;
 
+pub(crate) use bounded::{PATIENCE, crossings};
 pub use construct::construct;
 pub use random::{random_solution, random_solution_with};
-pub(crate) use search::{count_bounded, count_narrow, search};
+pub(crate) use search::{all_solutions, count_bounded, count_narrow, search};
 pub use solver::Solver;
 pub(crate) use successor::successor;
 pub(crate) use tightest::expected_seconds;

@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::bounded::Bounded;
+use super::bounded::{Bounded, Goal, bytes_per_stint};
+use super::position::Position;
 use super::tightest::Tightest;
 use super::{repair, sums};
 use crate::board::{Board, LARGEST_NARROW, Remainder, Solution};
 use crate::error::Error;
+use crate::machine::PROGRAM_BYTES;
 use crate::monitor::Monitor;
 use crate::simd::Backend;
 
@@ -33,7 +35,7 @@ type Verdict = Result<Option<Solution>, Error>;
 
 /// Some solution, or `None` if there is none. On one thread, a seed always gives the same.
 pub(crate) fn search(board: &Board, backend: Backend, seed: u64, monitor: &Monitor) -> Verdict {
-    let Some(remainder) = board.remainder().filter(|remainder| !remainder.has_closed_line()) else {
+    let Some(remainder) = board.viable_remainder() else {
         return Ok(None);
     };
     let ended = match board.size() {
@@ -68,7 +70,7 @@ fn narrow(
     let mut tightest = Tightest::for_solving(&board.open_rows(), backend, seed);
     tightest.dive(DIVES[0]).map_break(Ok)?;
     let (mut bounded, threads) = (Bounded::new(remainder), rayon::current_num_threads());
-    bounded.round(1, MILLISECOND, true).map_break(found)?;
+    bounded.round(1, MILLISECOND, Goal::First).map_break(found)?;
     if bounded.frontier.is_exhausted() {
         return ControlFlow::Continue(());
     }
@@ -93,7 +95,7 @@ fn narrow(
             false => spent[0] > MINORITY * spent[1] && left[0] > SOON,
         };
         match is_bounded {
-            true => bounded.round(2 * threads, 10 * MILLISECOND, true).map_break(found)?,
+            true => drop(bounded.round(2 * threads, 10 * MILLISECOND, Goal::First).map_break(found)?),
             false => tightest.round(8 * threads, true).map_break(found)?,
         }
         monitor.set(tightest.frontier.done.max(bounded.frontier.done));
@@ -123,7 +125,7 @@ fn wide(remainder: &Remainder, seed: u64, monitor: &Monitor) -> ControlFlow<Verd
     let (mut bounded, mut repairs) = (Bounded::new(remainder), 0);
     while !bounded.frontier.is_exhausted() {
         heed(monitor)?;
-        bounded.round(rayon::current_num_threads(), 20 * MILLISECOND, true).map_break(found)?;
+        bounded.round(rayon::current_num_threads(), 20 * MILLISECOND, Goal::First).map_break(found)?;
         monitor.set(bounded.frontier.done);
         while repairs < bounded.frontier.nanoseconds / (200 * MILLISECOND) {
             repair(SWAPS)?;
@@ -133,27 +135,70 @@ fn wide(remainder: &Remainder, seed: u64, monitor: &Monitor) -> ControlFlow<Verd
     ControlFlow::Continue(())
 }
 
+/// What `limit` leaves for a search whose stints take `each` bytes, if that is enough for one at a time.
+fn room(limit: Option<u64>, each: u64) -> Result<u64, Error> {
+    Error::check_memory(PROGRAM_BYTES + 2 * each, limit)?;
+    Ok(limit.unwrap_or(u64::MAX) - PROGRAM_BYTES)
+}
+
 /// The number of solutions of a board of up to 64, by the search that takes the tightest line first.
-pub(crate) fn count_narrow(open_rows: &[u64], backend: Backend, monitor: &Monitor) -> Result<u128, Error> {
+pub(crate) fn count_narrow(
+    open_rows: &[u64],
+    backend: Backend,
+    memory: Option<u64>,
+    monitor: &Monitor,
+) -> Result<u128, Error> {
+    // A stint has a position for each queen, and leaves over at most one for each square.
+    let squares: u32 = open_rows.iter().map(|row| row.count_ones()).sum();
+    let each = (u64::from(squares) + 66) * size_of::<Position>() as u64;
+    let room = room(memory, each)?;
     let mut tightest = Tightest::for_counting(open_rows, backend);
     while !tightest.frontier.is_exhausted() {
         monitor.check()?;
-        let _ = tightest.round(64 * rayon::current_num_threads(), false);
+        let stints = tightest.frontier.affordable(64 * rayon::current_num_threads(), each, room);
+        let _ = tightest.round(stints, false);
         monitor.set(tightest.frontier.done);
     }
     Ok(tightest.frontier.solutions)
 }
 
 /// The number of solutions of a board of any size, by the bounded search.
-pub(crate) fn count_bounded(board: &Board, monitor: &Monitor) -> Result<u128, Error> {
-    let Some(remainder) = board.remainder().filter(|remainder| !remainder.has_closed_line()) else {
-        return Ok(0);
-    };
+pub(crate) fn count_bounded(board: &Board, memory: Option<u64>, monitor: &Monitor) -> Result<u128, Error> {
+    let Some(remainder) = board.viable_remainder() else { return Ok(0) };
+    let each = bytes_per_stint(&remainder);
+    let room = room(memory, each)?;
     let mut bounded = Bounded::new(&remainder);
     while !bounded.frontier.is_exhausted() {
         monitor.check()?;
-        let _ = bounded.round(8 * rayon::current_num_threads(), 5 * MILLISECOND, false);
+        let stints = bounded.frontier.affordable(8 * rayon::current_num_threads(), each, room);
+        let _ = bounded.round(stints, 5 * MILLISECOND, Goal::Count);
         monitor.set(bounded.frontier.done);
     }
     Ok(bounded.frontier.solutions)
+}
+
+/// All the solutions in order, by the search that counts them. `None` if they take longer than about this, or
+/// much memory.
+pub(crate) fn all_solutions(
+    board: &Board,
+    nanoseconds: u64,
+    monitor: &Monitor,
+) -> Result<Option<Vec<Solution>>, Error> {
+    const MOST_BYTES: u64 = 32 << 20;
+    let Some(remainder) = board.viable_remainder() else { return Ok(Some(Vec::new())) };
+    if remainder.rows.len() > 1000 || bytes_per_stint(&remainder) > MOST_BYTES {
+        return Ok(None);
+    }
+    let mut bounded = Bounded::new(&remainder);
+    let mut all = Vec::new();
+    while !bounded.frontier.is_exhausted() {
+        monitor.check()?;
+        if bounded.frontier.nanoseconds > nanoseconds || (4 * all.len() * board.size()) as u64 > MOST_BYTES {
+            return Ok(None);
+        }
+        let found = bounded.round(2 * rayon::current_num_threads(), 5 * MILLISECOND, Goal::All);
+        all.extend(found.continue_value().into_iter().flatten());
+    }
+    all.sort_unstable();
+    Ok(Some(all))
 }

@@ -17,10 +17,10 @@ use crate::simd::Kernel;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    board: Board,
+    pub(crate) board: Board,
     kernel: Kernel,
     seed: Option<u64>,
-    monitor: Monitor,
+    pub(crate) monitor: Monitor,
 }
 
 impl Solver {

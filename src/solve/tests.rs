@@ -73,7 +73,11 @@ fn every_search_agrees_with_plain_enumeration() {
         let board = if case % 5 == 0 { wide_board(&mut random) } else { narrow_board(&mut random) };
         let expected = solutions(&board);
         outcomes[usize::from(expected.is_empty())] += 1;
-        assert_eq!(count_bounded(&board, &monitor), Ok(expected.len() as u128), "{board}");
+        assert_eq!(
+            count_bounded(&board, (case % 2 == 0).then_some(8 << 20), &monitor),
+            Ok(expected.len() as u128),
+            "{board}"
+        );
         let found = Solver::new(board.clone()).run().unwrap();
         assert!(found.map_or(expected.is_empty(), |solution| expected.contains(&solution.0)), "{board}");
         assert!(board.solutions().map(|solution| solution.0).eq(expected.clone()), "{board}");

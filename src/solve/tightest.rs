@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::frontier::{Frontier, Stint};
+use super::frontier::{Frontier, Stint, Waiting};
 use super::position::{Line, Outlook, Position, Weights};
 use crate::bits::members;
 use crate::board::Solution;
@@ -15,7 +15,7 @@ use crate::simd::{Backend, Simd, vectorised, with_simd};
 
 /// The positions in a dive, and in a stint.
 const DIVE: usize = 300;
-const SLICE: usize = 10_000;
+const STINT: usize = 10_000;
 const NANOSECONDS_PER_POSITION: u64 = 100;
 
 /// One depth-first search.
@@ -93,6 +93,12 @@ impl Explorer {
     }
 }
 
+impl Waiting for Position {
+    fn bytes(&self) -> u64 {
+        size_of::<Self>() as u64
+    }
+}
+
 pub(super) struct Tightest {
     root: Position,
     /// It makes the dives, and keeps what all have learned.
@@ -138,7 +144,7 @@ impl Tightest {
                 solutions += 1;
                 first_only
             };
-            explorer.explore(start, SLICE, &mut found)?;
+            explorer.explore(start, STINT, &mut found)?;
             let nanoseconds = explorer.visited * NANOSECONDS_PER_POSITION;
             ControlFlow::Continue(Stint {
                 solutions,

@@ -24,7 +24,7 @@ pub(crate) use plain::Plain;
 pub(crate) use worker::Worker;
 
 use crate::error::Error;
-use crate::machine::cache_share;
+use crate::machine::{PROGRAM_BYTES, cache_share};
 use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
 use crate::simd::Backend;
 
@@ -59,13 +59,18 @@ pub(crate) struct Fit {
     cache: u64,
 }
 
+/// Less than any count of this size needs. The largest numberings take much memory just to be made.
+pub(crate) fn least_memory(n: usize) -> u64 {
+    PROGRAM_BYTES + if n > 28 { 64 << 20 } else { 0 }
+}
+
 /// The fastest way to run on up to `threads` threads.
 pub(crate) fn fit(numbering: &Numbering, threads: usize, limits: Limits) -> Result<Fit, Error> {
     let n = numbering.problem.n();
     let from_cpu = || if n < CACHE_MATTERS_FROM { u64::MAX } else { cache_share(threads) };
     let cache = limits.cache.unwrap_or_else(from_cpu);
     // The program itself, and the records of the pieces.
-    let shared = (6 << 20) + 400 * numbering.pieces.len() as u64;
+    let shared = PROGRAM_BYTES + 400 * numbering.pieces.len() as u64;
     let ladder: Vec<_> = match &numbering.scheme {
         Scheme::One(plan) => {
             tails::ladder(n, cache).map(|(tuning, speed)| (tuning.bytes(plan, n), speed)).collect()

@@ -118,7 +118,7 @@ impl Trial<'_> {
         Err(at_line(phrase.line, cause))
     }
 
-    fn hold(&self, mut account: Account) -> Result<Account, Error> {
+    pub(crate) fn hold(&self, mut account: Account) -> Result<Account, Error> {
         self.sample.iter().try_for_each(|phrase| account.enter(phrase).map(drop))?;
         self.end.iter().try_for_each(|&depth| account.finish(depth))?;
         Ok(account)
