@@ -1,5 +1,7 @@
 //! What can go wrong in the library.
 
+use std::mem::discriminant;
+
 use crate::simd::{Backend, Kernel};
 use crate::square::Square;
 
@@ -40,8 +42,10 @@ pub enum Error {
         "the permutation method tries all N! orders, so its range is 0 to 13; use the bitmask algorithm for N = {0}"
     )]
     TooManyPermutations(usize),
-    /// Unique solutions were asked of a board with given queens or blocked squares.
-    #[error("unique solutions need an empty board: given queens and blocked squares break its symmetry")]
+    /// Unique or symmetric solutions were asked of a board with given queens or blocked squares.
+    #[error(
+        "unique and symmetric solutions need an empty board: given queens and blocked squares break its symmetry"
+    )]
     NotSymmetric,
     /// This CPU cannot run the kernel.
     #[error("this CPU lacks the {0} kernel; it has {available}", available = Kernel::available_names())]
@@ -81,7 +85,122 @@ pub enum Error {
     Cancelled,
 }
 
+/// What an [`Error`] comes down to, more finely than its variants tell.
+///
+/// ```
+/// use nq_fast::{Cause, ShardSet};
+///
+/// assert_eq!(ShardSet::open(["README.md"]).unwrap_err().cause(), Cause::NotACheckpoint);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The board is larger than the task takes.
+    TooLarge,
+    /// The board is too large for a format that draws it.
+    TooLargeToDraw,
+    /// There are too many solutions for one picture.
+    TooManyToDraw,
+    /// A square is not on the board.
+    OffBoard,
+    /// Text cannot be read, for a reason other than the next two.
+    Syntax,
+    /// A listing could be read in several ways, or in none for sure.
+    Ambiguous,
+    /// A listing has solutions in two forms.
+    TwoForms,
+    /// The options do not go together, or not with this board.
+    Unsupported,
+    /// This CPU cannot run the kernel.
+    KernelUnavailable,
+    /// The work cannot fit in the memory allowed.
+    NotEnoughMemory,
+    /// Another process holds a checkpoint's lock.
+    Locked,
+    /// A checkpoint cannot be locked at all.
+    CannotLock,
+    /// A file is not a checkpoint.
+    NotACheckpoint,
+    /// A checkpoint is cut short or altered.
+    Damaged,
+    /// A checkpoint has a format version that this build does not know.
+    NewerFormat,
+    /// A checkpoint is of another board, or another shard.
+    OtherCount,
+    /// A checkpoint is of this count, but in another format version.
+    OtherFormatVersion,
+    /// Checkpoints cannot be used, for a reason other than those above.
+    UnusableFiles,
+    /// Some shards are not finished.
+    Unfinished,
+    /// Reading or writing failed.
+    Io,
+    /// A result failed a check.
+    CheckFailed,
+    /// The work was cancelled.
+    Cancelled,
+}
+
+type Variant = fn(String) -> Error;
+
+/// The causes that share a variant with others. Those variants were released with nothing but a message, so
+/// the cause is kept as the message's last clause, which no file name or input can come after.
+const CLAUSES: [(Cause, Variant, &str); 11] = [
+    (Cause::TooLargeToDraw, Error::Unsupported, "a list of columns has no such limit"),
+    (Cause::TooManyToDraw, Error::Unsupported, "a picture needs a limit"),
+    (Cause::Ambiguous, Error::Syntax, "a size or a format may settle it"),
+    (Cause::TwoForms, Error::Syntax, "if each is printed twice, one format must be chosen"),
+    (Cause::Locked, Error::Checkpoint, "only one process may write it"),
+    (Cause::CannotLock, Error::Checkpoint, "nothing would stop two processes from writing it"),
+    (Cause::NotACheckpoint, Error::Checkpoint, "it has been left alone"),
+    (Cause::Damaged, Error::Checkpoint, "it must be restored, or counted again"),
+    (Cause::NewerFormat, Error::Checkpoint, "it needs that one"),
+    (Cause::OtherCount, Error::Checkpoint, "each count needs files of its own"),
+    (Cause::OtherFormatVersion, Error::Checkpoint, "the shards of a count share one version"),
+];
+
+impl Cause {
+    /// An error with this cause, which must have a clause.
+    pub(crate) fn error(self, details: impl std::fmt::Display) -> Error {
+        let (_, variant, clause) =
+            CLAUSES.iter().find(|(cause, ..)| *cause == self).expect("it has a clause");
+        variant(format!("{details}; {clause}"))
+    }
+}
+
 impl Error {
+    /// What it comes down to.
+    pub fn cause(&self) -> Cause {
+        let finer = |message: &str, otherwise| {
+            let is_its = |(_, variant, clause): &&(Cause, Variant, &str)| {
+                message.ends_with(clause) && discriminant(&variant(String::new())) == discriminant(self)
+            };
+            CLAUSES.iter().find(is_its).map_or(otherwise, |&(cause, ..)| cause)
+        };
+        match self {
+            Self::Syntax(message) => finer(message, Cause::Syntax),
+            Self::Unsupported(message) => finer(message, Cause::Unsupported),
+            Self::Checkpoint(message) => finer(message, Cause::UnusableFiles),
+            Self::TooLarge { .. } | Self::TooManyPermutations(_) => Cause::TooLarge,
+            Self::OffBoard { .. } => Cause::OffBoard,
+            Self::NotSymmetric => Cause::Unsupported,
+            Self::KernelUnavailable(_) => Cause::KernelUnavailable,
+            Self::NotEnoughMemory { .. } => Cause::NotEnoughMemory,
+            Self::Unfinished => Cause::Unfinished,
+            Self::Io { .. } => Cause::Io,
+            Self::CheckFailed(_) => Cause::CheckFailed,
+            Self::Cancelled => Cause::Cancelled,
+        }
+    }
+
+    pub(crate) fn check_base(base: u32) -> Result<(), Self> {
+        if base > 1 {
+            Err(Self::Unsupported(format!("columns count from 0 or from 1, not from {base}")))
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn io(doing: impl std::fmt::Display, error: &std::io::Error) -> Self {
         Self::Io { kind: error.kind(), message: format!("{doing}: {error}") }
     }

@@ -1,8 +1,9 @@
 //! Watching and cancelling work from another thread.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crossbeam_utils::CachePadded;
 
@@ -29,7 +30,11 @@ pub struct Monitor(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     /// Every thread polls it, so no write may share its cache line.
-    cancelled: Arc<CachePadded<AtomicBool>>,
+    cancelled: CachePadded<AtomicBool>,
+    /// The work that this is part of, which can cancel it and gets its warnings.
+    whole: Option<Monitor>,
+    /// The stretch of that work's progress that this one's stands for.
+    share: Option<Range<f64>>,
     events: Mutex<Vec<Event>>,
     /// The bits of an `f64`.
     fraction: AtomicU64,
@@ -91,21 +96,45 @@ impl Monitor {
 
     /// The events since the last call, oldest first.
     pub fn take_events(&self) -> Vec<Event> {
-        std::mem::take(&mut self.0.events.lock().expect("no thread panics"))
+        std::mem::take(&mut self.events())
     }
 
-    /// One that is cancelled with this one, for work whose progress is not that of the whole.
+    /// One for work whose progress is not that of the whole. Cancelling it leaves this one alone.
     pub(crate) fn without_progress(&self) -> Self {
-        Self(Arc::new(State { cancelled: self.0.cancelled.clone(), ..State::default() }))
+        Self(Arc::new(State { whole: Some(self.clone()), ..State::default() }))
+    }
+
+    /// The same for work that is this stretch of the whole.
+    pub(crate) fn part(&self, share: Range<f64>) -> Self {
+        Self(Arc::new(State { whole: Some(self.clone()), share: Some(share), ..State::default() }))
     }
 
     pub(crate) fn tell(&self, event: Event) {
-        self.0.events.lock().expect("no thread panics").push(event);
+        match (&self.0.whole, &event) {
+            (None, _) => self.events().push(event),
+            (Some(whole), Event::Warning(_)) => whole.tell(event),
+            (Some(_), Event::Resumed { .. }) => {}
+        }
+    }
+
+    fn events(&self) -> MutexGuard<'_, Vec<Event>> {
+        // No panic can leave the list half changed.
+        self.0.events.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether it has been [cancelled](Self::cancel).
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.0.cancelled.load(Relaxed) || self.0.whole.as_ref().is_some_and(Self::is_cancelled)
+    }
+
+    /// The whole only ever gains from its parts, since a resumed one starts ahead of them.
+    fn pass_on_progress(&self) {
+        if let (Some(whole), Some(share)) = (&self.0.whole, &self.0.share) {
+            let fraction = share.start + self.fraction() * (share.end - share.start);
+            // The bits of floats that are not negative order as they do.
+            whole.0.fraction.fetch_max(fraction.to_bits(), Relaxed);
+            whole.pass_on_progress();
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -114,6 +143,7 @@ impl Monitor {
 
     pub(crate) fn set(&self, fraction: f64) {
         self.0.fraction.store(fraction.to_bits(), Relaxed);
+        self.pass_on_progress();
     }
 
     /// Sets the progress of a search in lexicographic order from a solution that it has reached.
@@ -126,5 +156,6 @@ impl Monitor {
     pub(crate) fn advance(&self, share: f64) {
         let add = |bits| Some((f64::from_bits(bits) + share).to_bits());
         self.0.fraction.fetch_update(Relaxed, Relaxed, add).expect("`add` always gives a value");
+        self.pass_on_progress();
     }
 }

@@ -1,7 +1,7 @@
 //! Published counts, used only to check a result that has been computed.
 
 use crate::error::Error;
-use crate::numbering::Problem;
+use crate::numbering::{Problem, exact_quotient};
 
 pub(crate) const LARGEST: usize = 27;
 
@@ -44,6 +44,14 @@ pub(crate) fn count(n: usize, unique: bool) -> Option<u128> {
 /// Passes on `found`, unless a published value contradicts it.
 pub(crate) fn checked(problem: &Problem, found: u128) -> Result<u128, Error> {
     if problem.is_empty_board() { check(problem.n(), problem.unique, found) } else { Ok(found) }
+}
+
+/// By Burnside's lemma, the two published counts fix this sum of the symmetric ones.
+pub(crate) fn check_turns(n: usize, half: u128, quarter: u128) -> Result<(), Error> {
+    match count(n, false).filter(|_| n > 1) {
+        Some(total) => check(n, true, exact_quotient(total + half + 2 * quarter, 8)?).map(drop),
+        None => Ok(()),
+    }
 }
 
 fn check(n: usize, unique: bool, found: u128) -> Result<u128, Error> {

@@ -6,17 +6,19 @@
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-
 use super::probe::{Field, Probe};
+use crate::bits;
 use crate::error::Error;
 use crate::monitor::Monitor;
+use crate::random::Random;
 use crate::solve::endgame::{Endgame, Squares};
 
 /// Solutions by layer, in multiples of `e^scale`, since they pass the range of a float.
 pub(super) struct Tally {
     pub scale: f64,
     pub layers: Vec<f64>,
+    /// Likewise by row * N + column, if the field asks for that.
+    pub squares: Vec<f64>,
 }
 
 impl Tally {
@@ -24,7 +26,7 @@ impl Tally {
     pub(super) fn rescale(&mut self, scale: f64) {
         if scale > self.scale {
             let factor = (self.scale - scale).exp();
-            self.layers.iter_mut().for_each(|sum| *sum *= factor);
+            self.layers.iter_mut().chain(&mut self.squares).for_each(|sum| *sum *= factor);
             self.scale = scale;
         }
     }
@@ -43,11 +45,12 @@ pub(super) fn estimate(
     field: &Field,
     start: &Probe,
     size: usize,
-    random: &mut Rng,
+    random: &mut Random,
     monitor: &Monitor,
 ) -> Result<Tally, Error> {
     let (n, weight) = (field.n, -(size as f64).ln());
-    let mut tally = Tally { scale: f64::MIN, layers: vec![0.0; n.div_ceil(2) + 1] };
+    let squares = vec![0.0; if field.by_square { n * n } else { 0 }];
+    let mut tally = Tally { scale: f64::MIN, layers: vec![0.0; n.div_ceil(2) + 1], squares };
     let [mut members, mut spare] =
         [(); 2].map(|()| (0..size).map(|_| Member { weight, ..Member::default() }).collect::<Vec<_>>());
     members.iter_mut().for_each(|member| member.probe.copy(start));
@@ -69,8 +72,14 @@ pub(super) fn estimate(
                 });
                 let _ = endgame.search(&squares, probe.queens_left(), &mut |chosen| {
                     tally.rescale(*weight);
-                    tally.layers[probe.layer + (chosen & even).count_ones() as usize] +=
-                        (*weight - tally.scale).exp();
+                    let value = (*weight - tally.scale).exp();
+                    tally.layers[probe.layer + (chosen & even).count_ones() as usize] += value;
+                    if field.by_square {
+                        let last = bits::members(chosen)
+                            .map(|at| usize::from(squares[at][0]) * n + usize::from(squares[at][1]) - n);
+                        let all = probe.queens.iter().map(|&queen| queen as usize).chain(last);
+                        all.for_each(|queen| tally.squares[queen] += value);
+                    }
                     ControlFlow::<()>::Continue(())
                 });
                 *merit = f64::NEG_INFINITY;
@@ -89,14 +98,14 @@ pub(super) fn estimate(
 
 /// If their merits are uneven, draws as many again into `to`, by systematic resampling.
 #[inline(always)]
-fn redraw(members: &[Member], to: &mut [Member], random: &mut Rng) -> bool {
+fn redraw(members: &[Member], to: &mut [Member], random: &mut Random) -> bool {
     let best = members.iter().map(|member| member.merit).fold(f64::MIN, f64::max);
     let shares: Vec<_> = members.iter().map(|member| (member.merit - best).exp()).collect();
     let (total, len) = (shares.iter().sum::<f64>(), members.len() as f64);
     if total * total >= 0.8 * len * shares.iter().map(|share| share * share).sum::<f64>() {
         return false;
     }
-    let (spacing, offset) = (total / len, random.f64());
+    let (spacing, offset) = (total / len, random.fraction());
     let (merit, mut from, mut reached) = (best + spacing.ln(), 0, shares[0]);
     for (index, to) in to[..members.len()].iter_mut().enumerate() {
         while reached <= (index as f64 + offset) * spacing && from + 1 < members.len() {

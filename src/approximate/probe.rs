@@ -1,7 +1,6 @@
 //! A probe: a board that is filled at random, one queen at a time.
 
-use fastrand::Rng;
-
+use crate::random::Random;
 use crate::solve::endgame::Crossing;
 
 /// How strongly to shun squares that attack many free ones, and to fear crowded diagonals. Both were
@@ -14,6 +13,8 @@ pub(super) struct Field {
     pub n: usize,
     /// By row, then column. Empty if every square is open.
     pub open: Vec<bool>,
+    /// Whether solutions are tallied by square too.
+    pub by_square: bool,
 }
 
 impl Field {
@@ -37,6 +38,8 @@ pub(super) struct Probe {
     pub free_squares: u32,
     /// Its queens on even rows and even columns.
     pub layer: usize,
+    /// Its queens, as row * N + column, if the field asks for them.
+    pub queens: Vec<u32>,
 }
 
 impl Probe {
@@ -49,13 +52,14 @@ impl Probe {
             field.crossing(row, column).iter().for_each(|&line| free[line] += 1);
         }
         let free_squares = free[..n].iter().map(|&count| u32::from(count)).sum();
-        Self { free, unfilled: (0..2 * n as u16).collect(), free_squares, layer: 0 }
+        Self { free, unfilled: (0..2 * n as u16).collect(), free_squares, layer: 0, queens: Vec::new() }
     }
 
     /// Keeps its own memory.
     pub(super) fn copy(&mut self, other: &Self) {
         self.free.clone_from(&other.free);
         self.unfilled.clone_from(&other.unfilled);
+        self.queens.clone_from(&other.queens);
         (self.free_squares, self.layer) = (other.free_squares, other.layer);
     }
 
@@ -91,7 +95,7 @@ impl Probe {
     pub(super) fn advance(
         &mut self,
         field: &Field,
-        random: &mut Rng,
+        random: &mut Random,
         choices: &mut Vec<(f32, [usize; 2])>,
     ) -> f64 {
         let (n, left) = (field.n, self.queens_left());
@@ -118,7 +122,7 @@ impl Probe {
             *weight = 1.0 / (in_row * in_column * (1.0 + scale * (rising + falling)).powi(4));
             total += f64::from(*weight);
         }
-        let mut point = random.f64() * total;
+        let mut point = random.fraction() * total;
         let is_chosen = |(weight, _): &&(f32, _)| {
             point -= f64::from(*weight);
             point < 0.0
@@ -151,6 +155,7 @@ impl Probe {
             }
         }
         self.unfilled.retain(|&line| ![row, n + column].contains(&line.into()));
+        self.queens.extend(field.by_square.then_some((row * n + column) as u32));
         self.layer += usize::from(row % 2 + column % 2 == 0);
     }
 

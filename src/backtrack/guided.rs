@@ -3,11 +3,12 @@
 //! While plain search keeps yielding solutions, it is left alone. When it stops, the solver finds the next
 //! branch that has one, and the walk goes on from there.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::scalar::{Attacks, Pause, Walker};
 use super::wide::WideWalker;
 use crate::board::{Board, LARGEST_NARROW, Solution};
+use crate::clock::Stopwatch;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::simd::Backend;
@@ -92,7 +93,7 @@ impl Guided {
                 Pause::Ended => self.plain = None,
                 Pause::Tired => {
                     self.barren +=
-                        clock.replace(Instant::now()).map_or(Duration::ZERO, |since| since.elapsed());
+                        clock.replace(Stopwatch::start()).map_or(Duration::ZERO, |since| since.elapsed());
                     (self.barren < self.patience).then_some(())?;
                 }
             }
@@ -114,7 +115,7 @@ impl Guided {
             AnyWalker::Narrow(walker) => walker.position(),
             AnyWalker::Wide(walker) => walker.position(),
         };
-        let clock = Instant::now();
+        let clock = Stopwatch::start();
         if matches!(plain, AnyWalker::Wide(_)) && self.known.is_none() && self.leaping >= self.next_try {
             let allowed = FIRST_TRY + self.leaping * rayon::current_num_threads() as u32;
             let of_rows = |solution: Solution| self.rows.iter().map(|&row| solution.columns()[row]).collect();

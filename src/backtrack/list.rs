@@ -5,7 +5,6 @@
 
 use std::array::from_fn;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -13,6 +12,7 @@ use super::guided::Guided;
 use super::scalar::{Attacks, Pause, Walker};
 use super::vector::{self, Path};
 use crate::board::{Board, is_canonical};
+use crate::clock::Stopwatch;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::simd::Backend;
@@ -110,7 +110,7 @@ impl Listing {
     pub(crate) fn next_round(&mut self, monitor: &Monitor) -> Result<Option<Vec<Chunk>>, Error> {
         monitor.check()?;
         self.prefixes.leap(self.completer.backend, monitor)?;
-        let (depth, clock) = (self.completer.n - self.completer.lower_rows.len(), Instant::now());
+        let (depth, clock) = (self.completer.n - self.completer.lower_rows.len(), Stopwatch::start());
         let (mut columns, mut starts) =
             (Vec::with_capacity(self.round * depth), Vec::with_capacity(self.round));
         while starts.len() < self.round

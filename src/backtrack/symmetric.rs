@@ -8,8 +8,8 @@
 //!
 //! A half-turn solution is fixed by its upper half, and every quarter-turn solution is one of them.
 
-use rayon::prelude::*;
-
+use super::quarter::QuarterTurns;
+use super::tree::{Tree, count_leaves};
 use crate::bits::{below, members};
 use crate::error::Error;
 use crate::monitor::Monitor;
@@ -30,6 +30,49 @@ struct Taken {
     falling: u64,
 }
 
+/// The rows nearest the middle, filled.
+#[derive(Clone, Copy)]
+pub(crate) struct Start {
+    taken: Taken,
+    columns: [usize; 32],
+}
+
+/// Its leaves are half of the half-turn solutions: those whose first queen is on the left.
+impl Tree for SymmetricSearch {
+    type Node = Start;
+
+    fn root(&self) -> Start {
+        let n = self.n;
+        // A queen on a long diagonal would attack her image. On an odd board the middle one holds them.
+        let long_diagonal = 1 << n.saturating_sub(1);
+        let taken =
+            Taken { columns: (n as u64 % 2) << (n / 2), rising: long_diagonal, falling: long_diagonal };
+        Start { taken, columns: [n / 2; 32] }
+    }
+
+    fn height(&self) -> usize {
+        self.n / 2
+    }
+
+    fn children(&self, start: Start, depth: usize) -> Vec<Start> {
+        let row = self.height() - 1 - depth;
+        let allowed = below(if depth == 0 { self.n / 2 } else { self.n });
+        let child = |column| {
+            let mut columns = start.columns;
+            Start { taken: self.place(start.taken, row, column, &mut columns), columns }
+        };
+        members(self.free(start.taken, row) & allowed).map(child).collect()
+    }
+
+    fn leaves(&self, starts: &[Start], depth: usize, monitor: &Monitor) -> u128 {
+        let mut found = [0; 2];
+        for &Start { taken, mut columns } in starts {
+            self.search(taken, self.height() - depth, &mut columns, &mut found, monitor);
+        }
+        found[0].into()
+    }
+}
+
 impl SymmetricSearch {
     /// What the solutions with queens in these columns, in the rows going up from the middle, add to the
     /// total in the formula above.
@@ -40,22 +83,16 @@ impl SymmetricSearch {
 
     /// Of those solutions, how many a half turn leaves unchanged, and how many a quarter turn.
     fn turns(self, start: &[usize], monitor: &Monitor) -> Result<[u128; 2], Error> {
-        let n = self.n;
-        // A queen on a long diagonal would attack her image. On an odd board the middle one holds them.
-        let mut taken =
-            Taken { columns: (n as u64 % 2) << (n / 2), rising: 1 << (n - 1), falling: 1 << (n - 1) };
-        let mut columns = [n / 2; 32];
-        let first_searched = n / 2 - start.len();
-        for (row, &column) in (first_searched..n / 2).rev().zip(start) {
-            // The first queen stays on the left, and each solution counts for its mirror image too.
-            let allowed = below(if row + 1 == n / 2 { n / 2 } else { n });
-            if (self.free(taken, row) & allowed) >> column & 1 == 0 {
+        let mut reached = self.root();
+        for (depth, &column) in start.iter().enumerate() {
+            let is_next = |child: &Start| child.columns[self.height() - 1 - depth] == column;
+            let Some(child) = self.children(reached, depth).into_iter().find(is_next) else {
                 return Ok([0; 2]);
-            }
-            taken = self.place(taken, row, column, &mut columns);
+            };
+            reached = child;
         }
         let mut found = [0; 2];
-        self.search(taken, first_searched, &mut columns, &mut found, monitor);
+        self.search(reached.taken, self.height() - start.len(), &mut reached.columns, &mut found, monitor);
         monitor.check().map(|()| found.map(|found| 2 * u128::from(found)))
     }
 
@@ -70,8 +107,7 @@ impl SymmetricSearch {
         if n < 4 {
             return Ok([u128::from(n <= 1); 2]);
         }
-        let turns = (0..n * n).into_par_iter().map(|start| self.turns(&[start % n, start / n], monitor));
-        turns.try_reduce(|| [0; 2], |a, b| Ok([a[0] + b[0], a[1] + b[1]]))
+        Ok([2 * count_leaves(&self, monitor)?, QuarterTurns { n }.count(&monitor.without_progress())?])
     }
 
     fn free(self, taken: Taken, row: usize) -> u64 {

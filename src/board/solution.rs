@@ -1,8 +1,11 @@
 //! A full board of queens that do not attack one another.
 
 use std::fmt;
+use std::ops::Index;
 
+use super::check::{Fault, verify};
 use super::symmetry::{canonical, is_canonical};
+use crate::square::Square;
 
 /// A solution: the column of each row's queen. Solutions order lexicographically.
 ///
@@ -30,6 +33,44 @@ impl Solution {
     /// ```
     pub fn columns(&self) -> &[u32] {
         &self.0
+    }
+
+    /// The queens' squares, from the top row.
+    pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> + '_ {
+        self.0.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize))
+    }
+
+    /// The solution after a quarter turn clockwise.
+    ///
+    /// ```
+    /// let solution = nq_fast::Solution::try_from(vec![0, 2, 4, 1, 3])?;
+    /// assert_eq!(solution.rotated().columns(), [4, 1, 3, 0, 2]);
+    /// assert_eq!(solution.mirrored().columns(), [4, 2, 0, 3, 1]);
+    /// assert_eq!(solution.images().into_iter().min(), Some(solution.canonical()));
+    /// # Ok::<(), nq_fast::Fault>(())
+    /// ```
+    #[must_use]
+    pub fn rotated(&self) -> Self {
+        let n = self.0.len();
+        let mut columns = vec![0; n];
+        self.squares().for_each(|Square { row, column }| columns[column] = (n - 1 - row) as u32);
+        Self(columns)
+    }
+
+    /// The solution with left and right exchanged.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        Self(self.0.iter().map(|&column| self.0.len() as u32 - 1 - column).collect())
+    }
+
+    /// Itself after 0 to 3 quarter turns, and then the mirror images of those. A symmetric solution has repeats.
+    pub fn images(&self) -> [Self; 8] {
+        let mut turned = self.clone();
+        std::array::from_fn(|index| {
+            let next = turned.rotated();
+            let image = std::mem::replace(&mut turned, next);
+            if index < 4 { image } else { image.mirrored() }
+        })
     }
 
     /// Whether it is the least of its rotations and reflections. One solution of each class is.
@@ -61,5 +102,23 @@ impl fmt::Display for Solution {
             .iter()
             .enumerate()
             .try_for_each(|(row, column)| write!(f, "{}{column}", if row > 0 { " " } else { "" }))
+    }
+}
+
+/// Takes each row's column, from 0, if they are a solution.
+impl TryFrom<Vec<u32>> for Solution {
+    type Error = Fault;
+
+    fn try_from(columns: Vec<u32>) -> Result<Self, Fault> {
+        verify(&columns).map(|()| Self(columns))
+    }
+}
+
+/// The column of a row's queen. It panics if there is no such row.
+impl Index<usize> for Solution {
+    type Output = u32;
+
+    fn index(&self, row: usize) -> &u32 {
+        &self.0[row]
     }
 }

@@ -9,16 +9,35 @@ use keys::Keys;
 use nq_fast::{Board, Monitor, Square, Step};
 
 use super::failure::Failure;
+use super::terminal;
 
 /// The shortest time between two pictures, and between two looks at the keys.
 const FRAME: Duration = Duration::from_millis(25);
 /// A solution stays for as long as this many steps.
 const LINGER: u32 = 12;
 /// The lines and columns of the screen that are not squares.
-const MARGINS: [usize; 2] = [6, 3];
+const MARGINS: [usize; 2] = [6, 4];
+
+/// From `c10` on, a label needs a space beside it.
+fn square_width(n: usize) -> usize {
+    if n < 10 { 3 } else { 4 }
+}
+
+/// One step, as it is shown.
+struct Picture {
+    step: Step,
+    columns: Vec<u32>,
+    text: String,
+}
 
 pub(super) struct Screen<'a> {
     n: usize,
+    /// The terminal's. A longer line would wrap, and push the board off the top.
+    width: usize,
+    is_coloured: bool,
+    /// The latest step, and the latest solution.
+    latest: Option<Picture>,
+    solved: Option<Picture>,
     blocked: Vec<Square>,
     monitor: &'a Monitor,
     keys: Keys,
@@ -32,24 +51,23 @@ pub(super) struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub(super) fn open(board: &Board, speed: u64, monitor: &'a Monitor) -> Result<Self, Failure> {
-        let size = Term::stdout()
-            .size_checked()
-            .filter(|_| std::env::var_os("TERM").is_none_or(|name| name != "dumb"));
+        let size = Term::stdout().size_checked().filter(|_| terminal::takes_escape_codes());
         let (lines, columns) = size.ok_or_else(|| {
             Failure::usage("--animate needs a terminal; without it, trace prints each step")
         })?;
-        let (n, room) = (
-            board.size(),
-            usize::from(lines)
-                .saturating_sub(MARGINS[0])
-                .min(usize::from(columns).saturating_sub(MARGINS[1]) / 3),
-        );
+        let n = board.size();
+        let across = usize::from(columns).saturating_sub(MARGINS[1]) / square_width(n);
+        let room = usize::from(lines).saturating_sub(MARGINS[0]).min(across);
         if n > room {
             return Err(Failure::usage(format!("this terminal has room to animate N = {room} at most")));
         }
         write!(io::stdout(), "\x1b[?1049h\x1b[?25l\x1b[2J").map_err(Failure::from_output)?;
         Ok(Self {
             n,
+            width: columns.into(),
+            is_coloured: terminal::is_coloured(),
+            latest: None,
+            solved: None,
             blocked: board.blocked().collect(),
             monitor,
             keys: Keys::open(),
@@ -68,6 +86,11 @@ impl<'a> Screen<'a> {
         text: &str,
         totals: &str,
     ) -> io::Result<ControlFlow<()>> {
+        let picture = || Picture { step, columns: columns.to_vec(), text: text.into() };
+        self.latest = Some(picture());
+        if step == Step::Solved {
+            self.solved = Some(picture());
+        }
         let steps = if step == Step::Solved { LINGER } else { 1 };
         self.due = self.due.max(Instant::now().checked_sub(FRAME).unwrap_or(self.due))
             + steps * Duration::from_secs(1) / self.speed as u32;
@@ -78,7 +101,7 @@ impl<'a> Screen<'a> {
                 return Ok(ControlFlow::Continue(()));
             }
             if std::mem::take(&mut is_stale) {
-                self.draw(step, columns, [text, totals])?;
+                self.draw(totals)?;
             }
             let key = self.keys.wait(if self.is_paused {
                 FRAME
@@ -101,7 +124,10 @@ impl<'a> Screen<'a> {
         }
     }
 
-    fn draw(&mut self, step: Step, columns: &[u32], [text, totals]: [&str; 2]) -> io::Result<()> {
+    /// The board, and the step in words.
+    fn lines(&self, picture: &Picture) -> Vec<String> {
+        let Picture { step, ref columns, ref text } = *picture;
+        let width = square_width(self.n);
         let queens = || columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
         let attacks = |queen: Square, square: Square| {
             [0, square.row.abs_diff(queen.row)].contains(&square.column.abs_diff(queen.column))
@@ -117,25 +143,37 @@ impl<'a> Screen<'a> {
                 _ => (" · ", None),
             };
             let is_dark = (self.n - 1 - square.row + square.column).is_multiple_of(2);
-            style(mark)
+            style(format!("{mark:^width$}"))
+                .force_styling(self.is_coloured)
                 .color256(if mark == " × " { 124 } else { 16 })
                 .on_color256(paper.unwrap_or(if is_dark { 180 } else { 223 }))
                 .to_string()
         };
-        let mut lines =
-            vec![(1..=self.n).fold("   ".into(), |line: String, column| format!("{line}{column:^3}"))];
-        lines.extend((0..self.n).map(|row| {
-            (0..self.n)
-                .fold(format!("{:>2} ", row + 1), |line, column| line + &cell(Square::new(row, column)))
-        }));
-        let pace =
-            if self.is_paused { "paused, n steps".into() } else { format!("{} steps a second", self.speed) };
-        lines.extend([
-            String::new(),
-            text.into(),
-            totals.into(),
-            format!("{pace}; + faster, - slower, space pauses, q quits"),
-        ]);
+        let labels: String = (1..=self.n).map(|column| format!("{:^width$}", format!("c{column}"))).collect();
+        let row = |row: usize| {
+            let cells: String = (0..self.n).map(|column| cell(Square::new(row, column))).collect();
+            format!("{:>3} {cells}", format!("r{}", row + 1))
+        };
+        [format!("    {labels}")].into_iter().chain((0..self.n).map(row)).chain([self.fitted(text)]).collect()
+    }
+
+    fn fitted(&self, text: &str) -> String {
+        text.chars().take(self.width.saturating_sub(1)).collect()
+    }
+
+    fn draw(&mut self, totals: &str) -> io::Result<()> {
+        let mut lines: Vec<_> = self.latest.iter().flat_map(|picture| self.lines(picture)).collect();
+        let pace = if self.is_paused {
+            "paused: n takes one step".into()
+        } else {
+            format!("{} steps a second", self.speed)
+        };
+        let keys = if self.keys.are_read() {
+            "keys: q quits, space pauses, + faster, - slower"
+        } else {
+            "Ctrl-C quits"
+        };
+        lines.extend([totals, &pace, keys].map(|text| self.fitted(text)));
         let mut out = io::stdout().lock();
         write!(out, "\x1b[H{}\x1b[J", lines.join("\x1b[K\n"))?;
         self.drawn = Some(Instant::now());
@@ -145,7 +183,13 @@ impl<'a> Screen<'a> {
 
 impl Drop for Screen<'_> {
     fn drop(&mut self) {
-        let _ = write!(io::stdout(), "\x1b[0m\x1b[?25h\x1b[?1049l").and_then(|()| io::stdout().flush());
+        // A search that has run to its end has taken every queen off again, so its last solution is left instead.
+        let latest = self.latest.as_ref();
+        let last = latest.filter(|picture| !picture.columns.is_empty()).or(self.solved.as_ref()).or(latest);
+        let board: String =
+            last.iter().flat_map(|picture| self.lines(picture)).map(|line| line + "\n").collect();
+        let _ =
+            write!(io::stdout(), "\x1b[0m\x1b[?25h\x1b[?1049l{board}").and_then(|()| io::stdout().flush());
     }
 }
 
@@ -174,6 +218,10 @@ mod keys {
             }))
         }
 
+        pub(super) fn are_read(&self) -> bool {
+            self.0.is_some()
+        }
+
         pub(super) fn wait(&self, time: Duration) -> Option<u8> {
             let (stdin, mut key) = (stdin(), [0]);
             let watched = &mut [PollFd::new(&stdin, PollFlags::IN)][..usize::from(self.0.is_some())];
@@ -197,6 +245,10 @@ mod keys {
     impl Keys {
         pub(super) fn open() -> Self {
             Self
+        }
+
+        pub(super) fn are_read(&self) -> bool {
+            false
         }
 
         pub(super) fn wait(&self, time: std::time::Duration) -> Option<u8> {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use nq_fast::{Algorithm, Error, Export, Format, Kernel, Shard, Style};
+use nq_fast::{Algorithm, Breakdown, Error, Export, Format, Kernel, Shard, Style, Turn};
 
-use super::machine;
+use super::{machine, terminal};
 
 pub(super) const EXIT_CODES: &str = "\
 0  done
@@ -23,7 +23,7 @@ pub(super) const EXIT_CODES: &str = "\
   nq-fast count 16
   nq-fast list 8 --format compact
   nq-fast solve 8 --queen b4 --format board
-  ./my-solver | nq-fast verify --complete")]
+  nq-fast list 8 | nq-fast verify --complete")]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -39,12 +39,14 @@ pub(super) enum Command {
     #[command(after_help = "Examples:
   nq-fast count 16
   nq-fast count 8..14 --unique
-  nq-fast count 8 --queen b4 --queen d5
+  nq-fast count 8 --queen b4,d5
   nq-fast count 12 --by square --format svg > heat.svg
   nq-fast count 100 --approximate
   nq-fast count 24 --estimate
   nq-fast count 24 --checkpoint q24.nq
-  nq-fast count 26 --shard 3/100 --checkpoint q26/3.nq")]
+  nq-fast count 26 --shard 3/100 --checkpoint q26-3.nq
+  nq-fast count 20 --by column --checkpoint columns
+  nq-fast count 20 --symmetric half-turn")]
     Count(CountArgs),
     /// Print every solution, in lexicographic order
     #[command(after_help = "Examples:
@@ -57,14 +59,15 @@ pub(super) enum Command {
     #[command(after_help = "Examples:
   nq-fast solve 1000000
   nq-fast solve 30 --random --seed 7 --format board
-  nq-fast solve --board puzzle.txt
+  nq-fast export 8 --queen b4 | nq-fast solve --board -
   nq-fast solve 6 --queen a1 --proof none.pbp")]
     Solve(SolveArgs),
     /// Check solutions from a file or stdin
     #[command(after_help = "Examples:
   echo 1 3 0 2 | nq-fast verify
-  ./my-solver | nq-fast verify --size 8 --complete
-  nq-fast verify answer.txt --board puzzle.txt")]
+  nq-fast list 8 | nq-fast verify --size 8 --complete --strict
+  nq-fast solve 8 --queen b4 > answer.txt
+  nq-fast verify answer.txt --queen b4")]
     Verify(VerifyArgs),
     /// Write the board itself: as a file, a picture, or a formula for another solver
     #[command(after_help = "Examples:
@@ -82,34 +85,36 @@ pub(super) enum Command {
   nq-fast bench
   nq-fast bench auto --label laptop --export laptop.jsonl
   nq-fast bench --compare laptop.jsonl --plot laptop.svg
-  nq-fast bench 18..20 --threads 1..4 --kernel avx2,portable --plot bench.svg
+  nq-fast bench 18..20 --threads 1..4 --kernel auto,portable --plot bench.svg
   nq-fast bench 21 --threads 8,16,32 --runs 3 --json")]
     Bench(BenchArgs),
     /// Add up the shards of one count
     #[command(after_help = "Examples:
-  nq-fast merge q26
-  nq-fast merge q26 --recheck 100")]
+  nq-fast count 18 --shard 1/2 --checkpoint first.nq
+  nq-fast count 18 --shard 2/2 --checkpoint second.nq
+  nq-fast merge first.nq second.nq --recheck 10")]
     Merge(MergeArgs),
     /// Recheck the recorded work of a checkpoint or of shards, finished or not
     #[command(after_help = "Examples:
-  nq-fast audit q28
-  nq-fast audit q28 --pieces 3 --seed 1 --plain")]
+  nq-fast count 18 --checkpoint q18.nq
+  nq-fast audit q18.nq --weights
+  nq-fast audit q18.nq --pieces 3 --seed 2026-01-31 --plain")]
     Audit(AuditArgs),
     /// Show how far a checkpoint or a set of shards has come
     #[command(after_help = "Examples:
-  nq-fast status q24.nq
-  nq-fast status q26 --json")]
+  nq-fast count 18 --shard 1/2 --checkpoint first.nq
+  nq-fast status first.nq --json")]
     Status(Files),
     /// Print completions for a shell
     #[command(after_help = "Examples:
-  nq-fast completions bash > ~/.local/share/bash-completion/completions/nq-fast")]
+  source <(nq-fast completions bash)")]
     Completions {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
     /// Print the manual page
     #[command(after_help = "Examples:
-  nq-fast man | man -l -")]
+  nq-fast man > nq-fast.1")]
     Man,
 }
 
@@ -176,10 +181,10 @@ pub(super) enum Progress {
 
 #[derive(Args)]
 pub(super) struct Constraints {
-    /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be repeated
+    /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be a list, or repeated
     #[arg(long, value_name = "SQUARE")]
     pub queen: Vec<String>,
-    /// A square where no queen may stand; may be repeated
+    /// A square where no queen may stand; may be a list, or repeated
     #[arg(long, value_name = "SQUARE")]
     pub block: Vec<String>,
     /// A board file, which gives N: a drawing, FEN or a parameter file; - is stdin
@@ -214,10 +219,13 @@ pub(super) struct CountArgs {
     #[command(flatten)]
     pub constraints: Constraints,
     /// Break the count down
-    #[arg(long, value_enum, ignore_case = true, value_name = "WHAT", conflicts_with_all = ["sampling", "checkpoint", "shard", "unique"])]
-    pub by: Option<By>,
+    #[arg(long, value_enum, ignore_case = true, value_name = "WHAT", conflicts_with_all = ["shard", "unique", "recount"])]
+    pub by: Option<Breakdown>,
+    /// Count only the solutions that this turn leaves as they are
+    #[arg(long, value_enum, ignore_case = true, value_name = "TURN", conflicts_with_all = ["by", "approximate", "checkpoint", "shard", "unique"])]
+    pub symmetric: Option<Turn>,
     /// With --by square: draw a heat map
-    #[arg(short, long, value_parser = ["svg"], ignore_case = true, requires = "by", conflicts_with = "json")]
+    #[arg(short, long, value_parser = ["svg"], ignore_case = true, requires = "by", conflicts_with_all = ["json", "estimate"])]
     pub format: Option<String>,
     /// Predict the time and memory instead of counting
     #[arg(long, group = "sampling", conflicts_with = "checkpoint")]
@@ -230,7 +238,7 @@ pub(super) struct CountArgs {
     #[arg(value_parser = |text: &str| in_range(text, 1, 1 << 60))]
     pub probes: Option<u64>,
     /// With --approximate: the seed of the random numbers
-    #[arg(long, value_name = "S", requires = "approximate", conflicts_with = "estimate", value_parser = whole, allow_negative_numbers = true)]
+    #[arg(long, value_name = "TEXT", requires = "approximate", conflicts_with = "estimate", value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// How long --estimate or --approximate samples for [default: about 10; 45 for --estimate from N = 27]
     #[arg(long, value_name = "S", value_parser = seconds, requires = "sampling", allow_negative_numbers = true)]
@@ -240,7 +248,7 @@ pub(super) struct CountArgs {
     pub memory: Option<u64>,
     #[command(flatten)]
     pub cache: Cache,
-    /// Save progress to FILE, and resume from it if it exists
+    /// Save progress to FILE, and resume from it if it exists; with --by it is a folder
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Seconds between saves, up to 30
@@ -258,18 +266,6 @@ pub(super) struct CountArgs {
     /// Do only part I of K, counted from 1; `merge` adds the parts up
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum By {
-    /// The column of the first row's queen
-    Column,
-    /// The solutions that use each square
-    Square,
-    /// No symmetry, a half turn or a quarter turn
-    Symmetry,
-    /// The placements on the first K rows: the textbook backtracker's nodes
-    Depth,
 }
 
 #[derive(Args)]
@@ -304,7 +300,7 @@ impl Notation {
     pub(super) fn style(&self, default: Format) -> Style {
         Style::new(self.format.unwrap_or(default))
             .base(self.base.unwrap_or(0))
-            .colour(console::colors_enabled())
+            .colour(terminal::is_coloured())
     }
 }
 
@@ -343,7 +339,7 @@ pub(super) struct SolveArgs {
     #[arg(long, value_name = "FILE")]
     pub proof: Option<PathBuf>,
     /// Make --random repeatable
-    #[arg(long, value_name = "S", requires = "random", value_parser = whole, allow_negative_numbers = true)]
+    #[arg(long, value_name = "TEXT", requires = "random", value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     #[command(flatten)]
     pub notation: Notation,
@@ -448,7 +444,7 @@ pub(super) struct AuditArgs {
     #[arg(long, value_name = "K", value_parser = pieces, allow_negative_numbers = true)]
     pub pieces: Option<usize>,
     /// Choose the same pieces as another audit with this seed
-    #[arg(long, value_name = "S", value_parser = whole, allow_negative_numbers = true)]
+    #[arg(long, value_name = "TEXT", value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// Recompute with the plain version, which shares no code with the fast ones and is far slower
     #[arg(long)]
@@ -471,6 +467,19 @@ fn pieces(text: &str) -> Result<usize, String> {
         Ok(usize::MAX)
     } else {
         Ok(whole(text)?.try_into().unwrap_or(usize::MAX))
+    }
+}
+
+/// A whole number is itself. Other text is its FNV-1a hash, which users' seeds depend on.
+fn seed(text: &str) -> Result<u64, String> {
+    let hash = |text: &str| {
+        text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        })
+    };
+    match text.trim() {
+        "" => Err("expected a number, or any other text".into()),
+        text => Ok(whole(text).unwrap_or_else(|_| hash(text))),
     }
 }
 

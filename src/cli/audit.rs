@@ -1,16 +1,17 @@
 //! `audit`
 
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use nq_fast::{Audit, Auditor, Comparison, Counter, Monitor, ShardSet};
+use nq_fast::{Audit, Auditor, Cause, Comparison, Counter, Error, Monitor, ShardSet};
 use serde_json::{Value, json};
 
 use super::args::{AuditArgs, Common};
 use super::failure::Failure;
 use super::output::{self, duration, percent, plural};
 use super::supervise::{Supervisor, thread_pool};
-use super::{machine, merge};
+use super::{machine, merge, parts};
 
 /// Without `--pieces`: how many are rechecked, unless all the work took less than some seconds.
 const SAMPLE: usize = 20;
@@ -24,7 +25,27 @@ struct Findings<'a> {
 }
 
 pub(super) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
-    let set = merge::gather(&args.files.paths)?;
+    let Some(breakdown) = parts::find(&args.files.paths)? else {
+        return audit(&args.files.paths, args, common);
+    };
+    // Each part is a count of its own. One that fails its audit does not spare the others theirs.
+    let mut failures = Vec::new();
+    for (index, path) in breakdown.paths.iter().filter(|path| path.exists()).enumerate() {
+        if !args.files.json {
+            output::line(format_args!("{}{}", if index > 0 { "\n" } else { "" }, path.display()))?;
+        }
+        match audit(std::slice::from_ref(path), args, common) {
+            Err(failure) if failure.cause == Some(Cause::CheckFailed) => {
+                failures.push(format!("{}: {}", path.display(), failure.message.unwrap_or_default()))
+            }
+            outcome => outcome?,
+        }
+    }
+    if failures.is_empty() { Ok(()) } else { Err(Error::CheckFailed(failures.join("\n")).into()) }
+}
+
+fn audit(paths: &[PathBuf], args: &AuditArgs, common: &Common) -> Result<(), Failure> {
+    let set = merge::gather(paths)?;
     let monitor = Monitor::new();
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let pieces = args.pieces.unwrap_or(if set.seconds() < QUICK_SECONDS { usize::MAX } else { SAMPLE });
@@ -227,6 +248,7 @@ impl Findings<'_> {
             .map(|bad| json!({"bad_pieces": bad, "chance": audit.chance_to_catch(bad)}));
         output::versioned(json!({
             "n": set.size(),
+            "paths": set.files().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
             "unique": set.is_unique(),
             "format_version": set.format_version(),
             "shards": set.shards(),

@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::time::Instant;
 
-use nq_fast::{Counter, Error, Monitor, write_heat_map};
+use nq_fast::{Breakdown, Counter, Error, Monitor, write_heat_map};
 use serde_json::{Value, json};
 
-use super::args::By;
 use super::failure::Failure;
 use super::output;
 use super::request::Request;
@@ -15,22 +14,23 @@ use super::supervise::Supervisor;
 const SYMMETRIES: [&str; 3] = ["none", "half-turn", "quarter-turn"];
 
 /// The counts, a row for each line of the output.
-fn table(counter: &Counter, by: By) -> Result<Vec<Vec<u128>>, Error> {
+fn table(counter: &Counter, by: Breakdown) -> Result<Vec<Vec<u128>>, Error> {
     let one_each = |counts: Vec<u128>| counts.into_iter().map(|count| vec![count]).collect();
     match by {
-        By::Column => counter.by_column().map(one_each),
-        By::Square => counter.by_square(),
-        By::Symmetry => Ok(counter.by_symmetry()?.map(|kind| vec![kind.solutions, kind.classes]).into()),
-        By::Depth => counter.by_depth().map(one_each),
+        Breakdown::Column => counter.by_column().map(one_each),
+        Breakdown::Square => counter.by_square(),
+        Breakdown::Symmetry => {
+            Ok(counter.by_symmetry()?.map(|kind| vec![kind.solutions, kind.classes]).into())
+        }
+        _ => counter.by_depth().map(one_each),
     }
 }
 
-pub(super) fn run(request: &Request, by: By, is_range: bool) -> Result<(), Failure> {
+pub(super) fn run(request: &Request, by: Breakdown, is_range: bool) -> Result<(), Failure> {
     let (args, n, monitor, clock) = (request.args, request.board.size(), Monitor::new(), Instant::now());
-    if args.format.is_some() && (by != By::Square || is_range) {
-        return Err(Failure::usage("--format svg draws --by square, for one size"));
-    }
+    let saves = args.checkpoint.is_some();
     let supervisor = Supervisor::new(format!("N = {n}"), request.common.progress, &monitor);
+    let supervisor = Supervisor { needs_reader: !saves, saves, ..supervisor };
     let counts = supervisor.run(request.pool, || table(&request.counter(&monitor), by))?;
     if args.format.is_some() {
         let mut out = output::stdout();
@@ -40,22 +40,21 @@ pub(super) fn run(request: &Request, by: By, is_range: bool) -> Result<(), Failu
     let rows: Vec<Vec<_>> = counts.iter().map(|row| row.iter().map(u128::to_string).collect()).collect();
     if args.json {
         let symmetry = |(name, row): (&&str, &Vec<String>)| json!({"symmetry": name, "solutions": row[0], "classes": row[1]});
-        let (by, counts): (_, Value) = match by {
-            By::Column => ("column", rows.concat().into()),
-            By::Square => ("square", rows.into()),
-            By::Symmetry => ("symmetry", SYMMETRIES.iter().zip(&rows).map(symmetry).collect()),
-            By::Depth => ("depth", rows.concat().into()),
+        let counts: Value = match by {
+            Breakdown::Square => rows.into(),
+            Breakdown::Symmetry => SYMMETRIES.iter().zip(&rows).map(symmetry).collect(),
+            _ => rows.concat().into(),
         };
         return output::line(output::versioned(
-            json!({"n": n, "by": by, "counts": counts, "seconds": clock.elapsed().as_secs_f64()}),
+            json!({"n": n, "by": by.to_string(), "counts": counts, "seconds": clock.elapsed().as_secs_f64()}),
         ));
     }
     let line = |(index, row): (usize, &Vec<String>)| {
         let name = match by {
-            By::Column => Some((index + 1).to_string()),
-            By::Square => None,
-            By::Symmetry => Some(SYMMETRIES[index].into()),
-            By::Depth => Some(index.to_string()),
+            Breakdown::Column => Some((index + 1).to_string()),
+            Breakdown::Square => None,
+            Breakdown::Symmetry => Some(SYMMETRIES[index].into()),
+            _ => Some(index.to_string()),
         };
         is_range
             .then(|| n.to_string())

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use nq_fast::{Algorithm, Board, Counter, Monitor, Report, Sampler};
+use nq_fast::{Algorithm, Board, Breakdown, Counter, Monitor, Report, Sampler};
 
 use super::args::{Common, CountArgs};
 use super::failure::Failure;
@@ -22,6 +22,12 @@ pub(super) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
     if is_range && (args.checkpoint.is_some() || args.shard.is_some()) {
         return Err(Failure::usage("a checkpoint or shard holds one size, not a range"));
     }
+    if args.format.is_some() && (args.by != Some(Breakdown::Square) || is_range) {
+        return Err(Failure::usage("--format svg draws --by square, for one size"));
+    }
+    if args.approximate && args.by.is_some_and(|by| by != Breakdown::Square) {
+        return Err(Failure::usage("--approximate breaks a count down only --by square"));
+    }
     // Starting many threads would take longer than a small count.
     let is_small = boards.iter().all(|board| board.size() <= 10) && !args.approximate;
     let pool = &thread_pool(if is_small { 1 } else { common.useful_threads() })?;
@@ -31,8 +37,8 @@ pub(super) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
     }
     requests.iter().try_for_each(|request| request.counter(&Monitor::new()).check())?;
     requests.iter().try_for_each(|request| match args.by {
+        _ if args.estimate => estimate::run(request),
         Some(by) => breakdown::run(request, by, is_range),
-        None if args.estimate => estimate::run(request),
         None => print(request, &count(request)?, is_range),
     })
 }
@@ -44,6 +50,7 @@ fn print(request: &Request, report: &Report, is_range: bool) -> Result<(), Failu
             let mut object = output::count_json(n, args.unique, count, report.algorithm, report.seconds);
             (object["kernel"], object["threads"]) =
                 (common.resolved_kernels()?[0].to_string().into(), common.threads().into());
+            args.symmetric.iter().for_each(|turn| object["symmetric"] = turn.to_string().into());
             output::line(object)
         }
         (None, Some(count)) if is_range => output::line(format_args!("{n}\t{count}")),
@@ -76,6 +83,7 @@ fn boards(args: &CountArgs) -> Result<(Vec<Board>, bool), Failure> {
 fn sizes(text: &str, args: &CountArgs) -> Result<RangeInclusive<usize>, Failure> {
     match args.constraints.are_given() {
         _ if args.approximate => input::sizes(text, Sampler::LARGEST, "for an approximate count"),
+        _ if args.symmetric.is_some() => input::sizes(text, 64, "for symmetric solutions"),
         true => input::sizes(text, Board::LARGEST, "on a constrained board"),
         false => input::sizes(text, Counter::LARGEST_EMPTY, "for counting an empty board").map_err(
             |mut failure| {
@@ -94,8 +102,10 @@ fn sizes(text: &str, args: &CountArgs) -> Result<RangeInclusive<usize>, Failure>
 fn count(request: &Request) -> Result<Report, Failure> {
     let (args, n, monitor) = (request.args, request.board.size(), Monitor::new());
     let (counter, saves) = (request.counter(&monitor), args.checkpoint.is_some());
-    let mut may_hint =
-        !saves && n <= Counter::LARGEST_EMPTY && matches!(args.algorithm, Algorithm::Auto | Algorithm::Split);
+    let mut may_hint = !saves
+        && args.symmetric.is_none()
+        && n <= Counter::LARGEST_EMPTY
+        && matches!(args.algorithm, Algorithm::Auto | Algorithm::Split);
     let hint = |tick: &Tick| {
         // On the largest boards the first sign of progress is itself a long time coming.
         let is_long =

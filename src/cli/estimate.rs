@@ -12,6 +12,11 @@ use super::supervise::Supervisor;
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
     let (n, monitor) = (request.board.size(), Monitor::new());
     let supervisor = Supervisor::new(format!("sampling N = {n}"), request.common.progress, &monitor);
+    let counter = request.counter(&monitor);
+    let estimate = || match request.args.by {
+        Some(by) => counter.estimate_by(by, request.args.seconds),
+        None => counter.estimate(request.args.seconds),
+    };
     let Estimate {
         core_seconds,
         factor,
@@ -21,7 +26,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         unit_seconds,
         extrapolated_from,
         ..
-    } = supervisor.run(request.pool, || request.counter(&monitor).estimate(request.args.seconds))?;
+    } = supervisor.run(request.pool, estimate)?;
     let seconds = core_seconds / threads.min(machine::cpus()) as f64;
     let (low, high) = (seconds / factor, seconds * factor);
     if sampled_threads > 0 && !request.args.json {

@@ -126,10 +126,10 @@ impl Constraints {
             (None, Some(n)) => Board::new(n)?,
             (None, None) => Board::new(given_or_asked(None, limit, scope)?)?,
         };
-        for name in &self.queen {
+        for name in self.queen.iter().flat_map(|list| squares(list)) {
             board.place(board.square(name)?)?;
         }
-        for name in &self.block {
+        for name in self.block.iter().flat_map(|list| squares(list)) {
             board.block(board.square(name)?)?;
         }
         if let Some(fault) = board.conflict() {
@@ -139,10 +139,17 @@ impl Constraints {
     }
 }
 
+/// The names in a list. Numbers such as `1,2` stay together, so that the error can say what to write.
+fn squares(list: &str) -> Vec<&str> {
+    let names: Vec<_> = list.split([',', ';', ' ']).filter(|name| !name.is_empty()).collect();
+    let is_list = !names.is_empty() && names.iter().all(|name| name.starts_with(char::is_alphabetic));
+    if is_list { names } else { vec![list] }
+}
+
 fn read_board(path: &Path, given_size: Option<usize>, diagonals: Option<usize>) -> Result<Board, Failure> {
     let (source, name) = open(path)?;
     let BoardFile { board, assumptions, .. } =
-        BoardFile::read(source, diagonals).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
+        BoardFile::read(source, diagonals).map_err(|error| Failure::in_file(&name, error))?;
     assumptions.iter().for_each(|assumption| note(format!("note: {name}: {assumption}")));
     match given_size {
         Some(n) if n != board.size() => {

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::args::{Common, Files, MergeArgs};
 use super::failure::Failure;
-use super::machine;
 use super::output::{self, duration, note, percent, plural};
 use super::supervise::{Supervisor, thread_pool};
+use super::{machine, parts};
 
 pub(super) fn merge(args: &MergeArgs, common: &Common) -> Result<(), Failure> {
     let set = gather(&args.files.paths)?;
@@ -55,6 +55,9 @@ pub(super) fn verdict(name: &str, audit: &Audit) -> Result<(), Failure> {
 }
 
 pub(super) fn status(args: &Files) -> Result<(), Failure> {
+    if let Some(breakdown) = parts::find(&args.paths)? {
+        return parts::status(&breakdown, args.json);
+    }
     let set = gather(&args.paths)?;
     let (n, unique) = (set.size(), set.is_unique());
     if args.json {

@@ -17,11 +17,13 @@ mod list;
 mod machine;
 mod merge;
 mod output;
+mod parts;
 mod progress;
 mod request;
 mod signals;
 mod solve;
 mod supervise;
+mod terminal;
 mod trace;
 mod verify;
 
@@ -42,7 +44,7 @@ pub(crate) fn main() -> ExitCode {
             if usage.use_stderr() { Err(Failure::silent(2)) } else { printed.map_err(Failure::from_output) }
         }
     };
-    let Err(Failure { code, message }) = outcome else { return ExitCode::SUCCESS };
+    let Err(Failure { code, message, .. }) = outcome else { return ExitCode::SUCCESS };
     if let Some(message) = message {
         note(if code == 1 { message } else { format!("error: {message}") });
     }

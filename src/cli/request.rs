@@ -17,13 +17,17 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
+    pub(super) fn memory(&self) -> u64 {
+        self.args.memory.unwrap_or_else(machine::memory_allowed)
+    }
+
     pub(super) fn counter(&self, monitor: &Monitor) -> Counter {
         let args = self.args;
         let mut counter = Counter::new(self.board.clone())
             .algorithm(args.algorithm)
             .kernel(self.common.kernel())
             .unique(args.unique)
-            .memory_limit(args.memory.unwrap_or_else(machine::memory_allowed))
+            .memory_limit(self.memory())
             .save_every(Duration::from_secs_f64(args.checkpoint_interval))
             .lock(!args.no_lock)
             .monitor(monitor);
@@ -33,6 +37,7 @@ impl Request<'_> {
             true => counter.recount_all(),
             false => counter.recount(args.recount.iter().copied()),
         };
+        counter = args.symmetric.into_iter().fold(counter, Counter::symmetric);
         counter = args.shard.into_iter().fold(counter, Counter::shard);
         args.format_version.into_iter().fold(counter, Counter::format_version)
     }

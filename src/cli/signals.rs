@@ -24,8 +24,11 @@ pub(super) fn watch() {
     signals.retain(|signal| ignored.is_none_or(|mask| mask >> (signal - 1) & 1 == 0));
     for signal in signals {
         // If this fails, the signal still ends the process in its default way.
-        let _ = flag::register_conditional_default(signal, END_AT_ONCE.clone())
-            .and_then(|_| flag::register_usize(signal, SIGNAL.clone(), signal as usize));
+        let ending = match cfg!(windows) {
+            true => flag::register_conditional_shutdown(signal, 128 + signal, END_AT_ONCE.clone()),
+            false => flag::register_conditional_default(signal, END_AT_ONCE.clone()),
+        };
+        let _ = ending.and_then(|_| flag::register_usize(signal, SIGNAL.clone(), signal as usize));
     }
 }
 
@@ -54,9 +57,10 @@ pub(super) fn check() -> Result<(), Failure> {
     }
 }
 
-/// If an exit code stands for a signal, ends the process by that signal.
+/// If an exit code stands for a signal, ends the process by that signal. On Windows that would exit 3, which
+/// is the code of a failed check, so there the code itself must do.
 pub(super) fn pass_on(code: u8) {
-    if code > 128 {
+    if code > 128 && !cfg!(windows) {
         // If this fails, the code still tells.
         let _ = signal_hook::low_level::emulate_default_handler((code - 128).into());
     }

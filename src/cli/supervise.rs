@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use nq_fast::{Error, Event, Monitor};
+use nq_fast::{Cause, Event, Monitor};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::args::Progress;
@@ -111,9 +111,7 @@ impl<'a> Supervisor<'a> {
     ) -> (Result<T, Failure>, bool) {
         let ending = receiver.recv_timeout(if self.saves { SAVING_GRACE } else { GRACE });
         match ending.map(|result| result.map_err(Into::into)) {
-            Ok(Err(failure)) if self.saves && failure.message != Some(Error::Cancelled.to_string()) => {
-                (Err(failure), true)
-            }
+            Ok(Err(failure)) if self.saves && failure.cause != Some(Cause::Cancelled) => (Err(failure), true),
             Ok(_) if self.saves => {
                 let fraction = self.monitor.fraction();
                 display.note(&match fraction > display.first_fraction {
@@ -150,7 +148,8 @@ impl<'a> Supervisor<'a> {
 fn reader_has_left() -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let stdout = std::io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    // macOS reports nothing at all unless some event is asked for.
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
     poll(&mut watched, Some(&Timespec::default())).is_ok()
         && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }

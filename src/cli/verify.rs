@@ -52,7 +52,7 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     if input::is_stdin(path) && io::stdin().is_terminal() {
         note("waiting for solutions on stdin, such as 1 3 0 2; end them with Ctrl-D, or name a file");
     }
-    let unreadable = |error: Error| Failure::usage(format!("{name}: {error}"));
+    let unreadable = |error: Error| Failure::in_file(&name, error);
     let mut reader = Reader::new(source).map_err(unreadable)?.strict(args.strict);
     if let Some(size) = checker.size {
         reader = reader.size(size);

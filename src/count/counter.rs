@@ -1,13 +1,15 @@
 //! The options of a count.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::engine::Task;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, USUAL_BUDGET};
+use super::symmetric::Turn;
 use crate::algorithm::Algorithm;
 use crate::backtrack::permutation;
 use crate::board::{Board, LARGEST_NARROW};
+use crate::clock::{self, Stopwatch};
 use crate::error::Error;
 use crate::job::{self, Recount, Saving, Shard};
 use crate::monitor::Monitor;
@@ -33,14 +35,15 @@ pub struct Counter {
     pub(super) algorithm: Algorithm,
     pub(super) kernel: Kernel,
     pub(super) unique: bool,
-    limits: Limits,
-    recount: Recount,
+    pub(super) turn: Option<Turn>,
+    pub(super) limits: Limits,
+    pub(super) recount: Recount,
     pub(super) monitor: Monitor,
-    checkpoint: Option<PathBuf>,
-    shard: Option<Shard>,
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) shard: Option<Shard>,
     save_every: Duration,
     locks: bool,
-    format_version: Option<u32>,
+    pub(super) format_version: Option<u32>,
 }
 
 /// How a count went.
@@ -73,6 +76,7 @@ impl Counter {
             algorithm: Algorithm::default(),
             kernel: Kernel::default(),
             unique: false,
+            turn: None,
             limits: Limits::default(),
             recount: Recount::default(),
             monitor: Monitor::new(),
@@ -115,6 +119,18 @@ impl Counter {
     /// ```
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
+    }
+
+    /// Counts only the solutions that this turn leaves as they are, without counting the others. The board
+    /// must be empty, and there is no checkpoint.
+    ///
+    /// ```
+    /// # use nq_fast::{Board, Counter, Turn};
+    /// assert_eq!(Counter::new(Board::new(12)?).symmetric(Turn::Quarter).run()?, 8);
+    /// # Ok::<(), nq_fast::Error>(())
+    /// ```
+    pub fn symmetric(self, turn: Turn) -> Self {
+        Self { turn: Some(turn), ..self }
     }
 
     /// Caps the memory, in bytes, by keeping fewer tables or using fewer threads. There is no cap by
@@ -221,16 +237,17 @@ impl Counter {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn report(&self) -> Result<Report, Error> {
-        let start = Instant::now();
+        let start = Stopwatch::start();
         self.check()?;
+        let by_backtracking =
+            |count| Report { count: Some(count), algorithm: Algorithm::Bitmask, seconds: start.seconds() };
+        if let Some(turn) = self.turn {
+            return turn.count(self.board.size(), &self.monitor).map(by_backtracking);
+        }
         if self.board.size() > LARGEST_NARROW {
-            let count = Some(solve::count_bounded(&self.board, self.limits.memory, &self.monitor)?);
+            let count = solve::count_bounded(&self.board, self.limits.memory, &self.monitor)?;
             self.monitor.set(1.0);
-            return Ok(Report {
-                count,
-                algorithm: Algorithm::Bitmask,
-                seconds: start.elapsed().as_secs_f64(),
-            });
+            return Ok(by_backtracking(count));
         }
         let (task, version) = (self.task()?, self.version()?);
         if let Some(path) = self.checkpoint.clone() {
@@ -252,7 +269,7 @@ impl Counter {
         }
         let engine = task.engine(self.method(), version)?;
         let count = Some(task.run(&engine)?);
-        Ok(Report { count, algorithm: engine.algorithm(), seconds: start.elapsed().as_secs_f64() })
+        Ok(Report { count, algorithm: engine.algorithm(), seconds: start.seconds() })
     }
 
     /// Predicts the time and memory, by timing a sample of the work for about `budget`. Without one that
@@ -264,6 +281,10 @@ impl Counter {
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn estimate(&self, budget: Option<Duration>) -> Result<Estimate, Error> {
+        self.check_for_estimate()?;
+        if let Some(turn) = self.turn {
+            return turn.estimate(self.board.size(), budget.unwrap_or(USUAL_BUDGET), &self.monitor);
+        }
         let task = self.task()?;
         task.estimate(
             &task.engine(self.method(), self.version()?)?,
@@ -275,6 +296,17 @@ impl Counter {
     /// Finds what is wrong with the options, without doing any work.
     pub fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
+        if let Some(turn) = self.turn {
+            if self.unique
+                || self.is_in_units()
+                || !matches!(self.algorithm, Algorithm::Auto | Algorithm::Bitmask)
+            {
+                let cause =
+                    "symmetric solutions have a search of their own, with no classes, checkpoint or shard";
+                return Err(Error::Unsupported(cause.into()));
+            }
+            return if self.board.is_empty() { turn.check_size(n) } else { Err(Error::NotSymmetric) };
+        }
         if self.recount != Recount::default() && self.checkpoint.is_none() {
             return Err(Error::Unsupported("only a checkpoint has pieces to count again".into()));
         }
@@ -295,6 +327,14 @@ impl Counter {
             _ => {}
         }
         self.version().and(self.kernel.backend()).map(drop)
+    }
+
+    pub(super) fn check_for_estimate(&self) -> Result<(), Error> {
+        if !clock::IS_REAL {
+            return Err(Error::Unsupported("an estimate of the time needs a clock".into()));
+        }
+        self.check()?;
+        Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time")
     }
 
     pub(super) fn is_in_units(&self) -> bool {
@@ -325,8 +365,6 @@ impl Counter {
     }
 
     fn task(&self) -> Result<Task<'_>, Error> {
-        self.check()?;
-        Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time")?;
         if self.method() == Algorithm::Split || (self.method() == Algorithm::Auto && self.board.is_empty()) {
             // A finished checkpoint is only read.
             let memory =

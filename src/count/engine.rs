@@ -140,7 +140,10 @@ impl Task<'_> {
         monitor.check()?;
         // A job has the symmetric solutions among its own units.
         if *unique && !matches!(engine, Engine::Split(_)) {
-            count = exact_quotient(count + SymmetricSearch { n: open_rows.len() }.total(monitor)?, 8)?;
+            count = exact_quotient(
+                count + SymmetricSearch { n: open_rows.len() }.total(&monitor.without_progress())?,
+                8,
+            )?;
         }
         monitor.set(1.0);
         published::checked(&self.problem, count)

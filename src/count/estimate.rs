@@ -8,6 +8,9 @@ use crate::job::{Job, Sample, Shard};
 use crate::numbering::{Problem, Version};
 use crate::{backtrack, solve, split};
 
+/// How long to sample for, if the caller does not say. From N = 27 the units need longer.
+pub(super) const USUAL_BUDGET: Duration = Duration::from_secs(8);
+const LONG_BUDGET: Duration = Duration::from_secs(45);
 /// Past this size a unit of format version 1 takes too long to time.
 const LARGEST_SAMPLED: usize = 28;
 /// How much two more rows multiply its time. The estimates give 44 from N = 24, and 57 from N = 26.
@@ -36,6 +39,34 @@ pub struct Estimate {
     pub extrapolated_from: Option<String>,
 }
 
+impl Estimate {
+    /// For a backtracker whose tree was sampled on one thread.
+    pub(super) fn of_tree(core_seconds: f64) -> Self {
+        Self {
+            core_seconds,
+            factor: 1.5,
+            threads: rayon::current_num_threads(),
+            sampled_threads: 0,
+            peak_bytes: 16 << 20,
+            unit_seconds: None,
+            extrapolated_from: Some("random paths through the search tree".into()),
+        }
+    }
+
+    /// Makes it that of both, with the other run `times` times after it.
+    pub(super) fn add(&mut self, other: &Self, times: f64) {
+        let added = other.core_seconds * times;
+        if added > 0.0 {
+            self.factor =
+                (self.factor * self.core_seconds + other.factor * added) / (self.core_seconds + added);
+        }
+        self.core_seconds += added;
+        self.threads = self.threads.min(other.threads);
+        self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
+        self.unit_seconds = self.unit_seconds.into_iter().chain(other.unit_seconds).reduce(f64::max);
+    }
+}
+
 impl Task<'_> {
     pub(super) fn estimate(
         &self,
@@ -59,22 +90,15 @@ impl Task<'_> {
                 )));
             }
         };
-        Ok(Estimate {
-            core_seconds,
-            factor: 4.0,
-            threads: rayon::current_num_threads(),
-            sampled_threads: 0,
-            peak_bytes: 16 << 20,
-            unit_seconds: None,
-            extrapolated_from: Some("random paths through the search tree".into()),
-        })
+        // These trees are only sized, and not timed.
+        Ok(Estimate { factor: 4.0, ..Estimate::of_tree(core_seconds) })
     }
 
     fn sample(&self, job: &Job, shard: Shard, budget: Option<Duration>) -> Result<Estimate, Error> {
         let (n, fit) =
             (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?);
         let time = |job: &Job, shard| {
-            let usual = Duration::from_secs(if job.numbering.problem.n() <= 26 { 8 } else { 45 });
+            let usual = if job.numbering.problem.n() <= 26 { USUAL_BUDGET } else { LONG_BUDGET };
             job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), self.monitor)
         };
         let (sample, leaps, scale, extrapolated_from) =

@@ -24,7 +24,7 @@ use crate::split;
 /// assert!(audit.faults.is_empty());
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Auditor<'a> {
     set: &'a ShardSet,

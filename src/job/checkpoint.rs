@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::bits::below;
+use crate::error::Cause;
 use crate::machine::{build_name, cpu_name};
 use crate::numbering::{LARGEST_SPLIT, Numbering, Piece, Problem, Version};
 use crate::simd::Kernel;
@@ -52,7 +53,7 @@ pub(crate) struct Checkpoint {
 pub(crate) enum Refusal {
     #[error("it is not an nq-fast checkpoint")]
     Foreign,
-    #[error("it has format version {0}, from a newer nq-fast; this one reads up to version {last}", last = Version::ALL.len())]
+    #[error("it has format version {0}, while this nq-fast reads up to version {last}, so it is from a newer one", last = Version::ALL.len())]
     Newer(u64),
     #[error("it is truncated: it does not end with a checksum")]
     Truncated,
@@ -62,6 +63,16 @@ pub(crate) enum Refusal {
     Altered,
     #[error("it is damaged: {0}")]
     Malformed(String),
+}
+
+impl Refusal {
+    pub(super) fn cause(&self) -> Cause {
+        match self {
+            Self::Foreign => Cause::NotACheckpoint,
+            Self::Newer(_) => Cause::NewerFormat,
+            Self::Truncated | Self::NoHeader | Self::Altered | Self::Malformed(_) => Cause::Damaged,
+        }
+    }
 }
 
 impl Checkpoint {
@@ -104,12 +115,11 @@ impl Checkpoint {
     }
 
     /// How this differs from a file of the wanted count, in words.
-    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<String> {
+    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<(Cause, String)> {
         let [own, wanted] = [self.version, version].map(|version| version as u32);
-        let advice = "the shards of a count share one version: redo the odd ones beside the others, or with --format-version";
-        self.problem
-            .difference(problem)
-            .or((own != wanted).then(|| format!("it has format version {own}, not {wanted}; {advice}")))
+        let in_version = (own != wanted)
+            .then(|| (Cause::OtherFormatVersion, format!("it has format version {own}, not {wanted}")));
+        self.problem.difference(problem).map(|difference| (Cause::OtherCount, difference)).or(in_version)
     }
 
     pub(crate) fn render(&self) -> String {

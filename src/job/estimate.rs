@@ -2,15 +2,17 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::Job;
 use super::shard::Shard;
+use crate::clock::Stopwatch;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::numbering::{Piece, Work};
+use crate::random::Random;
 use crate::simd::Backend;
 use crate::split::{self, Fit};
 
@@ -51,7 +53,7 @@ impl Job {
         };
         let ends: Vec<_> = pieces.iter().scan(0.0, running_sum).collect();
         let Some(&total_cost) = ends.last() else { return Ok(Sample::default()) };
-        let start = Instant::now();
+        let start = Stopwatch::start();
         let draws = AtomicU64::new(0);
         let is_over = AtomicBool::new(false);
 
@@ -63,7 +65,7 @@ impl Job {
                 let draw = draws.fetch_add(1, Relaxed);
                 let point = (0.5 + draw as f64 * 0.618_033_988_749_895).fract() * total_cost;
                 let span = &pieces[ends.partition_point(|&end| end < point)].span;
-                let unit = fastrand::Rng::with_seed(draw).u64(span.clone());
+                let unit = span.start + Random::new(draw).below((span.end - span.start) as usize) as u64;
                 // The first unit of a worker pays for its memory, which would decide a short trial.
                 if samples.is_empty() && budget < WARM_UP_BELOW {
                     self.subtotal(&mut *worker, unit, monitor)?;
@@ -71,7 +73,7 @@ impl Job {
                 if matches!(self.numbering.work(unit), Work::Split) {
                     worker.rehearse(unit);
                 }
-                let clock = Instant::now();
+                let clock = Stopwatch::start();
                 self.subtotal(&mut *worker, unit, monitor)?;
                 let whole = clock.elapsed().as_secs_f64() * total_cost / self.cost(&(unit..unit + 1));
                 samples.push(whole);

@@ -23,6 +23,7 @@ pub use findings::{Audit, CheckedPiece, Comparison, LayerSum};
 pub(crate) use resume::{Recount, Saving, resume};
 pub use shard::Shard;
 pub use shard_set::{ShardFile, ShardSet};
+pub(crate) use store::{TOTAL_OF_BREAKDOWN, counts_in};
 
 use crate::numbering::{Numbering, Piece, Problem, Span, Version};
 use crate::split;

@@ -10,8 +10,8 @@ use super::checkpoint::Checkpoint;
 use super::ledger::Ledger;
 use super::run::Method;
 use super::shard::Shard;
-use super::store::{self, Store};
-use crate::error::Error;
+use super::store::{self, IfBusy, Store};
+use crate::error::{Cause, Error};
 use crate::monitor::{Event, Monitor};
 use crate::numbering::{Problem, Version};
 use crate::simd::Backend;
@@ -59,10 +59,12 @@ pub(crate) fn resume(
     let version =
         version.or_else(|| version_beside(path, problem, *shard)).unwrap_or(split::fastest_version(problem));
     let check_header = |saved: &Checkpoint| match saved.difference(problem, version) {
-        Some(difference) => Err(store::refused(path, difference)),
-        None if saved.shard != *shard => {
-            Err(store::refused(path, format!("it is for shard {}, not {shard}", saved.shard)))
-        }
+        Some((cause, difference)) => Err(store::refused_for(cause, path, difference)),
+        None if saved.shard != *shard => Err(store::refused_for(
+            Cause::OtherCount,
+            path,
+            format!("it is for shard {}, not {shard}", saved.shard),
+        )),
         None => Ok(()),
     };
     first_look.iter().try_for_each(check_header)?;
@@ -70,7 +72,7 @@ pub(crate) fn resume(
     let pieces = job.pieces_of(*shard);
     let check = |saved: Checkpoint| {
         check_header(&saved)?;
-        saved.check_against(&job.numbering, &pieces).map_err(|refusal| store::refused(path, refusal))?;
+        saved.check_against(&job.numbering, &pieces).map_err(|refusal| store::unreadable(path, refusal))?;
         Ok::<_, Error>(saved)
     };
 
@@ -110,8 +112,11 @@ pub(crate) fn resume(
             if checkpoint.ledger.units() > 0 {
                 monitor.tell(Event::Resumed { fraction: monitor.fraction(), seconds: checkpoint.seconds });
             }
-            let work = |ledger: &_| job.run(&pending, ledger, Method::Fast(backend), fit, monitor);
-            save_during(work, &mut checkpoint, &store, saving.interval, backend, monitor)?;
+            // A failed save stops this count, and not all the work that shares the caller's monitor.
+            let own = monitor.part(0.0..1.0);
+            own.set(monitor.fraction());
+            let work = |ledger: &_| job.run(&pending, ledger, Method::Fast(backend), fit, &own);
+            save_during(work, &mut checkpoint, &store, saving.interval, backend, &own)?;
             for piece in doubted.iter().filter(|piece| earlier.contradicts(&checkpoint.ledger, piece)) {
                 let number = job.numbering.piece_of(piece.start);
                 let [(_, was), (_, is)] = [&earlier, &checkpoint.ledger].map(|ledger| ledger.within(piece));
@@ -149,17 +154,17 @@ fn save_during(
     let (ledger, earlier_seconds, start) =
         (Mutex::new(checkpoint.ledger.clone()), checkpoint.seconds, Instant::now());
     let contributor = checkpoint.enlist(backend.kernel());
-    let mut save = || {
+    let mut save = |if_busy| {
         let now = ledger.lock().expect("no thread panics").clone();
         let done = &mut checkpoint.contributors[contributor].units;
         // With recounts it could pass the number of units, which earlier releases take for damage.
         *done = checkpoint.units.min(*done + now.units() - checkpoint.ledger.units());
         checkpoint.ledger = now;
         checkpoint.seconds = earlier_seconds + start.elapsed().as_secs_f64();
-        store.save(checkpoint)
+        store.save(checkpoint, if_busy)
     };
     // A path that cannot be written fails now, before any work is at stake.
-    save()?;
+    save(IfBusy::Fail)?;
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let saver = std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -167,10 +172,10 @@ fn save_during(
             while ended.recv_timeout(POLL.min(interval)) == Err(RecvTimeoutError::Timeout) {
                 if saved_at.elapsed() >= interval || (monitor.is_cancelled() && !was_cancelled) {
                     (saved_at, was_cancelled) = (Instant::now(), monitor.is_cancelled());
-                    save().inspect_err(|_| monitor.cancel())?;
+                    save(IfBusy::Skip).inspect_err(|_| monitor.cancel())?;
                 }
             }
-            save()
+            save(IfBusy::Wait)
         });
         let saver = saver.map_err(|error| Error::io("cannot start a thread", &error))?;
         let outcome = work(&ledger);

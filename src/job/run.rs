@@ -3,13 +3,14 @@
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::Job;
 use super::ledger::Ledger;
 use crate::backtrack::SymmetricSearch;
+use crate::clock::Stopwatch;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::numbering::terms::SIXTHS;
@@ -72,7 +73,7 @@ impl Job {
         span: &Span,
         monitor: &Monitor,
     ) -> (Span, u128, Result<(), Error>) {
-        let (start, mut done, mut sixths) = (Instant::now(), span.start..span.start, 0);
+        let (start, mut done, mut sixths) = (Stopwatch::start(), span.start..span.start, 0);
         while done.end < span.end && (done.is_empty() || start.elapsed() < REPORT_EVERY) {
             match self.subtotal(worker, done.end, monitor) {
                 Ok(subtotal) => (done.end, sixths) = (done.end + 1, sixths + subtotal),

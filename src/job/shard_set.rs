@@ -1,13 +1,15 @@
 //! The shards of one count, gathered: how far they are, and what they add up to.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::{Job, store};
 use crate::board::Board;
-use crate::error::Error;
-use crate::numbering::Piece;
+use crate::error::{Cause, Error};
+use crate::numbering::terms::SIXTHS;
+use crate::numbering::{Piece, exact_quotient};
 use crate::published;
 
 /// One file of a [`ShardSet`].
@@ -65,6 +67,17 @@ fn disagreement(first: &ShardFile, second: &ShardFile, mut pieces: Vec<usize>) -
     )))
 }
 
+impl fmt::Debug for ShardSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paths: Vec<_> = self.files().map(|file| &file.path).collect();
+        f.debug_struct("ShardSet")
+            .field("size", &self.size())
+            .field("shards", &self.count)
+            .field("files", &paths)
+            .finish_non_exhaustive()
+    }
+}
+
 impl ShardSet {
     /// Reads these files, and those in these folders.
     ///
@@ -80,7 +93,12 @@ impl ShardSet {
                 loaded.push((path.to_owned(), store::load(path)?));
                 continue;
             }
-            for path in store::visible_files(path)? {
+            let files = store::visible_files(path)?;
+            if files.iter().any(|file| file.to_string_lossy().ends_with(store::TOTAL_OF_BREAKDOWN)) {
+                let cause = "it holds the parts of a breakdown, which are not shards and do not add up";
+                return Err(store::refused(path, cause));
+            }
+            for path in files {
                 match store::load_from_folder(&path)? {
                     Ok(checkpoint) => loaded.push((path, checkpoint)),
                     Err(cause) => skipped.push(format!("skipping a file: {cause}")),
@@ -105,18 +123,20 @@ impl ShardSet {
         let mut repeated = BTreeMap::new();
         for (path, checkpoint) in loaded {
             let (index, own_count) = (checkpoint.shard.index(), checkpoint.shard.count());
-            let other_count =
-                (own_count != count).then(|| format!("it is one of {own_count} shards, not {count}"));
-            if let Some(difference) = checkpoint.difference(&first.problem, first.version).or(other_count) {
+            let other_count = (own_count != count)
+                .then(|| (Cause::OtherCount, format!("it is one of {own_count} shards, not {count}")));
+            if let Some((cause, difference)) =
+                checkpoint.difference(&first.problem, first.version).or(other_count)
+            {
                 let [path, first_path] = [&path, &first_path].map(|path| path.display());
-                return Err(Error::Checkpoint(format!(
-                    "{path} is not of the same count as {first_path}: {difference}"
-                )));
+                return Err(
+                    cause.error(format!("{path} is not of the same count as {first_path}: {difference}"))
+                );
             }
             let pieces = &dealt[index as usize - 1];
             checkpoint
                 .check_against(&job.numbering, pieces)
-                .map_err(|refusal| store::refused(&path, refusal))?;
+                .map_err(|refusal| store::unreadable(&path, refusal))?;
             let (pending, seconds) = (checkpoint.ledger.pending(pieces), checkpoint.seconds);
             let fraction = job.fraction_done(pieces, &pending);
             let file = ShardFile { index, path, finished: pending.is_empty(), fraction, seconds, checkpoint };
@@ -213,7 +233,19 @@ impl ShardSet {
         self.files().map(|file| file.seconds).sum()
     }
 
-    /// The count, once it [is finished](Self::is_finished).
+    /// What a finished unique count has for the half-turn solutions, plus twice the quarter-turn ones.
+    pub(crate) fn symmetric_subtotal(&self) -> Result<u128, Error> {
+        let entries = self.files().flat_map(|file| file.checkpoint.ledger.entries());
+        let symmetric = entries.filter(|(span, _)| self.job.numbering.layer_of(span.start).is_none());
+        exact_quotient(symmetric.map(|(_, sixths)| sixths).sum(), SIXTHS)
+    }
+
+    /// The count.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unfinished`] until it [is finished](Self::is_finished), and [`Error::CheckFailed`] if the
+    /// subtotals cannot be right.
     pub fn total(&self) -> Result<u128, Error> {
         if !self.is_finished() {
             return Err(Error::Unfinished);

@@ -10,16 +10,26 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::monitor::{Event, Monitor};
 use crate::notation::read_text;
+use crate::numbering::Problem;
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// A process that was killed a moment ago holds its lock until its memory has been freed.
 const PATIENCE: Duration = Duration::from_secs(1);
+const BUSY_PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
     Error::Checkpoint(format!("cannot use {}: {cause}", path.display()))
+}
+
+pub(super) fn refused_for(cause: Cause, path: &Path, details: impl Display) -> Error {
+    cause.error(refused(path, details))
+}
+
+pub(super) fn unreadable(path: &Path, refusal: Refusal) -> Error {
+    refused_for(refusal.cause(), path, refusal)
 }
 
 fn failed(doing: &str, path: &Path) -> impl Fn(io::Error) -> Error {
@@ -38,16 +48,16 @@ fn read(path: &Path) -> Result<Result<Checkpoint, Refusal>, Error> {
 }
 
 pub(super) fn load(path: &Path) -> Result<Checkpoint, Error> {
-    read(path)?.map_err(|refusal| refused(path, refusal))
+    read(path)?.map_err(|refusal| unreadable(path, refusal))
 }
 
 /// Logs often share a folder with the shards, so the inner error says why to pass over a file. A shard
 /// that is passed over shows as missing.
 pub(super) fn load_from_folder(path: &Path) -> Result<Result<Checkpoint, Error>, Error> {
     match read(path) {
-        Ok(Err(Refusal::Foreign | Refusal::NoHeader)) => Ok(Err(refused(path, Refusal::Foreign))),
-        Ok(parsed) => parsed.map(Ok).map_err(|refusal| refused(path, refusal)),
-        Err(unreadable) => Ok(Err(unreadable)),
+        Ok(Err(Refusal::Foreign | Refusal::NoHeader)) => Ok(Err(unreadable(path, Refusal::Foreign))),
+        Ok(parsed) => parsed.map(Ok).map_err(|refusal| unreadable(path, refusal)),
+        Err(error) => Ok(Err(error)),
     }
 }
 
@@ -56,7 +66,7 @@ pub(super) fn load_if_present(path: &Path) -> Result<Option<Checkpoint>, Error> 
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         // A save would replace a device or a pipe with a file.
-        Ok(metadata) if !metadata.is_file() => Err(refused(path, Refusal::Foreign)),
+        Ok(metadata) if !metadata.is_file() => Err(unreadable(path, Refusal::Foreign)),
         _ => load(path).map(Some),
     }
 }
@@ -74,6 +84,53 @@ pub(super) fn visible_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(paths)
 }
 
+/// How the name of a breakdown's first checkpoint ends.
+pub(crate) const TOTAL_OF_BREAKDOWN: &str = ".breakdown-total.nq";
+
+/// What each checkpoint in a folder counts. There are none if it does not exist yet.
+pub(crate) fn counts_in(folder: &Path) -> Result<Vec<(PathBuf, Problem)>, Error> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    if !folder.is_dir() {
+        return Err(refused_for(
+            Cause::OtherCount,
+            folder,
+            "it is a file, and a breakdown is saved in a folder",
+        ));
+    }
+    let mut counts = Vec::new();
+    for path in visible_files(folder)? {
+        counts.extend(load_from_folder(&path)?.ok().map(|checkpoint| (path, checkpoint.problem)));
+    }
+    Ok(counts)
+}
+
+/// Whether Windows has refused because some other program, such as a virus scanner, has the file open.
+fn is_busy(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+fn cannot_sync(error: &io::Error) -> bool {
+    /// On macOS it is not the same as EOPNOTSUPP, and has no kind.
+    const APPLE_ENOTSUP: i32 = 45;
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || (cfg!(target_vendor = "apple") && error.raw_os_error() == Some(APPLE_ENOTSUP))
+}
+
+/// What a save does about a file that is busy.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IfBusy {
+    /// After a while, in case it is really read-only.
+    Fail,
+    /// The next save will do.
+    Skip,
+    /// For as long as the count is not cancelled.
+    Wait,
+}
+
 /// The sole right to write one checkpoint, for as long as this value lives.
 ///
 /// Each save replaces the file, so the lock is on a hidden file beside it.
@@ -82,6 +139,7 @@ pub(super) struct Store<'a> {
     lock: Option<File>,
     monitor: &'a Monitor,
     sync_warning: Once,
+    busy_warning: Once,
 }
 
 fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
@@ -101,33 +159,63 @@ impl<'a> Store<'a> {
             target.push(next);
         }
         let lock = locks.then(|| lock(&target)).transpose()?;
-        Ok(Self { path: target, lock, monitor, sync_warning: Once::new() })
+        Ok(Self { path: target, lock, monitor, sync_warning: Once::new(), busy_warning: Once::new() })
     }
 
     /// Either the whole new file is on disk afterwards, or the old one is untouched.
-    pub(super) fn save(&self, checkpoint: &Checkpoint) -> Result<(), Error> {
+    pub(super) fn save(&self, checkpoint: &Checkpoint, if_busy: IfBusy) -> Result<(), Error> {
         // Under the lock it has a fixed name, so that killed runs leave at most one behind.
         let own = if self.lock.is_some() { String::new() } else { format!(".{}", std::process::id()) };
         let draft = hidden_sibling(&self.path, &format!("{own}.tmp"));
-        if fs::symlink_metadata(&draft).is_ok() {
-            fs::remove_file(&draft).map_err(failed("remove the leftover", &draft))?;
+        let start = Instant::now();
+        loop {
+            let has_leftover = fs::symlink_metadata(&draft).is_ok();
+            let error = match has_leftover.then(|| fs::remove_file(&draft)) {
+                Some(Err(error)) if !is_busy(&error) => {
+                    return Err(failed("remove the leftover", &draft)(error));
+                }
+                Some(Err(error)) => error,
+                _ => match self.replace(checkpoint, &draft) {
+                    Ok(()) => return Ok(()),
+                    Err(error) => error,
+                },
+            };
+            let may_wait =
+                start.elapsed() < BUSY_PATIENCE || (if_busy == IfBusy::Wait && !self.monitor.is_cancelled());
+            if !is_busy(&error) || !may_wait {
+                return Err(failed("write", &self.path)(error));
+            }
+            if start.elapsed() > PATIENCE {
+                let warning = format!(
+                    "another program has {} open, so it cannot be saved for now",
+                    self.path.display()
+                );
+                self.busy_warning.call_once(|| self.monitor.tell(Event::Warning(warning)));
+                if if_busy == IfBusy::Skip {
+                    return Ok(());
+                }
+            }
+            sleep(PATIENCE / 20);
         }
+    }
+
+    fn replace(&self, checkpoint: &Checkpoint, draft: &Path) -> io::Result<()> {
         let replace = || {
-            let mut file = File::create_new(&draft)?;
+            let mut file = File::create_new(draft)?;
             file.write_all(checkpoint.render().as_bytes())?;
             self.sync(&file)?;
             drop(file);
-            fs::rename(&draft, &self.path)?;
+            fs::rename(draft, &self.path)?;
             #[cfg(unix)]
             self.sync(&File::open(self.path.parent().unwrap_or(&self.path))?)?;
             Ok(())
         };
-        replace().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(failed("write", &self.path))
+        replace().inspect_err(|_| drop(fs::remove_file(draft)))
     }
 
     fn sync(&self, file: &File) -> io::Result<()> {
         match file.sync_all() {
-            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            Err(error) if cannot_sync(&error) => {
                 let warning = format!(
                     "the file system of {} cannot sync ({error}), so a power cut may lose the file",
                     self.path.display()
@@ -142,10 +230,9 @@ impl<'a> Store<'a> {
 
 fn lock(path: &Path) -> Result<File, Error> {
     let (lock_path, start) = (hidden_sibling(path, ".lock"), Instant::now());
-    let way_out = "if no other process can be writing it, go without a lock: --no-lock";
     let stale = |undone: &str, error: io::Error| {
         let cause = format!("its lock file {} cannot be {undone} ({error})", lock_path.display());
-        refused(path, format!("{cause}; remove that, or {way_out}"))
+        refused_for(Cause::CannotLock, path, format!("{cause}, and should be removed"))
     };
     loop {
         let (lock, is_writable) = match File::options().create(true).append(true).read(true).open(&lock_path)
@@ -165,13 +252,17 @@ fn lock(path: &Path) -> Result<File, Error> {
             Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
             Err(TryLockError::WouldBlock) => {
                 let holder = "another nq-fast process is working on it, or a dead node of a network file system still holds its lock";
-                return Err(refused(path, format!("{holder}; {way_out}")));
+                return Err(refused_for(Cause::Locked, path, holder));
             }
             Err(TryLockError::Error(error)) if !is_writable => {
                 return Err(stale("opened for writing and locked", error));
             }
             Err(TryLockError::Error(error)) => {
-                return Err(refused(path, format!("its file system cannot lock files ({error}); {way_out}")));
+                return Err(refused_for(
+                    Cause::CannotLock,
+                    path,
+                    format!("its file system cannot lock files ({error})"),
+                ));
             }
             Ok(()) if is_still_at(&lock, &lock_path) => return Ok(lock),
             // Its last holder removed it between the open and the lock.

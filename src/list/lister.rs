@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use crate::algorithm::Algorithm;
 use crate::backtrack::{Chunk, Guided, Listing, classic, permutation};
 use crate::board::{Board, LARGEST_NARROW, is_canonical};
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::monitor::Monitor;
 use crate::notation::{Format, Style, svg};
 use crate::simd::Kernel;
 
-/// The most boards in a picture: without `--limit`, and with it.
+/// The most boards in a picture: without a limit, and with it.
 const MOST_PICTURES: [u64; 2] = [1000, 100_000];
 /// About how much memory a round of solutions takes for each thread. Two rounds exist at a time.
 const ROUND_BYTES: usize = 3 << 20;
@@ -243,8 +243,8 @@ impl Lister {
         })?;
         match solutions.len() as u64 {
             0 => Ok(()),
-            found if found > most => Err(Error::Unsupported(format!(
-                "there are more than {most} boards to draw: choose how many with --limit, up to {}",
+            found if found > most => Err(Cause::TooManyToDraw.error(format!(
+                "there are more than {most} boards to draw, and at most {} fit",
                 MOST_PICTURES[1]
             ))),
             _ => svg::write(&solutions, Some(&self.board), out)

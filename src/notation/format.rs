@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{chess, fen, svg};
 use crate::board::{Board, Solution};
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::square::Square;
 
 /// The largest board for a format that draws it.
@@ -90,9 +90,9 @@ impl Style {
         Self { format, base: 0, is_coloured: false }
     }
 
-    /// Counts columns from 0 or from 1, in the formats that list them.
+    /// Counts columns from 0 or from 1, in the formats that list them. With any other base, writing fails.
     pub fn base(self, base: u32) -> Self {
-        Self { base: base.min(1), ..self }
+        Self { base, ..self }
     }
 
     /// Lets [`Format::Chess`] use a terminal's colours.
@@ -102,9 +102,10 @@ impl Style {
 
     /// Refuses a size that is too large to draw, if the format draws the board.
     pub fn check_size(self, size: usize) -> Result<(), Error> {
+        Error::check_base(self.base)?;
         if self.format.draws_board() && size > LARGEST_DRAWING {
-            return Err(Error::Unsupported(format!(
-                "this format draws the whole board, so its range is 0 to {LARGEST_DRAWING}; use --format compact for N = {size}"
+            return Err(Cause::TooLargeToDraw.error(format!(
+                "this format draws the whole board, so its range is 0 to {LARGEST_DRAWING}, not {size}"
             )));
         }
         Ok(())
@@ -126,6 +127,7 @@ impl Style {
         board: Option<&Board>,
         out: &mut impl Write,
     ) -> Result<(), Error> {
+        Error::check_base(self.base)?;
         if !self.format.draws_board() {
             return self.stream(columns.into_iter(), out).map_err(Error::writing);
         }

@@ -34,7 +34,7 @@ use std::fmt::Display;
 pub use board_file::BoardFile;
 pub(crate) use format::LARGEST_DRAWING;
 pub use format::{Format, Style};
-pub use heat_map::write_heat_map;
+pub use heat_map::{write_heat_map, write_share_map};
 pub use listing::Entry;
 pub use reader::{Reader, Reading};
 pub(crate) use text::read_text;

@@ -1,5 +1,6 @@
 //! Reads a stream of solutions: by `grammar` if it is strict, and otherwise by `listing`.
 
+use std::fmt;
 use std::io::{BufRead, Read};
 use std::str::FromStr;
 
@@ -109,10 +110,10 @@ impl<'a> Reader<'a> {
         Self { is_strict, ..self }
     }
 
-    /// Says whether columns count from 0 or from 1. Any larger number is taken as 1.
+    /// Says whether columns count from 0 or from 1. With any other base, reading fails.
     #[must_use]
     pub fn base(mut self, base: u32) -> Self {
-        self.account.boards.base = Some(base.min(1));
+        self.account.boards.base = Some(base);
         self
     }
 
@@ -241,6 +242,7 @@ impl<'a> Reader<'a> {
 
     fn advance(&mut self) -> Result<(), Error> {
         while self.account.boards.ready.is_empty() && !self.has_ended {
+            Error::check_base(self.account.boards.base.unwrap_or(0))?;
             if self.is_strict {
                 self.read_by_grammar()?;
             } else if std::mem::replace(&mut self.has_shape, true) {
@@ -251,6 +253,15 @@ impl<'a> Reader<'a> {
         }
         self.barren = Barren { first_line: self.scanner.line, ..Barren::default() };
         Ok(())
+    }
+}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("line", &self.scanner.line)
+            .field("reading", &self.reading())
+            .finish_non_exhaustive()
     }
 }
 

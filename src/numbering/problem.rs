@@ -33,7 +33,10 @@ impl Problem {
         } else if self.open_rows != wanted.open_rows {
             Some("it is for a board with other given queens or blocked squares".into())
         } else if self.unique != wanted.unique {
-            Some(format!("it was made {} --unique", if self.unique { "with" } else { "without" }))
+            Some(format!(
+                "it counts {} solutions",
+                if self.unique { "only unique" } else { "all, not only unique" }
+            ))
         } else {
             None
         }

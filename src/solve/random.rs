@@ -4,12 +4,12 @@
 //! The last few rows find none, and instead take the column of a queen who can move to an unused one.
 //! No two queens ever attack each other, so a bit for each diagonal is all the state there is.
 
-use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
 use crate::board::Solution;
 use crate::error::Error;
 use crate::monitor::Monitor;
+use crate::random::Random;
 
 const LARGEST: usize = 100_000_000;
 /// The tries for a free square before a row resorts to moving another queen.
@@ -19,7 +19,7 @@ const EXCHANGE_TRIES: usize = 64;
 
 /// A solution of the empty board with no visible pattern. Solutions are not all equally likely.
 ///
-/// A seed gives the same solution each time in one version of this crate. `None` for sizes 2 and 3.
+/// A seed gives the same solution on every machine and in every version. `None` for sizes 2 and 3.
 /// Sizes past 100,000,000 are refused.
 ///
 /// ```
@@ -37,7 +37,7 @@ pub fn random_solution_with(size: usize, seed: u64, monitor: &Monitor) -> Result
     if matches!(size, 2 | 3) {
         return Ok(None);
     }
-    let mut random = Rng::with_seed(seed);
+    let mut random = Random::new(seed);
     loop {
         monitor.check()?;
         if let Some(solution) = attempt(size, &mut random, monitor) {
@@ -68,11 +68,11 @@ impl Diagonals {
     }
 }
 
-fn attempt(n: usize, random: &mut Rng, monitor: &Monitor) -> Option<Solution> {
+fn attempt(n: usize, random: &mut Random, monitor: &Monitor) -> Option<Solution> {
     // The columns of the rows so far, and after them the unused ones.
     let mut columns: Vec<u32> = (0..n as u32).collect();
     let mut diagonals = Diagonals { n, taken: FixedBitSet::with_capacity(4 * n) };
-    let mut between = |low: usize, high: usize| random.u32(low as u32..high as u32) as usize;
+    let mut between = |low: usize, high: usize| random.between(low, high);
     for row in 0..n {
         if row % (1 << 16) == 0 {
             monitor.check().ok()?;

@@ -3,9 +3,8 @@
 //! The rows that are left share out the columns that are left. Rows whose queens are in trouble swap
 //! columns with others, until none is.
 
-use fastrand::Rng;
-
 use crate::board::{Remainder, Solution};
+use crate::random::Random;
 
 /// The tries for a quiet square before a row takes any.
 const FIRST_TRIES: usize = 200;
@@ -50,13 +49,13 @@ impl Placement<'_> {
 }
 
 /// Gives up after about this many swaps.
-pub(super) fn complete(remainder: &Remainder, random: &mut Rng, mut swaps: usize) -> Option<Solution> {
+pub(super) fn complete(remainder: &Remainder, random: &mut Random, mut swaps: usize) -> Option<Solution> {
     let len = remainder.rows.len();
     let mut placement =
         Placement { remainder, columns: remainder.columns.clone(), crowds: vec![0; 4 * remainder.n] };
     let mut order: Vec<_> = (0..len).collect();
     random.shuffle(&mut order);
-    let mut between = |low: usize| random.u32(low as u32..len as u32) as usize;
+    let mut between = |low: usize| random.between(low, len);
     for (placed, &index) in order.iter().enumerate() {
         let mut tries = std::iter::repeat_with(|| order[between(placed)]).take(FIRST_TRIES);
         let other =

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-
 use super::bounded::{Bounded, Goal, bytes_per_stint};
 use super::position::Position;
 use super::tightest::Tightest;
@@ -12,6 +10,7 @@ use crate::board::{Board, LARGEST_NARROW, Remainder, Solution};
 use crate::error::Error;
 use crate::machine::PROGRAM_BYTES;
 use crate::monitor::Monitor;
+use crate::random::Random;
 use crate::simd::Backend;
 
 const MILLISECOND: u64 = 1_000_000;
@@ -112,7 +111,7 @@ fn without_unusable(board: &Board, remainder: &Remainder, steps: u64) -> Option<
 }
 
 fn wide(remainder: &Remainder, seed: u64, monitor: &Monitor) -> ControlFlow<Verdict> {
-    let (mut random, len) = (Rng::with_seed(seed), remainder.rows.len());
+    let (mut random, len) = (Random::new(seed), remainder.rows.len());
     let mut repair = |swaps| {
         repair::complete(remainder, &mut random, swaps)
             .map_or(ControlFlow::Continue(()), |solution| ControlFlow::Break(found(solution)))

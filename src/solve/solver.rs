@@ -34,7 +34,7 @@ impl Solver {
         Self { kernel, ..self }
     }
 
-    /// Makes the solution depend on `seed` alone, in one version of this crate. The search then takes one
+    /// Makes the solution depend on `seed` alone, on any machine. The search then takes one
     /// thread. Solutions are not all equally likely.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
@@ -50,6 +50,9 @@ impl Solver {
         let backend = self.kernel.backend()?;
         self.monitor.set(0.0);
         let Some(seed) = self.seed else { return search(&self.board, backend, 0, &self.monitor) };
+        if rayon::current_num_threads() == 1 {
+            return search(&self.board, backend, seed, &self.monitor);
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|error| Error::io("cannot start a thread", &std::io::Error::other(error)))?;
         pool.install(|| search(&self.board, backend, seed, &self.monitor))

@@ -5,12 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-
 use super::frontier::{Frontier, Stint, Waiting};
 use super::position::{Line, Outlook, Position, Weights};
 use crate::bits::members;
 use crate::board::Solution;
+use crate::random::Random;
 use crate::simd::{Backend, Simd, vectorised, with_simd};
 
 /// The positions in a dive, and in a stint.
@@ -22,7 +21,7 @@ const NANOSECONDS_PER_POSITION: u64 = 100;
 struct Explorer {
     backend: Backend,
     weights: Weights,
-    random: Rng,
+    random: Random,
     /// The positions from the start down to the current one.
     path: Vec<Position>,
     /// For each of them but the last, the line being branched on and its untried squares.
@@ -35,7 +34,7 @@ impl Explorer {
         Self {
             backend,
             weights,
-            random: Rng::with_seed(seed),
+            random: Random::new(seed),
             path: Vec::new(),
             branches: Vec::new(),
             visited: 0,
@@ -73,7 +72,7 @@ impl Explorer {
             while self.branches.pop_if(|(_, untried)| *untried == 0).is_some() {}
             let depth = self.branches.len();
             let Some((line, untried)) = self.branches.last_mut().filter(|_| remaining > 0) else { break };
-            let turn = self.random.u32(..64);
+            let turn = self.random.between(0, 64) as u32;
             let choice = (untried.rotate_right(turn).trailing_zeros() + turn) as usize % 64;
             *untried ^= 1 << choice;
             let (above, below) = self.path.split_at_mut(depth);
@@ -167,14 +166,14 @@ impl Tightest {
 /// A guess at the core time of a count, from the sizes of the tree along random paths.
 pub(crate) fn expected_seconds(open_rows: &[u64]) -> f64 {
     const PROBES: usize = 100;
-    let (root, mut random, mut positions) = (Position::new(open_rows), Rng::with_seed(0), 0.0);
+    let (root, mut random, mut positions) = (Position::new(open_rows), Random::new(0), 0.0);
     for _ in 0..PROBES {
         let (mut position, mut width) = (root.clone(), 1.0);
         while let Outlook::Branch(line) = position.outlook(&[1.0; 128]) {
             let choices: Vec<_> = members(position.choices(line)).collect();
             width *= choices.len() as f64;
             positions += width;
-            position.descend(&position.clone(), line, choices[random.usize(..choices.len())]);
+            position.descend(&position.clone(), line, choices[random.below(choices.len())]);
         }
     }
     positions / PROBES as f64 * NANOSECONDS_PER_POSITION as f64 * 1e-9

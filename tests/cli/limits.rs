@@ -34,7 +34,7 @@ fn the_limits_of_a_parent_cgroup_hold() {
                 'mount --bind mock /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup && exec "$@"' sh "$@"
         }
         inside true 2> /dev/null || { echo unavailable; exit; }
-        inside "$0" count 16 --json; inside timeout 20 "$0" count 30 2>&1 || true"#;
+        inside "$0" count 16 --json; inside "$0" count 28 --estimate --seconds 0.01 2>&1 || true"#;
     let said = shell(folder.path(), script).ok();
     if said == "unavailable\n" {
         crate::common::skip("the mock cgroup: this machine allows no mount namespace");

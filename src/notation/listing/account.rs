@@ -3,7 +3,7 @@
 use super::look::Look;
 use super::shape::{Boards, CUT_SHORT, EMPTY, Habit, Shape};
 use crate::board::verify;
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::notation::phrase::Phrase;
 use crate::notation::row::is_rule;
 use crate::notation::token::Kind;
@@ -119,9 +119,8 @@ impl Account {
                 entry.columns.iter().find(|columns| columns.len() != size && verify(columns).is_ok())
             {
                 let found = columns.len();
-                let cause =
-                    format!("the board has size {found}, but line {stated_line} says {size}; give --size");
-                return Err(at_line(entry.line, cause));
+                let cause = format!("the board has size {found}, but line {stated_line} says {size}");
+                return Err(Cause::Ambiguous.error(at_line(entry.line, cause)));
             }
         }
         Ok(())
@@ -134,12 +133,11 @@ impl Account {
         }
         if !is_ruled_out && Look::of(phrase, &self.boards).is_some() {
             let cause = format!(
-                "{} may be part of a solution, but the others are {}; if each is printed twice, choose one with \
-                 --format compact, board or fen",
+                "{} may be part of a solution, but the others are {}",
                 excerpt(phrase.text.trim()),
                 self.form
             );
-            return Err(at_line(phrase.line, cause));
+            return Err(Cause::TwoForms.error(at_line(phrase.line, cause)));
         }
         if !phrase.leads_on && phrase.line != self.taken_line && !is_rule(&phrase.text) {
             let before = self.boards.ready.len();

@@ -82,6 +82,10 @@ impl Shape for Pairs {
         let is_alike = signature(phrase) == self.signature;
         // A number on its own is a size or a total only between whole solutions.
         let is_inside = (1..boards.size).contains(&self.pairs.len());
+        let next_row =
+            self.rows.iter().max().map(|&row| u64::from(row) + 1).filter(|&row| row != boards.count + 1);
+        let first = phrase.tokens.first().and_then(|token| token.number()).map(u64::from);
+        let has_next_row = first.is_some() && first == next_row && phrase.fields(0).count() == 2;
         let has_value = phrase.fields(0).any(|token| token.kind != Kind::Word);
         let is_named = phrase.bracketed
             && !phrase.functor.is_empty()
@@ -90,7 +94,10 @@ impl Shape for Pairs {
             Some(mut pairs) if is_alike && pairs.len() == 1 => Ok(pairs.remove(0)),
             _ if is_named
                 || (holds(0) && phrase.functor.is_empty() && has_value)
-                || (is_inside && has_value && !phrase.leads_on && phrase.fields(0).count() <= 3) =>
+                || ((is_inside || has_next_row)
+                    && has_value
+                    && !phrase.leads_on
+                    && phrase.fields(0).count() <= 3) =>
             {
                 Err(format!("{} does not read as a row and a column", excerpt(phrase.text.trim())))
             }

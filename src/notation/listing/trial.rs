@@ -11,7 +11,7 @@ use super::shape::{Boards, Entry, Habit, Shape};
 use super::values::{Digits, Lists, Stream};
 use super::{FEN, GRIDS, LISTS, PAIRS};
 use crate::board::verify;
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::notation::phrase::Phrase;
 use crate::notation::row::is_rule;
 use crate::notation::{Format, at_line, excerpt};
@@ -84,10 +84,9 @@ impl Trial<'_> {
         if let Some(rival) = read.iter().find(|account| verdict(account) != verdict(&read[0])) {
             let [one, other] =
                 [&read[0], rival].map(|account| format!("{} of size {}", account.form, account.boards.size));
-            let cause = format!(
-                "this reads as {one} and as {other}, with different verdicts; give --size or --format"
-            );
-            return Err(at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause));
+            let cause = format!("this reads as {one} and as {other}, with different verdicts");
+            return Err(Cause::Ambiguous
+                .error(at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause)));
         }
         // A stray 0 or 1 is too little to call the rest of a text faulty.
         let first_fault =
@@ -111,11 +110,10 @@ impl Trial<'_> {
             return Ok(None);
         };
         let cause = format!(
-            "{} may be part of a solution, but no whole board can be read; give --size or --format, or list the \
-             columns, as in 1 3 0 2",
+            "{} may be part of a solution, but no whole board can be read, such as the list 1 3 0 2",
             excerpt(phrase.text.trim())
         );
-        Err(at_line(phrase.line, cause))
+        Err(Cause::Ambiguous.error(at_line(phrase.line, cause)))
     }
 
     pub(crate) fn hold(&self, mut account: Account) -> Result<Account, Error> {

@@ -181,7 +181,7 @@ fn a_damaged_solution_is_never_passed_over() {
         ("| |Q| | |\n| | | | |\n| | | | |\n| | | | |\n", "row 2 has no queen"),
         (".Q. \n . Q\nQ . \n .Q.\n", "line 1"),
         ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15 -16 0\n", "line 2"),
-        ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "--format"),
+        ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "one format must be chosen"),
     ];
     let missed = |(text, cause): (&str, &str)| {
         let outcome = format!("{:?}", read(text.as_bytes()));

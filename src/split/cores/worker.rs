@@ -4,7 +4,6 @@ use std::array::from_fn;
 use std::hash::{BuildHasher, RandomState};
 
 use bytemuck::Zeroable;
-use fastrand::Rng;
 
 use super::filler::Filler;
 use super::layout::Layout;
@@ -18,6 +17,7 @@ use crate::numbering::Bundles;
 use crate::numbering::lines::LineSet;
 use crate::numbering::sides::{ByColour, Colour, Parity};
 use crate::numbering::v2::{MEMBERS, Plan, Slice, queens};
+use crate::random::Random;
 use crate::simd::{Backend, Entries, Slots, with_simd};
 use crate::split::worker::{Purpose, Stopped, Worker};
 
@@ -42,7 +42,7 @@ pub(super) struct VectorWorker<'a, S: Slots> {
     /// In place of the table of an anchor that is not needed.
     zeros: Vec<Entries>,
     /// Chooses the entries to check. A rehearsal takes it away, since blank tables would fail.
-    checker: Option<Rng>,
+    checker: Option<Random>,
 }
 
 impl<S: Slots> Worker for VectorWorker<'_, S> {
@@ -77,7 +77,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
             odd_columns: Vec::new(),
             tables: Default::default(),
             zeros: Vec::new(),
-            checker: Some(Rng::with_seed(RandomState::new().hash_one(0))),
+            checker: Some(Random::new(RandomState::new().hash_one(0))),
         }
     }
 
@@ -181,14 +181,14 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
         let (Some(random), Some(weighted)) = (&mut self.checker, &self.weighted) else { return Ok(()) };
         let used: Vec<_> =
             weighted.bundle.choices().filter(|&choice| weighted.counts(choice, row_step)).collect();
-        let Some(choice) = random.choice(used) else { return Ok(()) };
+        let Some(&choice) = used.get(random.below(used.len().max(1))) else { return Ok(()) };
         let slice = weighted.bundle.slice;
         let spot = Spot {
-            colour: Colour::BOTH[random.usize(..2)],
+            colour: Colour::BOTH[random.below(2)],
             choice,
             row_step,
-            column_step: random.usize(slice.column_steps.clone()),
-            set: random.usize(..slice.ties.end),
+            column_step: random.between(slice.column_steps.start, slice.column_steps.end),
+            set: random.below(slice.ties.end),
         };
         self.compare(unit, spot).map(drop)
     }
