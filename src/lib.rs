@@ -75,6 +75,10 @@ pub use square::Square;
 /// assert_eq!(nq_fast::count(8)?, 92);
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the size is past 32, or the count fails as [`Counter::run`] can.
 pub fn count(size: usize) -> Result<u128, Error> {
     Error::check_size(size, Counter::LARGEST_EMPTY, "counting an empty board")?;
     Counter::new(Board::new(size)?).run()
@@ -86,6 +90,10 @@ pub fn count(size: usize) -> Result<u128, Error> {
 /// assert_eq!(nq_fast::solutions(6)?.count(), 4);
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the size is past 64.
 pub fn solutions(size: usize) -> Result<Solutions, Error> {
     Error::check_size(size, board::LARGEST_NARROW, "listing an empty board")?;
     Ok(Board::new(size)?.solutions())

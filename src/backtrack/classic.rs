@@ -36,6 +36,10 @@ impl Board {
     /// assert_eq!(placed, 2056);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the board is more than 64 wide.
     pub fn trace(&self, mut watch: impl FnMut(Step, &[u32]) -> ControlFlow<()>) -> Result<(), Error> {
         Error::check_size(self.size(), LARGEST_NARROW, "a trace")?;
         let _ = queen(&mut vec![0; self.size()], 0, &self.open_rows(), &mut watch);

@@ -52,6 +52,10 @@ fn shared_line(a: Square, b: Square) -> &'static str {
 /// assert_eq!(verify(&[1, 3, 0, 2]), Ok(()));
 /// assert_eq!(verify(&[1, 3, 0, 1]), Err(Fault::Clash(Square::new(0, 1), Square::new(3, 1))));
 /// ```
+///
+/// # Errors
+///
+/// The first [`Fault`], if they are no solution.
 pub fn verify(columns: &[u32]) -> Result<(), Fault> {
     if is_small_solution(columns) { Ok(()) } else { find_fault(columns) }
 }

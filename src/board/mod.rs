@@ -49,11 +49,15 @@ impl Board {
     /// The largest size. Later versions may raise it.
     pub const LARGEST: usize = 10_000;
 
-    /// An empty board. Sizes past 10,000 are refused.
+    /// An empty board.
     ///
     /// ```
     /// assert!(nq_fast::Board::new(10_000).is_ok() && nq_fast::Board::new(10_001).is_err());
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the size is past 10,000.
     pub fn new(size: usize) -> Result<Self, Error> {
         Error::check_size(size, Self::LARGEST, "a board to search")?;
         let (given, blocked, diagonals) = Default::default();
@@ -78,6 +82,10 @@ impl Board {
     /// assert_eq!(board.solutions().count(), 4);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the square is off the board.
     pub fn place(&mut self, square: Square) -> Result<(), Error> {
         self.given.insert(self.within(square)?);
         Ok(())
@@ -91,6 +99,10 @@ impl Board {
     /// assert_eq!(board.solutions().count(), 88);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the square is off the board.
     pub fn block(&mut self, square: Square) -> Result<(), Error> {
         self.blocked.insert(self.within(square)?);
         Ok(())
@@ -138,6 +150,10 @@ impl Board {
     /// assert_eq!(board.verify(&[1, 3, 0, 2]), Err(Fault::Blocked(Square::new(0, 1))));
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first [`Fault`], if they are no solution of this board.
     pub fn verify(&self, columns: &[u32]) -> Result<(), Fault> {
         if columns.len() != self.size() {
             return Err(Fault::WrongSize { expected: self.size(), found: columns.len() });

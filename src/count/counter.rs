@@ -218,6 +218,10 @@ impl Counter {
     /// assert_eq!(Counter::new(Board::new(14)?).run()?, 365_596);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`report`](Self::report), and if this is one shard of several, which has no total.
     pub fn run(&self) -> Result<u128, Error> {
         let partial =
             || Error::Unsupported("one shard of several has no count of its own: use `report`".into());
@@ -236,6 +240,11 @@ impl Counter {
     /// assert_eq!((report.count, report.algorithm), (Some(365_596), Algorithm::Split));
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If [`check`](Self::check) fails, the memory is too little, the checkpoint cannot be read or written, the
+    /// monitor cancels the count, or the result fails its own checks.
     pub fn report(&self) -> Result<Report, Error> {
         let start = Stopwatch::start();
         self.check()?;
@@ -280,6 +289,10 @@ impl Counter {
     /// assert!(estimate.core_seconds > 0.0);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If [`check`](Self::check) fails, the memory is too little, or the monitor cancels it.
     pub fn estimate(&self, budget: Option<Duration>) -> Result<Estimate, Error> {
         self.check_for_estimate()?;
         if let Some(turn) = self.turn {
@@ -294,6 +307,10 @@ impl Counter {
     }
 
     /// Finds what is wrong with the options, without doing any work.
+    ///
+    /// # Errors
+    ///
+    /// If the board is too large for the algorithm, the options do not go together, or this CPU lacks the kernel.
     pub fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
         if let Some(turn) = self.turn {

@@ -20,7 +20,11 @@ impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
     pub(super) const MOST: u32 = 100_000;
 
-    /// Part `index` of `count`, from 1. There may be up to 100,000.
+    /// Part `index` of `count`, from 1.
+    ///
+    /// # Errors
+    ///
+    /// If the index is 0 or past the count, or the count is past 100,000.
     pub fn new(index: u32, count: u32) -> Result<Self, Error> {
         if (1..=count).contains(&index) && count <= Self::MOST {
             return Ok(Self { index, count });

@@ -86,6 +86,11 @@ impl Lister {
     /// assert_eq!(in_corner, 64);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an empty board is more than 64 wide, the options do not go with the board, this CPU lacks the kernel,
+    /// or the monitor cancels it.
     pub fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> Result<(), Error> {
         self.check()?;
         let (mut left, mut scratch) = (self.most(), Vec::new());
@@ -132,6 +137,11 @@ impl Lister {
     /// Writes the solutions, formatting them on all threads, and flushes `out` as they come.
     ///
     /// [`Format::Svg`] draws one sheet of up to 1,000 boards, or 100,000 with a [limit](Self::limit).
+    ///
+    /// # Errors
+    ///
+    /// As for [`for_each`](Self::for_each) and [`Style::check_size`], and if `out` fails or a sheet would be too
+    /// large.
     pub fn write(&self, style: Style, out: &mut (impl Write + Send)) -> Result<(), Error> {
         self.check().and(style.check_size(self.board.size()))?;
         match self.algorithm {

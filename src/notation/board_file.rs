@@ -35,6 +35,10 @@ pub struct BoardFile {
 impl BoardFile {
     /// Reads up to 1 MiB of UTF-8 or UTF-16. Of a list of excluded diagonals it takes the first
     /// `diagonals`, or all.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the text is too long or is not understood. The message names the line.
     pub fn read(source: impl Read, diagonals: Option<usize>) -> Result<Self, Error> {
         let text = read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?;
         Self::parse(&text, diagonals)

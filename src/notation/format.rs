@@ -101,6 +101,10 @@ impl Style {
     }
 
     /// Refuses a size that is too large to draw, if the format draws the board.
+    ///
+    /// # Errors
+    ///
+    /// For such a size, and for a base other than 0 or 1.
     pub fn check_size(self, size: usize) -> Result<(), Error> {
         Error::check_base(self.base)?;
         if self.format.draws_board() && size > LARGEST_DRAWING {
@@ -112,11 +116,19 @@ impl Style {
     }
 
     /// Writes one solution from its columns. A list of columns takes constant memory.
+    ///
+    /// # Errors
+    ///
+    /// As for [`check_size`](Self::check_size), and if `out` fails.
     pub fn write(self, columns: impl IntoIterator<Item = u32>, out: &mut impl Write) -> Result<(), Error> {
         self.write_one(columns, None, out)
     }
 
     /// Writes a solution of `board`. A picture then shows its given queens and blocked squares.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write).
     pub fn write_on(self, board: &Board, solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
         self.write_one(solution.columns().iter().copied(), Some(board), out)
     }

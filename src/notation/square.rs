@@ -92,6 +92,10 @@ impl Board {
     /// assert_eq!(nq_fast::Board::new(8)?.square("b8")?, nq_fast::Square::new(0, 1));
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name is in neither notation, or the square is off the board.
     pub fn square(&self, name: &str) -> Result<Square, Error> {
         name.parse::<SquareName>()?.on(self.size())
     }

@@ -5,13 +5,17 @@ use crate::error::Error;
 
 /// The columns of one solution of the empty board, row by row, in constant memory.
 ///
-/// `None` for sizes 2 and 3, which have no solution. Sizes past 1,000,000,000 are refused.
+/// `None` for sizes 2 and 3, which have no solution.
 ///
 /// ```
 /// let columns: Vec<u32> = nq_fast::construct(100_000)?.unwrap().collect();
 /// assert_eq!(nq_fast::verify(&columns), Ok(()));
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the size is past 1,000,000,000.
 pub fn construct(
     size: usize,
 ) -> Result<Option<impl ExactSizeIterator<Item = u32> + Clone + Send + use<>>, Error> {

@@ -20,18 +20,25 @@ const EXCHANGE_TRIES: usize = 64;
 /// A solution of the empty board with no visible pattern. Solutions are not all equally likely.
 ///
 /// A seed gives the same solution on every machine and in every version. `None` for sizes 2 and 3.
-/// Sizes past 100,000,000 are refused.
 ///
 /// ```
 /// let solution = nq_fast::random_solution(1000, 42)?.unwrap();
 /// assert_eq!(nq_fast::verify(solution.columns()), Ok(()));
 /// # Ok::<(), nq_fast::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If the size is past 100,000,000.
 pub fn random_solution(size: usize, seed: u64) -> Result<Option<Solution>, Error> {
     random_solution_with(size, seed, &Monitor::new())
 }
 
 /// [`random_solution`] that reports to `monitor`, and can be cancelled by it.
+///
+/// # Errors
+///
+/// If the size is past 100,000,000, or the monitor cancels it.
 pub fn random_solution_with(size: usize, seed: u64, monitor: &Monitor) -> Result<Option<Solution>, Error> {
     Error::check_size(size, LARGEST, "a random solution")?;
     if matches!(size, 2 | 3) {

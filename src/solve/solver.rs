@@ -46,6 +46,10 @@ impl Solver {
     }
 
     /// A solution, or `None` once it is proved that there is none.
+    ///
+    /// # Errors
+    ///
+    /// If this CPU lacks the kernel, or the monitor cancels it.
     pub fn run(&self) -> Result<Option<Solution>, Error> {
         let backend = self.kernel.backend()?;
         self.monitor.set(0.0);
@@ -69,6 +73,10 @@ impl Board {
     /// assert_eq!(board.solve().unwrap().columns()[10], 20);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the solution that it finds fails its check, which would be a bug.
     pub fn solve(&self) -> Option<Solution> {
         self.solve_with(&Monitor::new()).expect("nothing else can cancel it")
     }
@@ -80,6 +88,10 @@ impl Board {
     /// assert_eq!(nq_fast::Board::new(3)?.solve_with(&monitor)?, None);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the monitor cancels it.
     pub fn solve_with(&self, monitor: &Monitor) -> Result<Option<Solution>, Error> {
         Solver::new(self.clone()).monitor(monitor).run()
     }

@@ -22,12 +22,6 @@ pub(in crate::split) fn ladder(cache: u64) -> impl Iterator<Item = (Tuning, f64)
     [(2, 1 << 15, 1.0), (1, 1 << 12, 0.8)].into_iter().map(tuning)
 }
 
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-static KNOBS: std::sync::LazyLock<[f64; 3]> =
-    std::sync::LazyLock::new(|| [knob("K0", 0.75), knob("K1", 40.0), knob("K2", 8.0)]);
-
 impl Tuning {
     /// How many of an anchor's lanes to grow at a time.
     ///
@@ -36,16 +30,17 @@ impl Tuning {
     /// `block` lanes.
     pub(super) fn portion(self, cells: usize, density: f64, block: usize) -> usize {
         // The lattice and the tiers pass through the cache too.
-        let room = KNOBS[0] * self.cache as f64;
+        let room = 0.75 * self.cache as f64;
         // Emptier cells cost more in padding and in branches than the misses that they save.
-        let least_in_cell = KNOBS[1].max(1.5 * block as f64);
+        let least_in_cell = f64::max(40.0, 1.5 * block as f64);
         let in_cell = (room / (cells * size_of::<u64>()) as f64).max(least_in_cell);
         ((in_cell / density) as usize).clamp(block, self.lanes)
     }
 
     /// The last level is never stored whole, but used this many lanes at a time.
     pub(super) fn batch(self) -> usize {
-        (self.cache as usize / (KNOBS[2] as usize * size_of::<u64>())).clamp(1024, 4096)
+        let room = self.cache as usize / 8;
+        (room / size_of::<u64>()).clamp(1024, 4096)
     }
 
     /// For one thread.
