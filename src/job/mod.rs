@@ -5,6 +5,8 @@ mod checkpoint;
 mod estimate;
 mod findings;
 mod ledger;
+#[cfg(test)]
+mod replay;
 mod resume;
 mod run;
 mod schedule;

@@ -1,5 +1,4 @@
 use std::sync::Mutex;
-use std::time::Instant;
 
 use super::Job;
 use super::checkpoint::Checkpoint;
@@ -89,35 +88,4 @@ fn a_finished_file_for_28_is_under_ten_megabytes() {
         assert!(text.len() < 10_000_000);
         assert!(Checkpoint::parse(&text) == Ok(checkpoint));
     }
-}
-
-/// Times each task of N = 24 on one thread, cold, and replays them on 192 simulated workers.
-#[test]
-#[ignore = "a measurement that takes minutes; docs/performance.md has its command"]
-fn replay_on_192_workers() {
-    const WORKERS: usize = 192;
-    let clock = Instant::now();
-    let problem = Problem::empty(24, false);
-    let job = Job::new(problem.clone(), split::fastest_version(&problem));
-    let tasks = job.tasks(&Ledger::default().pending(&job.pieces_of(Shard::WHOLE)), WORKERS);
-    let (set_up, fit) =
-        (clock.elapsed().as_secs_f64(), split::fit(&job.numbering, 1, Default::default()).unwrap());
-
-    let backend = Backend::under_test()[0];
-    let mut workers: Vec<_> =
-        (0..WORKERS).map(|_| (set_up, split::worker(&job.numbering, backend, fit))).collect();
-    let (mut sixths, mut work) = (0, set_up);
-    for task in tasks {
-        let (free_at, worker) = workers.iter_mut().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        let clock = Instant::now();
-        sixths += task.map(|unit| worker.subtotal(unit, &|| false).unwrap()).sum::<u128>();
-        *free_at += clock.elapsed().as_secs_f64();
-        work += clock.elapsed().as_secs_f64();
-    }
-    assert_eq!(job.numbering.total(sixths), Ok(227_514_171_973_736));
-    let wall = workers.iter().map(|worker| worker.0).fold(0.0, f64::max);
-    let efficiency = 100.0 * work / (wall * WORKERS as f64);
-    println!(
-        "set-up {set_up:.4} s, work {work:.1} s, simulated wall time {wall:.3} s, efficiency {efficiency:.1}%"
-    );
 }

@@ -1,7 +1,11 @@
-use nq_fast::{Board, Counter, Square};
+use std::fs;
+use std::path::Path;
+
+use nq_fast::{Board, Counter, Sampler, Square};
+use tempfile::tempdir;
 
 use crate::common::{TOTALS, UNIQUE, kernels};
-use crate::run;
+use crate::{run, run_in};
 
 #[test]
 fn each_breakdown_has_its_lines() {
@@ -104,4 +108,104 @@ fn a_trace_finds_the_listing() {
     assert!(
         run("trace 8 --limit 1").ok().ends_with("876 squares tried, 113 queens placed, 1 solution found\n")
     );
+}
+
+fn contents(folder: &Path) -> std::collections::BTreeMap<std::path::PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+#[test]
+fn a_saved_breakdown_gives_the_same_numbers_and_can_be_audited() {
+    let requests = [
+        "10 --by column",
+        "9 --by square",
+        "12 --by symmetry",
+        "1 --by symmetry",
+        "3 --by square",
+        "9 --by square --block c4",
+    ];
+    for request in requests {
+        let folder = tempdir().unwrap();
+        let expected = run(&format!("count {request}")).ok();
+        for _ in 0..2 {
+            assert_eq!(run_in(folder.path(), &format!("count {request} --checkpoint parts")).ok(), expected);
+        }
+        assert_eq!(run_in(folder.path(), "status parts --json").json()["finished"], true, "{request}");
+        assert!(run_in(folder.path(), "audit parts").ok().contains("No fault"), "{request}");
+        run_in(folder.path(), "merge parts").fails(2, "do not add up");
+    }
+}
+
+#[test]
+fn a_breakdown_resumes_and_a_wrong_part_is_caught() {
+    let folder = tempdir().unwrap();
+    let count = || run_in(folder.path(), "count 12 --by column --checkpoint .");
+    let expected = count().ok();
+    let part = folder.path().join("by-column.r1c2.nq");
+    fs::remove_file(&part).unwrap();
+    let status = run_in(folder.path(), "status . --json").json();
+    assert!(status["finished"] == false && status["parts"] == 7);
+    assert_eq!(count().ok(), expected);
+    run_in(folder.path(), "merge by-column.r1c1.nq by-column.r1c2.nq").fails(2, "not of the same count");
+
+    fs::write(&part, crate::checkpoint::with_error(&crate::checkpoint::read(&part), 0, 6)).unwrap();
+    count().fails(3, "do not add up");
+    assert_eq!(run_in(folder.path(), "audit . --pieces 1000").code, 3);
+}
+
+#[test]
+fn the_folder_of_another_count_is_left_alone() {
+    let folder = tempdir().unwrap();
+    run_in(folder.path(), "count 8 --by column --checkpoint parts").ok();
+    run_in(folder.path(), "count 8 --shard 1/2 --checkpoint single.nq").ok();
+    let before = contents(&folder.path().join("parts"));
+    for other in ["9 --by column", "8 --by square", "8 --by symmetry", "8 --by column --block a1"] {
+        run_in(folder.path(), &format!("count {other} --checkpoint parts")).fails(2, "cannot use");
+    }
+    assert!(contents(&folder.path().join("parts")) == before);
+    run_in(folder.path(), "count 8 --by column --checkpoint .").fails(2, "single.nq");
+    run_in(folder.path(), "count 8 --by column --checkpoint single.nq").fails(2, "folder");
+}
+
+#[test]
+fn breakdowns_and_symmetric_counts_have_estimates() {
+    for request in ["--by column", "--by square", "--by symmetry", "--by depth", "--symmetric half-turn"] {
+        let estimate = run(&format!("count 13 {request} --estimate --seconds 0.05 --json")).json();
+        assert!(estimate["estimated_core_seconds"].as_f64().unwrap() > 0.0, "{request}");
+    }
+}
+
+#[test]
+fn symmetric_counts_equal_plain_enumeration_and_the_published_ones() {
+    let count = |n: usize, turn: &str| {
+        run(&format!("count {n} --symmetric {turn}")).ok().trim().parse::<usize>().unwrap()
+    };
+    for n in 0..=13 {
+        let solutions: Vec<_> = nq_fast::solutions(n).unwrap().collect();
+        let half = solutions.iter().filter(|&solution| solution.rotated().rotated() == *solution).count();
+        let quarter = solutions.iter().filter(|&solution| solution.rotated() == *solution).count();
+        assert_eq!([count(n, "half-turn"), count(n, "quarter-turn")], [half, quarter], "N = {n}");
+    }
+    // OEIS A032522 and A033148.
+    assert_eq!([count(20, "half-turn"), count(29, "quarter-turn")], [144_620, 43_776]);
+    run("count 8 --symmetric half-turn --queen a1").fails(2, "symmetry");
+}
+
+#[test]
+fn the_exact_shares_lie_within_two_stated_errors_most_of_the_time() {
+    let board = Board::new(14).unwrap();
+    let exact = Counter::new(board.clone()).by_square().unwrap().concat();
+    let seeds = 150;
+    let mut within = 0;
+    for seed in 0..seeds {
+        let estimate = Sampler::new(board.clone()).by_square(true).probes(20_000).seed(seed).run().unwrap();
+        for (share, &count) in estimate.shares.concat().iter().zip(&exact) {
+            let miss = share.value - count as f64 / TOTALS[14] as f64;
+            within += u32::from(miss.abs() <= 2.0 * share.standard_error);
+        }
+    }
+    let coverage = f64::from(within) / (seeds * 14 * 14) as f64;
+    println!("coverage: {coverage}");
+    assert!((0.90..=0.99).contains(&coverage), "{coverage}");
 }

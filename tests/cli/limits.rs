@@ -46,3 +46,23 @@ fn the_limits_of_a_parent_cgroup_hold() {
         }
     }
 }
+
+/// Each of these once ran out of memory.
+#[test]
+fn a_small_address_space_is_an_error_and_not_an_abort() {
+    let requests =
+        ["count 32", "count 30 --estimate", "count 10000 --queen r1c1", "solve 100000000 --random"];
+    for request in requests {
+        shell(".".as_ref(), &format!(r#"ulimit -v 100000; "$0" {request}"#)).fails(2, "memory");
+    }
+}
+
+/// The count never ends. Its memory once grew by a gigabyte in a few seconds.
+#[test]
+fn a_wide_board_keeps_within_its_cap() {
+    let script =
+        r#""$0" count 200 --queen r1c1 --memory 100M & sleep 3; grep VmHWM /proc/$!/status; kill $!"#;
+    let peak = shell(".".as_ref(), script).ok();
+    let kibibytes: u64 = peak.split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!(kibibytes < 100_000, "{peak}");
+}

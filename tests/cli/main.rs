@@ -9,6 +9,7 @@ mod checkpoint;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod export;
 #[cfg(target_os = "linux")]
 mod file_system;
 #[cfg(target_os = "linux")]
@@ -17,6 +18,8 @@ mod list;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod solve;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod usage;
 mod verify;
 

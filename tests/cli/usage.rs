@@ -60,25 +60,99 @@ fn a_kernel_that_the_cpu_lacks_is_an_error() {
     run(&format!("count 8 --kernel {absent}")).fails(2, "lacks");
 }
 
+const COMMANDS: [&str; 12] = [
+    "count",
+    "list",
+    "solve",
+    "verify",
+    "export",
+    "bench",
+    "merge",
+    "status",
+    "audit",
+    "trace",
+    "completions",
+    "man",
+];
+
 #[test]
 fn every_command_has_examples_completions_and_a_manual_section() {
     let (manual, completions) = (run("man").ok(), run("completions zsh").ok());
-    for command in [
-        "count",
-        "list",
-        "solve",
-        "verify",
-        "bench",
-        "merge",
-        "status",
-        "audit",
-        "trace",
-        "completions",
-        "man",
-    ] {
+    for command in COMMANDS {
         assert!(run(&format!("{command} --help")).ok().contains("Examples:"));
         assert!(
             manual.contains(&format!(".SH {}\n", command.to_uppercase())) && completions.contains(command)
         );
     }
+}
+
+/// Each command's examples run in order, in an empty folder.
+#[cfg(target_os = "linux")]
+#[test]
+fn every_example_in_the_help_runs() {
+    let smaller = [
+        ("count 24 --estimate", "count 14 --estimate"),
+        ("count 24", "count 14"),
+        ("count 26", "count 14"),
+        ("count 20", "count 12"),
+        ("count 18", "count 13"),
+        ("--approximate", "--approximate --probes 1000"),
+        ("bench auto", "bench 10"),
+        ("bench 18..20", "bench 8..9"),
+        ("bench 21", "bench 10"),
+        ("nq-fast bench\n", "nq-fast bench 10\n"),
+        ("--animate", "--animate --speed 1000"),
+    ];
+    for command in COMMANDS.into_iter().chain([""]) {
+        let folder = tempfile::tempdir().unwrap();
+        let help = run(&format!("{command} --help")).ok();
+        for example in help.split_once("Examples:\n").unwrap().1.split_inclusive('\n') {
+            let example =
+                smaller.iter().fold(example.to_owned(), |text, (large, small)| text.replace(large, small));
+            let line = match example.contains("--animate") {
+                true => format!("TERM=xterm script -qec 'stty rows 30 cols 80; {example}' /dev/null"),
+                false => example.clone(),
+            };
+            let ended = crate::shell(folder.path(), &format!("PATH=${{0%/*}}:$PATH\n{line}"));
+            // The example of a proof needs a board without a solution.
+            assert_eq!(ended.code, i32::from(example.contains("--proof")), "{example}: {ended:?}");
+        }
+    }
+}
+
+#[test]
+fn squares_may_come_as_a_list() {
+    assert_eq!(run("count 8 --queen b4,d5").ok(), run("count 8 --queen b4 --queen d5").ok());
+    assert_eq!(run("count 8 --block r1c1,r1c8").ok(), "84\n");
+}
+
+#[test]
+fn a_seed_may_be_any_text() {
+    let solution = |seed: &str| run(&format!("solve 40 --random --seed {seed}")).ok();
+    assert_eq!(solution("2026-01-31"), solution("2026-01-31"));
+    assert_ne!(solution("2026-01-31"), solution("2026-02-01"));
+    // The published FNV-1a hash of "a".
+    assert_eq!(solution("a"), solution(&0xaf63_dc4c_8601_ec8c_u64.to_string()));
+}
+
+/// On every machine, and after any update. The checksums are those of commit 7eda7fe's output.
+#[test]
+fn seeds_keep_their_results() {
+    let pinned = [
+        ("solve 12 --random --seed 1", 0x73e8_7d70),
+        ("solve 30 --random --seed 18446744073709551615", 0x6674_2439),
+        ("solve 5000 --random --seed 7", 0xa721_fe44),
+        ("solve 20 --queen r3c4 --random --seed 5", 0x354c_5dbf),
+        ("solve 200 --queen r3c4 --random --seed 5", 0xbf78_f43d),
+        ("count 20 --approximate --probes 20000 --seed 3", 0x034f_996e),
+        ("count 70 --approximate --probes 5000 --seed 3", 0xe33d_2d86),
+        ("count 12 --block a1 --approximate --probes 5000 --seed 3", 0xb62a_a695),
+    ];
+    for (arguments, checksum) in pinned {
+        assert_eq!(crc32fast::hash(run(arguments).ok().as_bytes()), checksum, "{arguments}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    crate::run_in(folder.path(), "count 16 --checkpoint file").ok();
+    let audit = crate::run_in(folder.path(), "audit file --pieces 3 --seed 9 --json").json();
+    assert_eq!([0, 1, 2].map(|index| audit["pieces"][index]["piece"].as_u64().unwrap()), [35, 38, 42]);
 }

@@ -1,0 +1,98 @@
+//! The library's conveniences: causes of errors, changing a board, and what a solution can do.
+
+use nq_fast::{Board, Cause, Counter, Format, Monitor, Shard, ShardSet, Solution, Square, Style};
+use tempfile::tempdir;
+
+fn board(n: usize) -> Board {
+    Board::new(n).unwrap()
+}
+
+#[test]
+fn errors_have_causes_and_name_no_flag() {
+    let folder = tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let count = |n, name: &str| Counter::new(board(n)).checkpoint(path(name));
+    count(8, "good").run().unwrap();
+    let good = std::fs::read_to_string(path("good")).unwrap();
+    std::fs::write(path("cut"), &good[..good.len() / 2]).unwrap();
+    std::fs::write(path("newer"), good.replace("checkpoint 1", "checkpoint 99")).unwrap();
+    // A name cannot pass for a cause.
+    std::fs::write(path("only one process may write it"), "notes").unwrap();
+    count(8, "half").shard(Shard::new(1, 2).unwrap()).report().unwrap();
+
+    let errors = [
+        (nq_fast::count(33).unwrap_err(), Cause::TooLarge),
+        (board(4).place(Square::new(4, 0)).unwrap_err(), Cause::OffBoard),
+        (board(4).square("nowhere").unwrap_err(), Cause::Syntax),
+        (Style::new(Format::Grid).check_size(2000).unwrap_err(), Cause::TooLargeToDraw),
+        (Counter::new(board(28)).memory_limit(1 << 20).run().unwrap_err(), Cause::NotEnoughMemory),
+        (count(9, "good").run().unwrap_err(), Cause::OtherCount),
+        (count(8, "good").format_version(2).run().unwrap_err(), Cause::OtherFormatVersion),
+        (count(8, "cut").run().unwrap_err(), Cause::Damaged),
+        (count(8, "newer").run().unwrap_err(), Cause::NewerFormat),
+        (count(8, "only one process may write it").run().unwrap_err(), Cause::NotACheckpoint),
+        (ShardSet::open([path("half")]).unwrap().total().unwrap_err(), Cause::Unfinished),
+    ];
+    for (error, cause) in errors {
+        assert_eq!(error.cause(), cause, "{error}");
+        assert!(!error.to_string().contains("--"), "{error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_save_leaves_the_monitor_to_its_owner() {
+    let folder = tempdir().unwrap();
+    let inner = folder.path().join("inner");
+    std::fs::create_dir(&inner).unwrap();
+    let monitor = Monitor::new();
+    let counter = Counter::new(board(24))
+        .checkpoint(inner.join("file"))
+        .save_every(std::time::Duration::from_millis(10))
+        .monitor(&monitor);
+    std::thread::scope(|scope| {
+        let count = scope.spawn(|| counter.run());
+        while !inner.join("file").exists() {
+            std::thread::yield_now();
+        }
+        std::fs::rename(&inner, folder.path().join("moved")).unwrap();
+        assert_eq!(count.join().unwrap().unwrap_err().cause(), Cause::Io);
+    });
+    assert!(!monitor.is_cancelled());
+    assert_eq!(Counter::new(board(8)).monitor(&monitor).run(), Ok(92));
+}
+
+#[test]
+fn a_queen_or_a_block_can_be_taken_away() {
+    let mut board = board(8);
+    let [corner, other] = [Square::new(0, 0), Square::new(1, 4)];
+    board.place(corner).unwrap();
+    board.block(other).unwrap();
+    assert_eq!(board.solutions().count(), 3);
+    assert!(!board.unblock(corner) && !board.remove_queen(other) && !board.unblock(Square::new(99, 99)));
+    assert!(board.unblock(other));
+    assert_eq!(board.solutions().count(), 4);
+    assert!(board.remove_queen(corner) && board.is_empty());
+    assert_eq!(board.solutions().count(), 92);
+}
+
+#[test]
+fn a_solution_has_squares_and_images() {
+    assert!(Solution::try_from(vec![0_u32, 1, 2, 3]).is_err());
+    let solution = Solution::try_from(vec![0_u32, 2, 4, 1, 3]).unwrap();
+    assert_eq!(solution[2], 4);
+    assert_eq!(solution.squares().nth(3), Some(Square::new(3, 1)));
+    assert_eq!(solution.mirrored().columns(), [4, 2, 0, 3, 1]);
+    assert_eq!(solution.rotated().columns(), [4, 1, 3, 0, 2]);
+    let mut images = solution.images();
+    images.sort();
+    assert!(images.windows(2).all(|pair| pair[0] != pair[1]));
+    assert_eq!(images[0], solution.canonical());
+}
+
+#[test]
+fn a_base_past_one_is_an_error() {
+    let mut out = Vec::new();
+    assert!(Style::new(Format::Compact).base(2).write([1, 3, 0, 2], &mut out).is_err());
+    assert!(out.is_empty());
+}
