@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo fmt --check
-rustfmt --check --edition 2024 tests/fuzz/fuzz_targets/*.rs
+rustfmt --check --edition 2024 tests/fuzz/fuzz_targets/*.rs tests/platforms/*.rs
 cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --no-default-features -- -D warnings
 cargo clippy --locked -- --cfg fuzzing -D warnings

@@ -102,9 +102,12 @@ impl Shape for Model {
         if phrase.line != self.line.0 {
             self.line = (phrase.line, begins_with(phrase, "c"));
         }
-        let Some(literals) = literals(phrase).filter(|literals| !self.line.1 && !literals.is_empty()) else {
-            return self.line.1;
-        };
+        if self.line.1 {
+            // Brackets in comments may join several lines into one phrase.
+            self.line.0 += phrase.text.matches('\n').count() as u64;
+            return phrase.text.split('\n').skip(1).all(|line| line.starts_with(['c', 'C']));
+        }
+        let Some(literals) = literals(phrase).filter(|literals| !literals.is_empty()) else { return false };
         self.start.get_or_insert(phrase.line);
         self.awaits_zero = !phrase.text.contains(['x', 'X']);
         for (variable, value) in literals {

@@ -214,7 +214,7 @@ fn a_file_that_is_not_right_is_refused_and_left_alone() {
         (signed(&good.replace("shard 1/1", "shard 1/9")), "16 --shard 1/9", "not in one piece"),
         (good.clone(), "15", "N = 16, not N = 15"),
         (good.clone(), "16 --shard 1/2", "shard 1/1, not 1/2"),
-        (good.clone(), "16 --unique", "without --unique"),
+        (good.clone(), "16 --unique", "not only unique"),
         (good.clone(), "16 --block a1", "blocked squares"),
     ];
     for (text, arguments, cause) in cases {

@@ -226,6 +226,8 @@ fn a_wrong_model_is_a_fault() {
     let model =
         |first| format!("s SATISFIABLE\nv {first} -3 -4 -5 -6 -7 8\nv 9 -10 -11 -12 -13 -14 15 -16 17 0\n");
     assert!(pipe(&model("-1 2"), "verify --size 4").ok().contains("1 valid"));
+    let comments = "c { 0.00  4  5 0 0\nc } 0.00  4  5 0 0\nc [ 1 3 0 2\n";
+    assert!(pipe(&(comments.to_owned() + &model("-1 2")), "verify").ok().contains("1 valid"));
     for wrong in ["1 -2", "1 2", "-1 -2"] {
         assert_eq!(pipe(&model(wrong), "verify --size 4").code, 1, "{wrong}");
     }
