@@ -45,7 +45,7 @@ check() (
     # A count is killed part-way, and Linux finishes it.
     rm -f begun.nq
     "$@" count 19 --kernel portable --threads 1 --checkpoint begun.nq --checkpoint-interval 0.05 > /dev/null &
-    until grep -qs '^done' begun.nq; do
+    until grep -qs '^done .* [1-9][0-9]*$' begun.nq; do
         kill -0 $!
         sleep 0.05
     done
@@ -88,7 +88,8 @@ wasm() {
 
 lint() {
     for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
-        cargo clippy --quiet --locked --lib --bins --tests --target "$target" -- -D warnings
+        # A dependency of the benchmarks has some C, which need not be compiled for this.
+        TARGET_CC=true TARGET_AR=true cargo clippy --quiet --locked --all-targets --target "$target" -- -D warnings
         echo "$target: clippy passes"
     done
 }

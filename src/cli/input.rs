@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use nq_fast::{Board, BoardFile};
 
-use super::args::{Constraints, in_range};
+use super::args::Constraints;
 use super::failure::Failure;
 use super::output::note;
+use super::values::in_range;
 
 /// The largest empty board that can be listed.
 const LARGEST_LISTED: usize = 64;

@@ -25,6 +25,7 @@ mod solve;
 mod supervise;
 mod terminal;
 mod trace;
+mod values;
 mod verify;
 
 use std::io::Write;

@@ -26,6 +26,8 @@ mod slots;
 #[cfg(test)]
 mod tests;
 mod vector;
+#[cfg(test)]
+mod wide;
 
 #[cfg(target_arch = "x86_64")]
 use {avx2::Avx2, avx512::Avx512};
@@ -35,3 +37,5 @@ pub use kernel::Kernel;
 pub(crate) use kernel::{Backend, with_simd};
 pub(crate) use slots::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 pub(crate) use vector::{Group, NOTHING, Simd, vectorised};
+#[cfg(test)]
+pub(crate) use wide::Wide;

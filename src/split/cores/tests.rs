@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::numbering::lines::{lines, sets_of};
 use crate::numbering::v2::Plan;
 use crate::numbering::{Bundles, Numbering, Problem, Version};
-use crate::simd::{Backend, with_simd};
+use crate::simd::{Backend, Wide, with_simd};
 use crate::split::plain::Plain;
 use crate::split::tests::subtotals;
 use crate::split::worker::Worker;
@@ -29,8 +29,10 @@ fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>)
     let units = chosen(&plan);
     let expected = subtotals(&mut Plain(&numbering), units.clone());
     assert!(expected.iter().any(|&sixths| sixths > 0), "N = {n}");
-    for backend in Backend::under_test() {
-        for &tuning in tunings {
+    for &tuning in tunings {
+        let mut model = VectorWorker::new(Wide, &plan, tuning);
+        assert_eq!(subtotals(&mut model, units.clone()), expected, "N = {n}, {tuning:?} on the wide model");
+        for backend in Backend::under_test() {
             let mut worker = worker(&plan, backend, tuning);
             assert_eq!(
                 subtotals(&mut *worker, units.clone()),
