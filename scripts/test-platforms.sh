@@ -87,9 +87,14 @@ wasm() {
 }
 
 lint() {
+    cat > "$work/archive" << 'END'
+#!/usr/bin/env bash
+for word; do [[ $word != *.a ]] || touch "${word#-out:}"; done
+END
+    chmod +x "$work/archive"
     for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
-        # A dependency of the benchmarks has some C, which need not be compiled for this.
-        TARGET_CC=true TARGET_AR=true cargo clippy --quiet --locked --all-targets --target "$target" -- -D warnings
+        # A dependency of the benchmarks has some C. Nothing is linked, so an empty archive will do.
+        TARGET_CC=true TARGET_AR=$work/archive cargo clippy --quiet --locked --all-targets --target "$target" -- -D warnings
         echo "$target: clippy passes"
     done
 }

@@ -28,6 +28,8 @@ pub(crate) struct Lists {
     has_spacer: bool,
     /// If each list starts with its own number, that of the next.
     next_number: Option<u32>,
+    /// The sizes of the lists that no remark follows. One of another size with a remark may have a word in it.
+    plain_sizes: Vec<usize>,
 }
 
 impl Lists {
@@ -37,12 +39,17 @@ impl Lists {
         };
         let lists = sample.iter().filter(|phrase| !phrase.names_columns()).filter_map(list);
         let lists: Vec<_> = lists.filter(|(list, _)| list.len() > 3).take(2).collect();
-        let [(a, has_gap), (b, has_another_gap)] = &lists[..] else { return Self::default() };
-        let is_numbered = a[0] <= 1 && b[0] == a[0] + 1 && is_permutation(&a[1..]) && is_permutation(&b[1..]);
-        Self {
-            has_spacer: *has_gap && *has_another_gap,
-            next_number: Some(a[0]).filter(|_| is_numbered && !is_permutation(b)),
+        let is_plain = |phrase: &&Phrase| run(phrase).is_some_and(|run| phrase.fields(run.end).count() == 0);
+        let plain = sample.iter().filter(is_plain).filter_map(list).map(|(list, _)| list);
+        let plain_sizes = plain.filter(|list| list.len() > 3 && is_permutation(list)).map(|list| list.len());
+        let mut shape = Self { plain_sizes: plain_sizes.collect(), ..Self::default() };
+        if let [(a, has_gap), (b, has_another_gap)] = &lists[..] {
+            let is_numbered =
+                a[0] <= 1 && b[0] == a[0] + 1 && is_permutation(&a[1..]) && is_permutation(&b[1..]);
+            shape.has_spacer = *has_gap && *has_another_gap;
+            shape.next_number = Some(a[0]).filter(|_| is_numbered && !is_permutation(b));
         }
+        shape
     }
 
     /// Whether a run of values is a solution, and not some other list.
@@ -57,6 +64,9 @@ impl Lists {
                 && boards
                     .wanted_size
                     .map_or(is_bare || boards.is_numbered(phrase, run.start), |size| size == 1);
+        }
+        if remarks > 0 && !self.plain_sizes.is_empty() && !self.plain_sizes.contains(&len) {
+            return false;
         }
         let Some(habit) = &boards.habit else { return len > 2 || (len == 2 && is_bare) };
         let is_in_place = label == habit.label && (habit.holds(phrase, 0) || !phrase.bracketed);

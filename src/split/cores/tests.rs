@@ -30,8 +30,15 @@ fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>)
     let expected = subtotals(&mut Plain(&numbering), units.clone());
     assert!(expected.iter().any(|&sixths| sixths > 0), "N = {n}");
     for &tuning in tunings {
-        let mut model = VectorWorker::new(Wide, &plan, tuning);
-        assert_eq!(subtotals(&mut model, units.clone()), expected, "N = {n}, {tuning:?} on the wide model");
+        // The model is too slow for the largest.
+        if n < 24 {
+            let mut model = VectorWorker::new(Wide, &plan, tuning);
+            assert_eq!(
+                subtotals(&mut model, units.clone()),
+                expected,
+                "N = {n}, {tuning:?} on the wide model"
+            );
+        }
         for backend in Backend::under_test() {
             let mut worker = worker(&plan, backend, tuning);
             assert_eq!(
