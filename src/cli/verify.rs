@@ -106,7 +106,9 @@ pub(super) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
 fn describe(reading: &Reading, boards: u64) {
     let base = reading.base.map_or(String::new(), |base| format!(", counted from {base}"));
     let skipped = plural(reading.skipped_lines, "line");
-    note(format!("read as {} of size {}{base}; skipped {skipped}", reading.form, reading.size));
+    // Without a whole board the size is not known.
+    let size = if reading.size == 0 { String::new() } else { format!(" of size {}", reading.size) };
+    note(format!("read as {}{size}{base}; skipped {skipped}", reading.form));
     if let Some(total) = reading.other_total {
         note(format!("warning: the text gives a total of {total}, but holds {}", plural(boards, "board")));
     }

@@ -1,6 +1,3 @@
-use std::io::Write;
-use std::process::Stdio;
-
 use crate::{pipe, run};
 
 #[track_caller]
@@ -100,6 +97,9 @@ fn many_faults_end_with_a_digest() {
 #[cfg(unix)]
 #[test]
 fn what_follows_the_size_on_stdin_is_refused_and_an_open_pipe_is_answered() {
+    use std::io::Write;
+    use std::process::Stdio;
+
     pipe("4\n.Q..\n....\n....\n....\n", "count").fails(2, "--board -");
     assert_eq!(pipe("4\n.Q..\n....\n....\n....\n", "count --board -").ok(), "1\n");
     let mut command = crate::command(".".as_ref(), "count");
