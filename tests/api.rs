@@ -1,6 +1,6 @@
 //! The library's conveniences: causes of errors, changing a board, and what a solution can do.
 
-use nq_fast::{Board, Cause, Counter, Format, Monitor, Shard, ShardSet, Solution, Square, Style};
+use nq_fast::{Board, Cause, Counter, Format, Shard, ShardSet, Solution, Square, Style};
 use tempfile::tempdir;
 
 fn board(n: usize) -> Board {
@@ -45,7 +45,7 @@ fn a_failed_save_leaves_the_monitor_to_its_owner() {
     let folder = tempdir().unwrap();
     let inner = folder.path().join("inner");
     std::fs::create_dir(&inner).unwrap();
-    let monitor = Monitor::new();
+    let monitor = nq_fast::Monitor::new();
     let counter = Counter::new(board(24))
         .checkpoint(inner.join("file"))
         .save_every(std::time::Duration::from_millis(10))

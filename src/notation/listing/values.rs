@@ -81,8 +81,8 @@ impl Lists {
 impl Shape for Lists {
     fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
         if phrase.bracketed && phrase.is_blank() {
-            let is_due =
-                boards.habit.as_ref().map_or(phrase.caption.contains('0'), |habit| habit.holds(phrase, 0));
+            let is_numbered = phrase.depth == 1 && phrase.caption.contains('0');
+            let is_due = boards.habit.as_ref().map_or(is_numbered, |habit| habit.holds(phrase, 0));
             is_due.then(|| boards.push(phrase.line, Err(EMPTY.into())));
             return is_due;
         }

@@ -181,6 +181,7 @@ fn a_damaged_solution_is_never_passed_over() {
         ("| |Q| | |\n| | | | |\n| | | | |\n| | | | |\n", "row 2 has no queen"),
         (".Q. \n . Q\nQ . \n .Q.\n", "line 1"),
         ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15\n", "ends inside"),
+        ("(\n  (define-fun b2 () Int\n    1)\n  (define-fun b1 () Int\n    3)\n)\n", "no whole board"),
         ("4 2 0 5 3 1 foo 6\n0 3 6 2 5 1 4\n", "foo"),
         ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "one format must be chosen"),
     ];
