@@ -106,7 +106,7 @@ def traffic(n: int, shards: int) -> float:
     """The bytes a second that miss a cache of 2 MiB, in one shard."""
 
     def count(shard_file: str) -> str:
-        shard = f"--shard {shards // 2}/{shards} --checkpoint {n}-{shard_file}"
+        shard = f"--shard {1 + (shards * 65 - 1) // 100}/{shards} --checkpoint {n}-{shard_file}"
         return f"count {n} --threads 1 --kernel avx2 --cache 2M {shard}"
 
     run_once(count("timed"))
