@@ -5,8 +5,7 @@ cd "$(dirname "$0")/.."
 
 cargo fmt --check
 rustfmt --check --edition 2024 tests/fuzz/fuzz_targets/*.rs tests/platforms/*.rs
-cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --all-targets -- --cfg fuzzing -D warnings
 cargo clippy --locked --no-default-features -- -D warnings
-cargo clippy --locked -- --cfg fuzzing -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps
 cargo test

@@ -14,6 +14,7 @@ use crate::board::verify;
 use crate::error::{Cause, Error};
 use crate::notation::phrase::Phrase;
 use crate::notation::row::is_rule;
+use crate::notation::token::Token;
 use crate::notation::{Format, at_line, excerpt};
 
 /// How good a sign a board is that the shape is right.
@@ -88,13 +89,19 @@ impl Trial<'_> {
             return Err(Cause::Ambiguous
                 .error(at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause)));
         }
-        // A stray 0 or 1 is too little to call the rest of a text faulty.
-        let first_fault =
-            read.first().and_then(|account| account.boards.ready.iter().find(|entry| entry.columns.is_err()));
-        if let Some(entry) = first_fault.filter(|_| best < Grade::Damaged) {
-            return Err(at_line(entry.line, "no whole board can be read; list the columns, as in 1 3 0 2"));
+        if let Some(line) = read.first().filter(|_| best < Grade::Damaged).and_then(|tiny| self.doubt(tiny)) {
+            return Err(at_line(line, "no whole board can be read; list the columns, as in 1 3 0 2"));
         }
         read.into_iter().map(Ok).chain(declined).next().transpose()
+    }
+
+    /// A stray 0 or 1 is too little to call the rest of a text faulty, or to pass it beside larger values.
+    fn doubt(&self, account: &Account) -> Option<u64> {
+        let is_larger =
+            |token: Token| token.number().is_some_and(|value| value as usize > account.boards.size);
+        let larger = self.sample.iter().find(|phrase| phrase.fields(0).map(is_larger).eq([true]));
+        let fault = account.boards.ready.iter().find(|entry| entry.columns.is_err());
+        fault.map(|entry| entry.line).or(larger.map(|phrase| phrase.line))
     }
 
     /// Whether the account rests on enough boards to hold for text that the trial has not seen.

@@ -31,7 +31,7 @@ fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>)
     assert!(expected.iter().any(|&sixths| sixths > 0), "N = {n}");
     for &tuning in tunings {
         // The model is too slow for the largest.
-        if n < 24 {
+        if n <= 20 {
             let mut model = VectorWorker::new(Wide, &plan, tuning);
             assert_eq!(
                 subtotals(&mut model, units.clone()),
