@@ -31,20 +31,26 @@ fn time(worker: &mut dyn Worker, task: &Span) -> f64 {
     clock.elapsed().as_secs_f64() * (task.end - task.start) as f64 / f64::from(done)
 }
 
-/// The seconds of each task. One that there is no time to run has the pace of some other of its layer.
+/// The seconds of each task. One that there is no time to run has the pace of the timed task of its layer
+/// that is nearest in cost, since small tasks are slower for their cost than large ones.
 fn task_seconds(job: &Job, tasks: &[Span], worker: &mut dyn Worker) -> Vec<f64> {
     let layer = |task: &Span| job.numbering.pieces[job.numbering.piece_of(task.start)].layer;
     let mut seconds = vec![0.0; tasks.len()];
-    let mut paces: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+    // By layer, the cost and the seconds of each task that was timed.
+    let mut timed: BTreeMap<_, Vec<(f64, f64)>> = BTreeMap::new();
     let clock = Instant::now();
-    for (turn, index) in spread(tasks.len()).enumerate() {
+    for index in spread(tasks.len()) {
         let task = &tasks[index];
-        let paces = paces.entry(layer(task)).or_default();
-        if paces.is_empty() || clock.elapsed().as_secs_f64() < SAMPLING_SECONDS {
-            seconds[index] = time(worker, task);
-            paces.push(seconds[index] / job.cost(task));
-        } else {
-            seconds[index] = paces[turn % paces.len()] * job.cost(task);
+        let cost = job.cost(task);
+        let timed = timed.entry(layer(task)).or_default();
+        let distance = |other: &(f64, f64)| (other.0 / cost).ln().abs();
+        let nearest = timed.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).copied();
+        match nearest.filter(|_| clock.elapsed().as_secs_f64() > SAMPLING_SECONDS) {
+            Some((its_cost, its_seconds)) => seconds[index] = its_seconds * cost / its_cost,
+            None => {
+                seconds[index] = time(worker, task);
+                timed.push((cost, seconds[index]));
+            }
         }
     }
     seconds
