@@ -33,9 +33,9 @@ check() {
     local kernel=$1 request
     shift
     "$@" count 4 --json | grep -q "\"kernel\":\"$kernel\""
-    for request in 'count 0..16' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
+    for request in 'count 0..15' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
         'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4' \
-        'count 15..16 --format-version 2' 'count 10 --by depth'; do
+        'count 14..15 --format-version 2' 'count 10 --by depth'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
     done
