@@ -27,47 +27,33 @@
 
 #![warn(missing_docs)]
 
-mod algorithm;
-mod approximate;
-mod backtrack;
-mod bits;
+mod api;
+mod base;
 mod board;
-mod clock;
-mod count;
-mod error;
-mod export;
+mod job;
+mod search;
+mod split;
+mod text;
+
+pub use api::algorithm::Algorithm;
+pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount, Turn};
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub mod fuzzing;
-mod job;
-mod list;
-mod machine;
-mod monitor;
-mod notation;
-mod numbering;
-mod proof;
-mod published;
-mod random;
-mod simd;
-mod solve;
-mod split;
-mod square;
-
-pub use algorithm::Algorithm;
-pub use approximate::{Approximate, Approximation, Sampler, Share};
-pub use backtrack::classic::Step;
+pub use api::fuzzing;
+pub use api::list::{Lister, Solutions};
+pub use base::error::{Cause, Error};
+pub use base::machine::{cache_sizes, cpu_name};
+pub use base::monitor::{Event, Monitor};
+pub use base::simd::Kernel;
+pub use base::square::Square;
 pub use board::{Board, Fault, Solution, SolutionSet, verify};
-pub use count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount, Turn};
-pub use error::{Cause, Error};
-pub use export::Export;
 pub use job::{Audit, Auditor, CheckedPiece, Comparison, Contributor, LayerSum, Shard, ShardFile, ShardSet};
-pub use list::{Lister, Solutions};
-pub use machine::{cache_sizes, cpu_name};
-pub use monitor::{Event, Monitor};
-pub use notation::{BoardFile, Entry, Format, Reader, Reading, Style, write_heat_map, write_share_map};
-pub use simd::Kernel;
-pub use solve::{Solver, construct, random_solution, random_solution_with};
-pub use square::Square;
+pub use search::approximate::{Approximate, Approximation, Sampler, Share};
+pub use search::backtrack::classic::Step;
+pub use search::solve::{Solver, construct, random_solution, random_solution_with};
+pub use text::export::Export;
+pub use text::read::{BoardFile, Entry, Reader, Reading};
+pub use text::write::{Format, Style, write_heat_map, write_share_map};
 
 /// The number of solutions of the empty board of this size, from 0 to 32.
 ///

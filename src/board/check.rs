@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::square::Square;
+use crate::base::square::Square;
 
 /// Why some queens are not a solution.
 ///

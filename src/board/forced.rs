@@ -1,8 +1,8 @@
 //! Forced moves: a row or column with one open square must have its queen there.
 
 use super::remainder::Remainder;
+use crate::base::square::Square;
 use crate::board::Board;
-use crate::square::Square;
 
 /// How forced moves show that a board has no solution.
 #[derive(Default)]

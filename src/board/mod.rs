@@ -15,9 +15,9 @@ pub use set::SolutionSet;
 pub use solution::Solution;
 pub(crate) use symmetry::is_canonical;
 
-use crate::bits::{attacked, below, members};
-use crate::error::Error;
-use crate::square::Square;
+use crate::base::bits::{attacked, below, members};
+use crate::base::error::Error;
+use crate::base::square::Square;
 
 /// The largest board whose rows fit a mask.
 pub(crate) const LARGEST_NARROW: usize = 64;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::square::Square;
+use crate::base::square::Square;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Remainder {

@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::check::{Fault, verify};
 use super::symmetry::{canonical, is_canonical};
-use crate::square::Square;
+use crate::base::square::Square;
 
 /// A solution: the column of each row's queen. Solutions order lexicographically.
 ///

@@ -7,10 +7,11 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use nq_fast::{Algorithm, Breakdown, Error, Export, Format, Kernel, Shard, Style, Turn};
 
-use super::values::{in_range, interval, memory_size, pieces, seconds, seed, thread_range, whole};
-use super::{machine, terminal};
+use crate::cli::runtime::machine;
+use crate::cli::runtime::terminal;
+use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed, thread_range, whole};
 
-pub(super) const EXIT_CODES: &str = "\
+pub(crate) const EXIT_CODES: &str = "\
 0  done
 1  the answer is no: no solution, a faulty one, or work missing from a merge
 2  bad usage, bad input or an I/O error
@@ -25,7 +26,7 @@ pub(super) const EXIT_CODES: &str = "\
   nq-fast list 8 --format compact
   nq-fast solve 8 --queen b4 --format board
   nq-fast list 8 | nq-fast verify --complete")]
-pub(super) struct Cli {
+pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
@@ -35,7 +36,7 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 // Building the flags of every command would be a tenth of a small count's time.
 #[command(defer = true)]
-pub(super) enum Command {
+pub(crate) enum Command {
     /// Count the solutions
     #[command(after_help = "Examples:
   nq-fast count 16
@@ -121,7 +122,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
-pub(super) struct Common {
+pub(crate) struct Common {
     /// Threads to use, from 1 to 4096; `bench` takes lists and ranges [default: the CPUs this process may use]
     #[arg(
         short,
@@ -151,26 +152,26 @@ pub(super) struct Common {
 
 impl Common {
     /// As it was asked for.
-    pub(super) fn kernel(&self) -> Kernel {
+    pub(crate) fn kernel(&self) -> Kernel {
         self.kernels[0]
     }
 
     /// As they will run.
-    pub(super) fn resolved_kernels(&self) -> Result<Vec<Kernel>, Error> {
+    pub(crate) fn resolved_kernels(&self) -> Result<Vec<Kernel>, Error> {
         self.kernels.iter().map(|&kernel| kernel.resolve().ok_or(Error::KernelUnavailable(kernel))).collect()
     }
 
-    pub(super) fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.threads.first().map_or_else(machine::cpus, |threads| *threads.start())
     }
 
-    pub(super) fn useful_threads(&self) -> usize {
+    pub(crate) fn useful_threads(&self) -> usize {
         machine::useful_threads(self.threads())
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub(super) enum Progress {
+pub(crate) enum Progress {
     /// A bar after a second, if stderr is a terminal
     #[default]
     Auto,
@@ -181,7 +182,7 @@ pub(super) enum Progress {
 }
 
 #[derive(Args)]
-pub(super) struct Constraints {
+pub(crate) struct Constraints {
     /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be a list, or repeated
     #[arg(long, value_name = "SQUARE")]
     pub queen: Vec<String>,
@@ -197,14 +198,14 @@ pub(super) struct Constraints {
 }
 
 #[derive(Args)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     /// The cache that each thread can count on, such as 2M; no result depends on it [default: from the CPU]
     #[arg(long = "cache", value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
     pub bytes: Option<u64>,
 }
 
 #[derive(Args)]
-pub(super) struct CountArgs {
+pub(crate) struct CountArgs {
     /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
@@ -270,7 +271,7 @@ pub(super) struct CountArgs {
 }
 
 #[derive(Args)]
-pub(super) struct TraceArgs {
+pub(crate) struct TraceArgs {
     /// The size, up to 64 [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
@@ -288,7 +289,7 @@ pub(super) struct TraceArgs {
 }
 
 #[derive(Args)]
-pub(super) struct Notation {
+pub(crate) struct Notation {
     /// The format of the solutions [default: grid for `list`, compact for `solve`, detected by `verify`]
     #[arg(short, long, value_enum, ignore_case = true)]
     pub format: Option<Format>,
@@ -298,7 +299,7 @@ pub(super) struct Notation {
 }
 
 impl Notation {
-    pub(super) fn style(&self, default: Format) -> Style {
+    pub(crate) fn style(&self, default: Format) -> Style {
         Style::new(self.format.unwrap_or(default))
             .base(self.base.unwrap_or(0))
             .colour(terminal::is_coloured())
@@ -306,7 +307,7 @@ impl Notation {
 }
 
 #[derive(Args)]
-pub(super) struct ListArgs {
+pub(crate) struct ListArgs {
     /// The size, up to 64 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
@@ -326,7 +327,7 @@ pub(super) struct ListArgs {
 }
 
 #[derive(Args)]
-pub(super) struct SolveArgs {
+pub(crate) struct SolveArgs {
     /// The size, up to 1000000000 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
@@ -349,7 +350,7 @@ pub(super) struct SolveArgs {
 }
 
 #[derive(Args)]
-pub(super) struct ExportArgs {
+pub(crate) struct ExportArgs {
     /// The size, up to 10000 [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
@@ -361,7 +362,7 @@ pub(super) struct ExportArgs {
 }
 
 #[derive(Args)]
-pub(super) struct VerifyArgs {
+pub(crate) struct VerifyArgs {
     /// The solutions, in any text format [default: stdin]
     pub file: Option<PathBuf>,
     /// Read only nq-fast's own formats, exactly, and skip nothing but empty lines
@@ -389,7 +390,7 @@ pub(super) struct VerifyArgs {
 }
 
 #[derive(Args)]
-pub(super) struct BenchArgs {
+pub(crate) struct BenchArgs {
     /// The size or a range A..B, up to 27, the last with a published count; or `auto`, to suit this machine
     #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
     pub size: String,
@@ -419,7 +420,7 @@ pub(super) struct BenchArgs {
 }
 
 #[derive(Args)]
-pub(super) struct Files {
+pub(crate) struct Files {
     /// Checkpoint or shard files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
@@ -429,7 +430,7 @@ pub(super) struct Files {
 }
 
 #[derive(Args)]
-pub(super) struct MergeArgs {
+pub(crate) struct MergeArgs {
     #[command(flatten)]
     pub files: Files,
     /// First recompute K randomly chosen pieces, on another kernel if there is one
@@ -438,7 +439,7 @@ pub(super) struct MergeArgs {
 }
 
 #[derive(Args)]
-pub(super) struct AuditArgs {
+pub(crate) struct AuditArgs {
     #[command(flatten)]
     pub files: Files,
     /// How many pieces to recompute, or `all` [default: 20, or all of a count that took under 10 s]

@@ -10,16 +10,16 @@ use std::time::Duration;
 
 use nq_fast::{Board, BoardFile};
 
-use super::args::Constraints;
-use super::failure::Failure;
-use super::output::note;
-use super::values::in_range;
+use crate::cli::args::Constraints;
+use crate::cli::runtime::failure::Failure;
+use crate::cli::runtime::output::note;
+use crate::cli::values::in_range;
 
 /// The largest empty board that can be listed.
 const LARGEST_LISTED: usize = 64;
 
 /// A size from 0 to `limit`. `scope` completes "the range ...".
-pub(super) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
+pub(crate) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
     in_range(text, 0, limit as u64).map(|size| size as usize).map_err(|_| {
         let digits = text.trim().trim_start_matches('-');
         let shown: String = text.trim().chars().take(40).collect();
@@ -32,7 +32,7 @@ pub(super) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failu
 }
 
 /// One size, or a range `A..B`.
-pub(super) fn sizes(text: &str, limit: usize, scope: &str) -> Result<RangeInclusive<usize>, Failure> {
+pub(crate) fn sizes(text: &str, limit: usize, scope: &str) -> Result<RangeInclusive<usize>, Failure> {
     let (first, last) =
         text.split_once("..").map_or((text, text), |(first, last)| (first, last.trim_start_matches('=')));
     match (size(first, limit, scope)?, size(last, limit, scope)?) {
@@ -44,13 +44,13 @@ pub(super) fn sizes(text: &str, limit: usize, scope: &str) -> Result<RangeInclus
 }
 
 /// The size that was given, or else one from stdin.
-pub(super) fn given_or_asked(given: Option<&str>, limit: usize, scope: &str) -> Result<usize, Failure> {
+pub(crate) fn given_or_asked(given: Option<&str>, limit: usize, scope: &str) -> Result<usize, Failure> {
     let ask = || ask_size(|text| size(text, limit, scope).map(drop));
     size(&given.map(String::from).map_or_else(ask, Ok)?, limit, scope)
 }
 
 /// The first line of stdin that is not empty. A person is asked for it, until it passes `check`.
-pub(super) fn ask_size(check: impl Fn(&str) -> Result<(), Failure>) -> Result<String, Failure> {
+pub(crate) fn ask_size(check: impl Fn(&str) -> Result<(), Failure>) -> Result<String, Failure> {
     let is_person = io::stdin().is_terminal();
     let prompt = || is_person.then(|| write!(io::stderr(), "Enter number of Queens: "));
     let failed = |error| Failure::usage(format!("cannot read N from stdin: {error}"));
@@ -92,12 +92,12 @@ fn stdin_has_more() -> bool {
     thread::Builder::new().spawn(look).is_ok() && receiver.recv_timeout(MOMENT) == Ok(true)
 }
 
-pub(super) fn is_stdin(path: &Path) -> bool {
+pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 /// A file or stdin, and what to call it in a message.
-pub(super) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, String), Failure> {
+pub(crate) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, String), Failure> {
     if is_stdin(path) {
         return Ok((Box::new(io::stdin()), "stdin".into()));
     }
@@ -109,13 +109,13 @@ pub(super) fn open(path: &Path) -> Result<(Box<dyn Read + Send>, String), Failur
 }
 
 impl Constraints {
-    pub(super) fn are_given(&self) -> bool {
+    pub(crate) fn are_given(&self) -> bool {
         self.board.is_some() || !self.queen.is_empty() || !self.block.is_empty()
     }
 
     /// The board of the size given, in the file, or else on stdin. Given queens that rule out every
     /// solution are not an error, but they get a note.
-    pub(super) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
+    pub(crate) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
         let (limit, scope) = if self.are_given() {
             (Board::LARGEST, "on a constrained board")
         } else {

@@ -1,40 +1,20 @@
 //! The command line: one file per command. This is the only code that prints or exits.
 
-mod animate;
-mod approximate;
 mod args;
-mod audit;
-mod bench;
-mod breakdown;
-mod count;
-mod digest;
-mod draft;
-mod estimate;
-mod export;
-mod failure;
+mod commands;
 mod input;
-mod list;
-mod machine;
-mod merge;
-mod output;
-mod parts;
-mod progress;
-mod request;
-mod signals;
-mod solve;
-mod supervise;
-mod terminal;
-mod trace;
+mod runtime;
 mod values;
-mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use failure::Failure;
-use output::note;
+use commands::{audit, bench, count, export, list, merge, solve, trace, verify};
+use runtime::failure::Failure;
+use runtime::output::{self, note};
+use runtime::{machine, signals};
 
 /// Runs the command in this process's arguments.
 pub(crate) fn main() -> ExitCode {

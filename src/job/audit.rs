@@ -8,13 +8,13 @@ use super::checkpoint::Contributor;
 use super::findings::{Audit, CheckedPiece, Comparison, LayerSum};
 use super::run::Method;
 use super::shard_set::{ShardFile, ShardSet};
-use crate::approximate::Sampler;
-use crate::error::Error;
-use crate::monitor::Monitor;
-use crate::numbering::Span;
-use crate::numbering::arithmetic::scrambled;
-use crate::simd::{Backend, Kernel};
+use crate::base::error::Error;
+use crate::base::monitor::Monitor;
+use crate::base::simd::{Backend, Kernel};
+use crate::search::approximate::Sampler;
 use crate::split;
+use crate::split::numbering::Span;
+use crate::split::numbering::arithmetic::scrambled;
 
 /// A recheck to run: a [`ShardSet`] and options. It runs on the current rayon pool.
 ///

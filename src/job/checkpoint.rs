@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use super::ledger::Ledger;
 use super::shard::Shard;
-use crate::bits::below;
-use crate::error::Cause;
-use crate::machine::{build_name, cpu_name};
-use crate::numbering::{LARGEST_SPLIT, Numbering, Piece, Problem, Version};
-use crate::simd::Kernel;
+use crate::base::bits::below;
+use crate::base::error::Cause;
+use crate::base::machine::{build_name, cpu_name};
+use crate::base::simd::Kernel;
+use crate::split::numbering::{LARGEST_SPLIT, Numbering, Piece, Problem, Version};
 
 const MAGIC: &str = "nq-fast checkpoint";
 /// Above 6 * 32!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.

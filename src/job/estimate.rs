@@ -8,12 +8,12 @@ use rayon::prelude::*;
 
 use super::Job;
 use super::shard::Shard;
-use crate::clock::Stopwatch;
-use crate::error::Error;
-use crate::monitor::Monitor;
-use crate::numbering::{Piece, Work};
-use crate::random::Random;
-use crate::simd::Backend;
+use crate::base::clock::Stopwatch;
+use crate::base::error::Error;
+use crate::base::monitor::Monitor;
+use crate::base::random::Random;
+use crate::base::simd::Backend;
+use crate::split::numbering::{Piece, Work};
 use crate::split::{self, Fit};
 
 /// No more than this share of the predicted time goes into predicting it.

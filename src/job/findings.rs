@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::checkpoint::Contributor;
-use crate::approximate::Approximate;
-use crate::simd::Kernel;
+use crate::base::simd::Kernel;
+use crate::search::approximate::Approximate;
 
 /// What an [`Auditor`](crate::Auditor) found.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::numbering::{Numbering, Piece, Span};
+use crate::split::numbering::{Numbering, Piece, Span};
 
 /// Spans that do not overlap, each within one piece, with their subtotals in sixths.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,6 +5,7 @@ mod checkpoint;
 mod estimate;
 mod findings;
 mod ledger;
+pub(crate) mod published;
 #[cfg(test)]
 mod replay;
 mod resume;
@@ -27,8 +28,8 @@ pub use shard::Shard;
 pub use shard_set::{ShardFile, ShardSet};
 pub(crate) use store::{TOTAL_OF_BREAKDOWN, counts_in};
 
-use crate::numbering::{Numbering, Piece, Problem, Span, Version};
 use crate::split;
+use crate::split::numbering::{Numbering, Piece, Problem, Span, Version};
 
 /// A numbering, with a guess at the time of each piece. No result depends on the guesses.
 pub(crate) struct Job {

@@ -6,9 +6,9 @@ use std::time::Instant;
 use super::Job;
 use super::ledger::Ledger;
 use super::shard::Shard;
-use crate::bits::spread;
-use crate::numbering::{Problem, Span};
-use crate::simd::Backend;
+use crate::base::bits::spread;
+use crate::base::simd::Backend;
+use crate::split::numbering::{Problem, Span};
 use crate::split::{self, Limits, Worker};
 
 /// What each core of a full server can count on.

@@ -11,11 +11,12 @@ use super::ledger::Ledger;
 use super::run::Method;
 use super::shard::Shard;
 use super::store::{self, IfBusy, Store};
-use crate::error::{Cause, Error};
-use crate::monitor::{Event, Monitor};
-use crate::numbering::{Problem, Version};
-use crate::simd::Backend;
-use crate::{published, split};
+use crate::base::error::{Cause, Error};
+use crate::base::monitor::{Event, Monitor};
+use crate::base::simd::Backend;
+use crate::job::published;
+use crate::split;
+use crate::split::numbering::{Problem, Version};
 
 /// How soon a cancelled count is saved, if its threads are slower than that to stop.
 const POLL: Duration = Duration::from_millis(50);

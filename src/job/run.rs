@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::Job;
 use super::ledger::Ledger;
-use crate::backtrack::SymmetricSearch;
-use crate::clock::Stopwatch;
-use crate::error::Error;
-use crate::monitor::Monitor;
-use crate::numbering::terms::SIXTHS;
-use crate::numbering::{Span, Work};
-use crate::simd::Backend;
+use crate::base::clock::Stopwatch;
+use crate::base::error::Error;
+use crate::base::monitor::Monitor;
+use crate::base::simd::Backend;
+use crate::search::backtrack::SymmetricSearch;
+use crate::split::numbering::terms::SIXTHS;
+use crate::split::numbering::{Span, Work};
 use crate::split::{self, Fit, Plain, Worker};
 
 /// A thread takes the ledger's lock at the end of a task, and otherwise at most this often.

@@ -1,8 +1,8 @@
 //! In what order the threads do the work.
 
 use super::Job;
-use crate::bits::spread;
-use crate::numbering::{Piece, Span};
+use crate::base::bits::spread;
+use crate::split::numbering::{Piece, Span};
 
 impl Job {
     /// The share of the cost of `pieces` that is not `pending`.

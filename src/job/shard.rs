@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// One of several parts of a count, which need no coordination. It is written as `3/16`.
 ///

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::{Job, store};
+use crate::base::error::{Cause, Error};
 use crate::board::Board;
-use crate::error::{Cause, Error};
-use crate::numbering::terms::SIXTHS;
-use crate::numbering::{Piece, exact_quotient};
-use crate::published;
+use crate::job::published;
+use crate::split::numbering::terms::SIXTHS;
+use crate::split::numbering::{Piece, exact_quotient};
 
 /// One file of a [`ShardSet`].
 #[derive(Clone, Debug)]

@@ -10,10 +10,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
-use crate::error::{Cause, Error};
-use crate::monitor::{Event, Monitor};
-use crate::notation::read_text;
-use crate::numbering::Problem;
+use crate::base::error::{Cause, Error};
+use crate::base::monitor::{Event, Monitor};
+use crate::split::numbering::Problem;
+use crate::text::read::read_text;
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// A process that was killed a moment ago holds its lock until its memory has been freed.

@@ -5,10 +5,10 @@ use super::checkpoint::Checkpoint;
 use super::ledger::Ledger;
 use super::run::Method;
 use super::shard::Shard;
-use crate::monitor::Monitor;
-use crate::numbering::{Numbering, Problem, Scheme, Version, oracle, v1};
-use crate::simd::Backend;
+use crate::base::monitor::Monitor;
+use crate::base::simd::Backend;
 use crate::split;
+use crate::split::numbering::{Numbering, Problem, Scheme, Version, oracle, v1};
 
 fn jobs(n: usize, unique: bool) -> impl Iterator<Item = Job> {
     Version::ALL.into_iter().map(move |version| Job::new(Problem::empty(n, unique), version))
@@ -42,7 +42,7 @@ fn pieces_of_several_bundles_equal_the_oracle() {
         let problem = Problem::empty(n, n == 9);
         let plan = v1::Plan::with_varying_rows(&problem.open_rows, 2);
         let job = Job::of(Numbering::in_pieces(problem, Scheme::One(plan), 4));
-        let by_oracle = |span: crate::numbering::Span| {
+        let by_oracle = |span: crate::split::numbering::Span| {
             (span.clone(), span.map(|unit| oracle::subtotal(&job.numbering, unit)).sum())
         };
         let expected: Vec<_> =

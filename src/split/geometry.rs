@@ -1,7 +1,7 @@
 //! The four sub-boards, and the signatures that say which diagonals a placement holds.
 
-use crate::bits::members;
-use crate::numbering::lines::{LineSet, interleaved, lines};
+use crate::base::bits::members;
+use crate::split::numbering::lines::{LineSet, interleaved, lines};
 
 /// Some rows of a whole board, by their distance from its middle. Queens in central rows clash most.
 pub(super) fn central_first(n: usize, rows: u64) -> Vec<usize> {

@@ -14,6 +14,7 @@ mod cores;
 #[cfg(test)]
 mod formula;
 mod geometry;
+pub(crate) mod numbering;
 mod plain;
 mod tails;
 #[cfg(test)]
@@ -23,10 +24,10 @@ mod worker;
 pub(crate) use plain::Plain;
 pub(crate) use worker::Worker;
 
-use crate::error::Error;
-use crate::machine::{PROGRAM_BYTES, cache_share};
-use crate::numbering::{Numbering, Piece, Problem, Scheme, Version};
-use crate::simd::Backend;
+use crate::base::error::Error;
+use crate::base::machine::{PROGRAM_BYTES, cache_share};
+use crate::base::simd::Backend;
+use crate::split::numbering::{Numbering, Piece, Problem, Scheme, Version};
 
 /// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
 const CORES_FROM: usize = 23;

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::worker::{Stopped, Worker};
-use crate::bits::{below, members};
-use crate::error::Error;
-use crate::numbering::Numbering;
-use crate::numbering::terms::Terms;
+use crate::base::bits::{below, members};
+use crate::base::error::Error;
+use crate::split::numbering::Numbering;
+use crate::split::numbering::terms::Terms;
 
 pub(crate) struct Plain<'a>(pub &'a Numbering);
 

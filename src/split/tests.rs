@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use super::{Plain, Worker, fit, formula, worker};
-use crate::bits::below;
-use crate::numbering::terms::SIXTHS;
-use crate::numbering::{Numbering, Problem, Version, oracle};
-use crate::simd::Backend;
+use crate::base::bits::below;
+use crate::base::simd::Backend;
+use crate::split::numbering::terms::SIXTHS;
+use crate::split::numbering::{Numbering, Problem, Version, oracle};
 
 pub(super) fn subtotals(worker: &mut dyn Worker, units: impl IntoIterator<Item = u64>) -> Vec<u128> {
     units.into_iter().map(|unit| worker.subtotal(unit, &|| false).unwrap()).collect()

@@ -1,6 +1,6 @@
 //! What a job asks of the split.
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Whether to give up. It is asked many times a second.
 pub(crate) type Stopped<'a> = &'a dyn Fn() -> bool;

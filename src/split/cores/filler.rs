@@ -4,8 +4,8 @@ use super::grow::Cells;
 use super::lattice::{Lattice, Level};
 use super::pairs::{Pairing, Target};
 use super::tuning::Tuning;
-use crate::bits::{below, members};
-use crate::simd::{Slots, vectorised};
+use crate::base::bits::{below, members};
+use crate::base::simd::{Slots, vectorised};
 use crate::split::geometry::central_first;
 use crate::split::worker::Stopped;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::lattice::Level;
-use crate::simd::Slots;
+use crate::base::simd::Slots;
 
 /// The lanes of one level, cell by cell.
 pub(super) struct Cells<S: Slots> {

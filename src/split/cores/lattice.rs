@@ -1,6 +1,6 @@
 //! Which cells lead to some wanted column sets, and from which others. It serves every anchor and core.
 
-use crate::bits::{below, members};
+use crate::base::bits::{below, members};
 
 /// The widest set of columns.
 pub(super) const WIDEST: usize = 20;

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use super::filler::last_column;
 use super::lattice::{Lattice, WIDEST};
-use crate::bits::below;
-use crate::numbering::lines::LineSet;
-use crate::numbering::sides::{Colour, Parity};
-use crate::numbering::v2::{Slice, View, Walk};
+use crate::base::bits::below;
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::sides::{Colour, Parity};
+use crate::split::numbering::v2::{Slice, View, Walk};
 
 /// Longer sweeps are rare, and each length needs a lattice of its own.
 const MOST_SHIFT: usize = 5;

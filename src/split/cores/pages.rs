@@ -4,10 +4,10 @@
 //! its table still holds. If only some members do, the stem has only shifted, so what those members will
 //! become is counted ahead, in spare slots, and moves into place at that step.
 
-use crate::bits::members;
-use crate::numbering::lines::LineSet;
-use crate::numbering::sides::{Colour, Role};
-use crate::numbering::v2::{Bundle, MEMBERS, View};
+use crate::base::bits::members;
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::sides::{Colour, Role};
+use crate::split::numbering::v2::{Bundle, MEMBERS, View};
 
 /// How many rows past the board a later step may reach. A dead lane must hold one diagonal of each
 /// square, which it does up to 16.

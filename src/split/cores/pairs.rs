@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 
 use super::grow::Cells;
 use super::lattice::{Ending, Lattice, WIDEST};
-use crate::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
+use crate::base::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 
 /// The most decks that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use bytemuck::{bytes_of, cast_slice};
 
-use crate::numbering::sides::{ByColour, Colour};
-use crate::numbering::v2::{Choice, MEMBERS};
-use crate::simd::{Entries, Simd, vectorised};
+use crate::base::simd::{Entries, Simd, vectorised};
+use crate::split::numbering::sides::{ByColour, Colour};
+use crate::split::numbering::v2::{Choice, MEMBERS};
 
 /// The odd column sets whose products are added up in 32 bits.
 const STRETCH: usize = 64;

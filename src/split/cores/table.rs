@@ -8,9 +8,9 @@ use super::filler::{Filler, Stem, diagonals};
 use super::layout::Layout;
 use super::pages::{Anchored, Filling, Move, Page};
 use super::pairs::{LastRows, Target};
-use crate::numbering::sides::Role;
-use crate::numbering::v2::MEMBERS;
-use crate::simd::{Entries, Slots};
+use crate::base::simd::{Entries, Slots};
+use crate::split::numbering::sides::Role;
+use crate::split::numbering::v2::MEMBERS;
 use crate::split::worker::Purpose;
 
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! Choices that change speed and memory, and no result.
 
-use crate::numbering::sides::Parity;
-use crate::numbering::v2::{MEMBERS, Plan, Slice};
-use crate::simd::Entries;
+use crate::base::simd::Entries;
+use crate::split::numbering::sides::Parity;
+use crate::split::numbering::v2::{MEMBERS, Plan, Slice};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::split) struct Tuning {

@@ -3,12 +3,12 @@
 use std::array::from_fn;
 
 use super::product::Grid;
-use crate::bits::below;
-use crate::numbering::lines::{LineSet, of_parity};
-use crate::numbering::moment::MomentBound;
-use crate::numbering::sides::{Colour, Parity, Role};
-use crate::numbering::v2::{Bundle, Choice, Plan, Weights, queens, spaced};
+use crate::base::bits::below;
 use crate::split::geometry::{Part, SubBoard, count_placements};
+use crate::split::numbering::lines::{LineSet, of_parity};
+use crate::split::numbering::moment::MomentBound;
+use crate::split::numbering::sides::{Colour, Parity, Role};
+use crate::split::numbering::v2::{Bundle, Choice, Plan, Weights, queens, spaced};
 
 /// The weights of a unit's choices. They are zero for rows that have no placement.
 #[derive(Clone, Copy, Default)]

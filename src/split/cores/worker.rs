@@ -12,13 +12,13 @@ use super::product::{Factor, Grid, dot, dot_one_by_one};
 use super::table::Table;
 use super::tuning::Tuning;
 use super::weighted::{Grids, Spot, Weighted};
-use crate::error::Error;
-use crate::numbering::Bundles;
-use crate::numbering::lines::LineSet;
-use crate::numbering::sides::{ByColour, Colour, Parity};
-use crate::numbering::v2::{MEMBERS, Plan, Slice, queens};
-use crate::random::Random;
-use crate::simd::{Backend, Entries, Slots, with_simd};
+use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::base::simd::{Backend, Entries, Slots, with_simd};
+use crate::split::numbering::Bundles;
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::sides::{ByColour, Colour, Parity};
+use crate::split::numbering::v2::{MEMBERS, Plan, Slice, queens};
 use crate::split::worker::{Purpose, Stopped, Worker};
 
 /// Tables from more row steps back than this are rarely still in use.

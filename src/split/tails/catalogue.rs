@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::pairs::Test;
-use crate::bits::members;
-use crate::numbering::lines::{LineSet, sets_of};
+use crate::base::bits::members;
+use crate::split::numbering::lines::{LineSet, sets_of};
 
 /// The queens that are placed by ANDing planes. The filter places the others.
 pub(super) const TAIL: usize = 4;

@@ -2,10 +2,10 @@
 
 use super::reflection::Reflection;
 use super::table::Table;
-use crate::numbering::lines::LineSet;
-use crate::numbering::v1::Axis;
-use crate::simd::Simd;
+use crate::base::simd::Simd;
 use crate::split::geometry::{Part, SubBoard, count_placements};
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::v1::Axis;
 
 /// What the tables of one colour have in common. Index 0 is the anchor's, and 1 the partner's.
 pub(super) struct Colour<'a> {

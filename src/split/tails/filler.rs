@@ -30,10 +30,10 @@ use super::leaf::Leaf;
 use super::reflection::copy_cells;
 use super::sparse::Sparse;
 use super::tuning::Tuning;
-use crate::bits::members;
-use crate::numbering::lines::LineSet;
-use crate::simd::{Simd, vectorised};
+use crate::base::bits::members;
+use crate::base::simd::{Simd, vectorised};
 use crate::split::geometry::Placement;
+use crate::split::numbering::lines::LineSet;
 
 /// One thread's working memory for filling tables.
 pub(super) struct Filler<S: Simd> {

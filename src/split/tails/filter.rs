@@ -7,10 +7,10 @@ use bytemuck::cast_slice;
 
 use super::lanes::{Lanes, Padding};
 use super::planes::{Planes, bit_planes, square};
-use crate::bits::members;
-use crate::numbering::lines::LineSet;
-use crate::simd::{Simd, vectorised};
+use crate::base::bits::members;
+use crate::base::simd::{Simd, vectorised};
 use crate::split::geometry::{Placement, SubBoard};
+use crate::split::numbering::lines::LineSet;
 
 /// The next queen: she joins `prefix`, somewhere in `row`.
 #[derive(Clone, Copy)]

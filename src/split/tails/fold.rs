@@ -7,7 +7,7 @@ use bytemuck::bytes_of;
 use super::lanes::Lanes;
 use super::pairs::WIDEST;
 use super::table::Table;
-use crate::simd::{NOTHING, Simd, vectorised};
+use crate::base::simd::{NOTHING, Simd, vectorised};
 
 /// Enough doublings for a cell that fills the widest vector.
 const MOST_SLIDES: usize = 6;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::colour::Colour;
-use crate::bits::members;
-use crate::numbering::lines::{LineSet, sets_of};
-use crate::simd::{Group, Simd, vectorised};
+use crate::base::bits::members;
+use crate::base::simd::{Group, Simd, vectorised};
 use crate::split::geometry::{Placement, SubBoard};
+use crate::split::numbering::lines::{LineSet, sets_of};
 
 /// Dead groups past the last live one, so that the widest vector can always be read whole.
 const SLACK: usize = 128;

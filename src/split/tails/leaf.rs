@@ -7,10 +7,10 @@ use super::lanes::Lanes;
 use super::pairs::{PAIRS, Pairs, Test, WIDEST};
 use super::planes::{Planes, bit_planes, square};
 use super::program::{OpenRuns, Program};
-use crate::bits::members;
-use crate::numbering::lines::LineSet;
-use crate::simd::{Simd, vectorised};
+use crate::base::bits::members;
+use crate::base::simd::{Simd, vectorised};
 use crate::split::geometry::Placement;
+use crate::split::numbering::lines::LineSet;
 
 /// A row that is not on the board. Its column 0 suits every live lane.
 const SPARE_ROW: usize = 16;

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use crate::simd::{Group, Simd};
+use crate::base::simd::{Group, Simd};
 
 /// One vector per diagonal. Bit `l` of byte `g` says whether lane `l` of group `g` leaves it free.
 pub(super) type Planes<S> = [<S as Simd>::Vector; 64];

@@ -9,7 +9,7 @@ use std::ops::Range;
 use bytemuck::bytes_of;
 
 use super::table::{Table, UNKNOWN};
-use crate::simd::{Simd, vectorised};
+use crate::base::simd::{Simd, vectorised};
 
 /// The second table must have had its blocks transposed. `exact(cell, tier)` gives the product of
 /// two entries, for where one overflowed.
@@ -91,7 +91,7 @@ fn sum_by_cell<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{Backend, with_simd};
+    use crate::base::simd::{Backend, with_simd};
 
     const CELL: usize = 70;
     const TIER: usize = 3;

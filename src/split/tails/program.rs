@@ -4,9 +4,9 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::catalogue::{ALL_ORDERS, Catalogue, GIVING, TAIL};
 use super::colour::Colour;
-use crate::numbering::lines::LineSet;
-use crate::simd::Simd;
+use crate::base::simd::Simd;
 use crate::split::geometry::Placement;
+use crate::split::numbering::lines::LineSet;
 
 /// A run and its placements.
 #[derive(Clone, Copy, Default)]

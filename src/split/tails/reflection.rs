@@ -6,10 +6,10 @@
 //! column 0 only half need work. The same goes for the last column, with `c` becoming `N - 2 - c`.
 
 use super::table::Table;
-use crate::numbering::arithmetic::reversed;
-use crate::numbering::lines::LineSet;
-use crate::numbering::v1::Axis;
-use crate::simd::{NOTHING, Simd};
+use crate::base::simd::{NOTHING, Simd};
+use crate::split::numbering::arithmetic::reversed;
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::v1::Axis;
 
 /// Entry (`cell`, `tier`) equals entry (`originals[cell]`, `tiers[tier]`), unless `cell` is its own original.
 pub(super) struct Reflection {

@@ -17,10 +17,10 @@ use super::colour::{Colour, Target};
 use super::filter::{Branch, Survey, Visitor};
 use super::lanes::Lanes;
 use super::table::Table;
-use crate::bits::members;
-use crate::numbering::lines::LineSet;
-use crate::simd::{Batch, Simd, vectorised};
+use crate::base::bits::members;
+use crate::base::simd::{Batch, Simd, vectorised};
 use crate::split::geometry::Placement;
+use crate::split::numbering::lines::LineSet;
 
 /// The lanes that a queue collects before they are searched.
 const BATCH: usize = 256;

@@ -9,7 +9,7 @@
 use bytemuck::{bytes_of_mut, cast_slice};
 
 use super::planes::transpose_bytes;
-use crate::simd::{Simd, vectorised};
+use crate::base::simd::{Simd, vectorised};
 
 pub(super) const UNKNOWN: u8 = u8::MAX;
 

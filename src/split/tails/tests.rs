@@ -6,13 +6,13 @@ use super::reflection::Reflection;
 use super::table::Table;
 use super::tuning::{Tuning, ladder};
 use super::worker::{Boards, worker};
-use crate::backtrack;
-use crate::bits::below;
-use crate::monitor::Monitor;
-use crate::numbering::lines::LineSet;
-use crate::numbering::v1::{Plan, Rows};
-use crate::numbering::{MOST_PIECES, Numbering, Problem, Scheme, oracle};
-use crate::simd::{Backend, Simd, with_simd};
+use crate::base::bits::below;
+use crate::base::monitor::Monitor;
+use crate::base::simd::{Backend, Simd, with_simd};
+use crate::search::backtrack;
+use crate::split::numbering::lines::LineSet;
+use crate::split::numbering::v1::{Plan, Rows};
+use crate::split::numbering::{MOST_PIECES, Numbering, Problem, Scheme, oracle};
 use crate::split::tests::subtotals;
 
 fn empty(n: usize) -> Vec<u64> {

@@ -1,7 +1,7 @@
 //! Choices that change speed and memory, and no result.
 
-use crate::numbering::lines::lines;
-use crate::numbering::v1::{Layer, Plan};
+use crate::split::numbering::lines::lines;
+use crate::split::numbering::v1::{Layer, Plan};
 
 const MIB: u64 = 1 << 20;
 

@@ -6,11 +6,11 @@ use super::product::dot;
 use super::reflection::Reflection;
 use super::table::Table;
 use super::tuning::Tuning;
-use crate::error::Error;
-use crate::numbering::Bundles;
-use crate::numbering::v1::{Axis, Layer, Plan, Rows, Symmetry, Term};
-use crate::simd::{Backend, Simd, with_simd};
+use crate::base::error::Error;
+use crate::base::simd::{Backend, Simd, with_simd};
 use crate::split::geometry::SubBoard;
+use crate::split::numbering::Bundles;
+use crate::split::numbering::v1::{Axis, Layer, Plan, Rows, Symmetry, Term};
 use crate::split::worker::{Purpose, Stopped, Worker};
 
 pub(in crate::split) fn worker<'a>(

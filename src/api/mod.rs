@@ -1,0 +1,7 @@
+//! What a program calls to count and to list, and the choice of engine.
+
+pub(crate) mod algorithm;
+pub(crate) mod count;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+pub(crate) mod list;

@@ -1,0 +1,10 @@
+//! What every other floor stands on: vectors, errors, progress, files and the machine.
+
+pub(crate) mod bits;
+pub(crate) mod clock;
+pub(crate) mod error;
+pub(crate) mod machine;
+pub(crate) mod monitor;
+pub(crate) mod random;
+pub(crate) mod simd;
+pub(crate) mod square;

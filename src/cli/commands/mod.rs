@@ -1,0 +1,14 @@
+//! A file or a folder for each command.
+
+mod animate;
+pub(crate) mod audit;
+pub(crate) mod bench;
+pub(crate) mod count;
+mod digest;
+pub(crate) mod export;
+pub(crate) mod list;
+pub(crate) mod merge;
+mod parts;
+pub(crate) mod solve;
+pub(crate) mod trace;
+pub(crate) mod verify;

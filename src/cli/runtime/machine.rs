@@ -1,0 +1,79 @@
+//! What this process may use.
+
+use std::fs::read_to_string;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// What follows `key` on its line of a file under /proc.
+pub(crate) fn proc_field(file: &str, key: &str) -> Option<String> {
+    let text = read_to_string(Path::new("/proc").join(file)).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().into())
+}
+
+pub(crate) fn cpus() -> usize {
+    static CPUS: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CPUS
+}
+
+/// Threads far beyond the CPUs only look for work, and slow those that have some.
+pub(crate) fn useful_threads(allowed: usize) -> usize {
+    allowed.min((4 * cpus()).max(64))
+}
+
+/// The bytes that this process may use. Only Linux tells.
+pub(crate) fn memory_allowed() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(tightest_limit);
+    *BYTES
+}
+
+fn tightest_limit() -> u64 {
+    let available = || proc_field("meminfo", "MemAvailable:")?.strip_suffix("kB")?.trim().parse::<u64>().ok();
+    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    groups
+        .lines()
+        .filter_map(cgroup_limit)
+        .chain(available().map(|kibibytes| kibibytes << 10))
+        .chain(address_space().map(|bytes| bytes / 2))
+        .min()
+        .unwrap_or(u64::MAX)
+}
+
+/// The limit of `ulimit -v`. Stacks and the allocator reserve much of it without using it.
+#[cfg(target_os = "linux")]
+pub(crate) fn address_space() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn address_space() -> Option<u64> {
+    None
+}
+
+/// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.
+fn cgroup_limit(line: &str) -> Option<u64> {
+    let (root, files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"][..], group),
+        [_, "memory", group] => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"][..], group),
+        _ => return None,
+    };
+    let groups = Path::new(group.trim_start_matches('/')).ancestors();
+    let paths = groups.flat_map(|group| files.iter().map(move |file| Path::new(root).join(group).join(file)));
+    paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
+}
+
+/// The physical cores under the CPUs that this process may use.
+pub(crate) fn physical_cores() -> usize {
+    let on_linux = || {
+        let mut cores = std::collections::HashSet::new();
+        for range in proc_field("self/status", "Cpus_allowed_list:")?.split(',') {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let siblings = |cpu: u32| {
+                read_to_string(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()
+            };
+            cores.extend((first.parse().ok()?..=last.parse().ok()?).filter_map(siblings));
+        }
+        Some(cores.len()).filter(|&cores| cores > 0)
+    };
+    on_linux().or_else(sysinfo::System::physical_core_count).unwrap_or(usize::MAX).min(cpus())
+}

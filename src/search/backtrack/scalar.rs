@@ -1,0 +1,147 @@
+//! The bitmask backtracker: what the queens above attack in the current row, as three `u64`s.
+
+use crate::base::bits::{below, members};
+use crate::base::monitor::Monitor;
+
+/// The columns of one row that the queens above it attack.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Attacks {
+    pub columns: u64,
+    /// Along diagonals that run towards higher columns. Bits that leave the mask never come back.
+    pub left: u64,
+    pub right: u64,
+}
+
+impl Attacks {
+    /// Whether each of the next rows, which have these open squares, has a free one.
+    pub(super) fn has_room(self, rows: &[u64]) -> bool {
+        rows.iter()
+            .zip(0..)
+            .all(|(open, ahead)| open & !(self.columns | self.left << ahead | self.right >> ahead) != 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn free(self, open: u64) -> u64 {
+        open & !(self.columns | self.left | self.right)
+    }
+
+    /// The attacks on the next row, with a queen in this one.
+    #[inline(always)]
+    pub(super) fn after(self, column: usize) -> Self {
+        let queen = 1 << column;
+        Self {
+            columns: self.columns | queen,
+            left: (self.left | queen) << 1,
+            right: (self.right | queen) >> 1,
+        }
+    }
+}
+
+/// The ways to fill `rows`, or too few if `monitor` is cancelled. It takes a call for each
+/// solution, so the counter cannot wrap in any run that ends.
+pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
+    let Some((&open, lower)) = rows.split_first() else { return 1 };
+    if lower.len() > 8 && monitor.is_cancelled() {
+        return 0;
+    }
+    members(attacks.free(open)).map(|column| count(lower, attacks.after(column), monitor)).sum()
+}
+
+/// Adds to `counts` the ways to fill each of `rows` and those above it.
+pub(super) fn count_by_depth(rows: &[u64], attacks: Attacks, counts: &mut [u64], monitor: &Monitor) {
+    let ([open, lower @ ..], [count, later @ ..]) = (rows, counts) else { return };
+    if lower.len() <= 8 || !monitor.is_cancelled() {
+        *count += u64::from(attacks.free(*open).count_ones());
+        members(attacks.free(*open))
+            .for_each(|column| count_by_depth(lower, attacks.after(column), later, monitor));
+    }
+}
+
+/// Why a walk has stopped.
+#[derive(PartialEq)]
+pub(super) enum Pause {
+    Found,
+    Ended,
+    Tired,
+}
+
+/// Yields the ways to fill the first few rows one at a time, in lexicographic order. It skips those that
+/// leave no free square in the next row.
+#[derive(Clone, Debug)]
+pub(super) struct Walker {
+    rows: Vec<u64>,
+    /// For each row, the attacks on it and the free columns not yet tried.
+    stack: Vec<(Attacks, u64)>,
+    columns: Vec<u32>,
+    /// The row to go on from. `None` once there are no more.
+    row: Option<usize>,
+}
+
+impl Walker {
+    pub(super) fn new(rows: &[u64], depth: usize) -> Self {
+        let (stack, columns) = (vec![Default::default(); depth + 1], vec![0; depth]);
+        let mut walker = Self { rows: rows.to_vec(), stack, columns, row: None };
+        walker.restart(Attacks::default());
+        walker
+    }
+
+    pub(super) fn restart(&mut self, attacks: Attacks) {
+        self.stack[0] = (attacks, attacks.free(self.rows.first().copied().unwrap_or(0)));
+        self.row = Some(0);
+    }
+
+    /// Searches for up to this many dead ends.
+    #[inline]
+    pub(super) fn advance(&mut self, mut steps: u32) -> Pause {
+        let Some(mut row) = self.row.take() else { return Pause::Ended };
+        while let Some(chosen) = self.columns.get_mut(row) {
+            let (attacks, untried) = &mut self.stack[row];
+            let Some(column) = members(*untried).next() else {
+                let Some(above) = row.checked_sub(1) else { return Pause::Ended };
+                (row, steps) = (above, steps - 1);
+                if steps == 0 {
+                    self.row = Some(row);
+                    return Pause::Tired;
+                }
+                continue;
+            };
+            *untried &= *untried - 1;
+            *chosen = column as u32;
+            let attacks = attacks.after(column);
+            let free = self.rows.get(row + 1).map_or(!0, |&open| attacks.free(open));
+            self.stack[row + 1] = (attacks, free);
+            // Most rows are dead ends, and a branch on that would be hard to predict.
+            row += usize::from(free != 0);
+        }
+        self.row = row.checked_sub(1);
+        Pause::Found
+    }
+
+    /// The columns that it has just found, and their attacks on the row below them.
+    #[inline]
+    pub(super) fn found(&self) -> (&[u32], Attacks) {
+        (&self.columns, self.stack[self.columns.len()].0)
+    }
+
+    /// The columns that it has come to, and whether what begins with them is still to be searched.
+    pub(super) fn position(&self) -> Option<(Vec<u32>, bool)> {
+        let row = self.row?;
+        let next = members(self.stack[row].1).next().map(|column| column as u32);
+        Some((
+            self.columns[..row].iter().copied().chain(next).collect(),
+            next.is_some() || self.columns.is_empty(),
+        ))
+    }
+
+    /// Makes these columns the next that it finds.
+    pub(super) fn seek(&mut self, columns: &[u32]) {
+        self.restart(Attacks::default());
+        for (row, &column) in columns.iter().enumerate() {
+            let (attacks, is_last) = (self.stack[row].0, row + 1 == columns.len());
+            self.stack[row].1 =
+                attacks.free(self.rows[row]) & !below(column as usize + usize::from(!is_last));
+            (self.stack[row + 1].0, self.columns[row], self.row) =
+                (attacks.after(column as usize), column, Some(row));
+        }
+    }
+}

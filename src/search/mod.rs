@@ -1,0 +1,6 @@
+//! The methods that visit placements one by one.
+
+pub(crate) mod approximate;
+pub(crate) mod backtrack;
+mod proof;
+pub(crate) mod solve;

@@ -1,0 +1,44 @@
+//! Which count is being numbered.
+
+use crate::base::bits::below;
+
+/// The largest board that has a numbering. Its diagonals of one colour fill a `u64`.
+pub(crate) const LARGEST_SPLIT: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    /// For each row, the columns where a queen may stand.
+    pub open_rows: Vec<u64>,
+    /// Only on an empty board.
+    pub unique: bool,
+}
+
+impl Problem {
+    pub(crate) fn empty(n: usize, unique: bool) -> Self {
+        Self { open_rows: vec![below(n); n], unique }
+    }
+
+    pub(crate) fn n(&self) -> usize {
+        self.open_rows.len()
+    }
+
+    pub(crate) fn is_empty_board(&self) -> bool {
+        self.open_rows.iter().all(|&row| row == below(self.n()))
+    }
+
+    /// How this differs from the `wanted` one, in words.
+    pub(crate) fn difference(&self, wanted: &Self) -> Option<String> {
+        if self.n() != wanted.n() {
+            Some(format!("it is for N = {}, not N = {}", self.n(), wanted.n()))
+        } else if self.open_rows != wanted.open_rows {
+            Some("it is for a board with other given queens or blocked squares".into())
+        } else if self.unique != wanted.unique {
+            Some(format!(
+                "it counts {} solutions",
+                if self.unique { "only unique" } else { "all, not only unique" }
+            ))
+        } else {
+            None
+        }
+    }
+}
