@@ -1,4 +1,4 @@
-//! Tells `bench` which compiler and commit made it.
+//! Tells `bench` which compiler and commit the library was built from.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,19 +15,18 @@ fn commit() -> Option<String> {
         return packaged.split('"').find(|word| word.len() == 40).map(|hash| hash[..12].to_owned());
     }
     Path::new(".git").exists().then_some(())?;
-    if let Some(log) =
-        output("git", &["rev-parse", "--git-path", "logs/HEAD"]).filter(|log| Path::new(log).exists())
-    {
-        println!("cargo::rerun-if-changed={log}");
-    }
     output("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"])
 }
 
 fn main() {
-    println!("cargo::rerun-if-changed=src");
+    // Each run of this rebuilds the library, so it runs only when that has changed anyway.
+    let floors = std::fs::read_dir("src").expect("the package has its source").flatten();
+    for floor in floors.filter(|floor| floor.file_name() != "cli" && floor.file_name() != "main.rs") {
+        println!("cargo::rerun-if-changed={}", floor.path().display());
+    }
     if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
         let compiler = std::env::var("RUSTC").ok().and_then(|rustc| output(&rustc, &["--version"]));
-        println!("cargo::rustc-env=NQ_FAST_COMPILER={}", compiler.unwrap_or_default());
-        println!("cargo::rustc-env=NQ_FAST_COMMIT={}", commit().unwrap_or_default());
+        compiler.inspect(|compiler| println!("cargo::rustc-env=NQ_FAST_COMPILER={compiler}"));
+        commit().inspect(|commit| println!("cargo::rustc-env=NQ_FAST_COMMIT={commit}"));
     }
 }

@@ -41,18 +41,21 @@ pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount,
 #[doc(hidden)]
 pub use api::fuzzing;
 pub use api::list::{Lister, Solutions};
-pub use base::error::{Cause, Error};
+#[doc(hidden)]
+pub use base::destination::Destination;
+pub use base::error::Error;
 pub use base::machine::{cache_sizes, cpu_name};
 pub use base::monitor::{Event, Monitor};
 pub use base::simd::Kernel;
 pub use base::square::Square;
 pub use board::{Board, Fault, Solution, SolutionSet, verify};
+pub use job::published::published_count;
 pub use job::{Audit, Auditor, CheckedPiece, Comparison, Contributor, LayerSum, Shard, ShardFile, ShardSet};
 pub use search::approximate::{Approximate, Approximation, Sampler, Share};
 pub use search::backtrack::classic::Step;
-pub use search::solve::{Solver, construct, random_solution, random_solution_with};
+pub use search::solve::{Solver, construct, random_solution};
 pub use text::export::Export;
-pub use text::read::{BoardFile, Entry, Reader, Reading};
+pub use text::read::{BoardFile, Entry, Marks, Reader, Reading, StatedTotal};
 pub use text::write::{Format, Style, write_heat_map, write_share_map};
 
 /// The number of solutions of the empty board of this size, from 0 to 32.

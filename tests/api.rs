@@ -1,6 +1,6 @@
-//! The library's conveniences: causes of errors, changing a board, and what a solution can do.
+//! The library's conveniences: errors, changing a board, and what a solution can do.
 
-use nq_fast::{Board, Cause, Counter, Format, Shard, ShardSet, Solution, Square, Style};
+use nq_fast::{Board, Counter, Error, Format, Shard, ShardSet, Solution, Square, Style};
 use tempfile::tempdir;
 
 fn board(n: usize) -> Board {
@@ -8,7 +8,7 @@ fn board(n: usize) -> Board {
 }
 
 #[test]
-fn errors_have_causes_and_name_no_flag() {
+fn errors_can_be_matched_and_name_no_flag() {
     let folder = tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     let count = |n, name: &str| Counter::new(board(n)).checkpoint(path(name));
@@ -16,25 +16,24 @@ fn errors_have_causes_and_name_no_flag() {
     let good = std::fs::read_to_string(path("good")).unwrap();
     std::fs::write(path("cut"), &good[..good.len() / 2]).unwrap();
     std::fs::write(path("newer"), good.replace("checkpoint 1", "checkpoint 99")).unwrap();
-    // A name cannot pass for a cause.
-    std::fs::write(path("only one process may write it"), "notes").unwrap();
+    std::fs::write(path("notes"), "notes").unwrap();
     count(8, "half").shard(Shard::new(1, 2).unwrap()).report().unwrap();
 
     let errors = [
-        (nq_fast::count(33).unwrap_err(), Cause::TooLarge),
-        (board(4).place(Square::new(4, 0)).unwrap_err(), Cause::OffBoard),
-        (board(4).square("nowhere").unwrap_err(), Cause::Syntax),
-        (Style::new(Format::Grid).check_size(2000).unwrap_err(), Cause::TooLargeToDraw),
-        (Counter::new(board(28)).memory_limit(1 << 20).run().unwrap_err(), Cause::NotEnoughMemory),
-        (count(9, "good").run().unwrap_err(), Cause::OtherCount),
-        (count(8, "good").format_version(2).run().unwrap_err(), Cause::OtherFormatVersion),
-        (count(8, "cut").run().unwrap_err(), Cause::Damaged),
-        (count(8, "newer").run().unwrap_err(), Cause::NewerFormat),
-        (count(8, "only one process may write it").run().unwrap_err(), Cause::NotACheckpoint),
-        (ShardSet::open([path("half")]).unwrap().total().unwrap_err(), Cause::Unfinished),
+        (nq_fast::count(33).unwrap_err(), "TooLarge"),
+        (board(4).place(Square::new(4, 0)).unwrap_err(), "OffBoard"),
+        (board(4).square("nowhere").unwrap_err(), "Syntax"),
+        (Style::new(Format::Grid).check_size(2000).unwrap_err(), "TooLargeToDraw"),
+        (Counter::new(board(28)).memory_limit(1 << 20).run().unwrap_err(), "NotEnoughMemory"),
+        (count(9, "good").run().unwrap_err(), "OtherCount"),
+        (count(8, "good").format_version(2).run().unwrap_err(), "OtherFormatVersion"),
+        (count(8, "cut").run().unwrap_err(), "Damaged"),
+        (count(8, "newer").run().unwrap_err(), "NewerFormat"),
+        (count(8, "notes").run().unwrap_err(), "NotACheckpoint"),
+        (ShardSet::open([path("half")]).unwrap().total().unwrap_err(), "Unfinished"),
     ];
-    for (error, cause) in errors {
-        assert_eq!(error.cause(), cause, "{error}");
+    for (error, variant) in errors {
+        assert!(format!("{error:?}").starts_with(variant), "{error:?}");
         assert!(!error.to_string().contains("--"), "{error}");
     }
 }
@@ -56,7 +55,7 @@ fn a_failed_save_leaves_the_monitor_to_its_owner() {
             std::thread::yield_now();
         }
         std::fs::rename(&inner, folder.path().join("moved")).unwrap();
-        assert_eq!(count.join().unwrap().unwrap_err().cause(), Cause::Io);
+        assert!(matches!(count.join().unwrap(), Err(Error::Io { .. })));
     });
     assert!(!monitor.is_cancelled());
     assert_eq!(Counter::new(board(8)).monitor(&monitor).run(), Ok(92));

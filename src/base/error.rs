@@ -1,7 +1,5 @@
 //! What can go wrong in the library.
 
-use std::mem::discriminant;
-
 use crate::base::simd::{Backend, Kernel};
 use crate::base::square::Square;
 
@@ -37,6 +35,27 @@ pub enum Error {
     /// Text does not describe a square or a board. The message names the place.
     #[error("{0}")]
     Syntax(String),
+    /// A listing could be read in several ways, or in none for sure.
+    #[error("{0}; a size or a format may settle it")]
+    Ambiguous(String),
+    /// A listing has solutions in two forms.
+    #[error("{0}; if each is printed twice, one format must be chosen")]
+    TwoForms(String),
+    /// A drawing may use its marks in another sense than the usual one.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    OtherMarks {
+        /// Why it seems so.
+        cause: String,
+        /// The likely [`Marks`](crate::Marks).
+        likely: String,
+    },
+    /// The board is too large for a format that draws it.
+    #[error("{0}; a list of columns has no such limit")]
+    TooLargeToDraw(String),
+    /// There are too many solutions for one picture.
+    #[error("{0}; a picture needs a limit")]
+    TooManyToDraw(String),
     /// The permutation method would take too long.
     #[error(
         "the permutation method tries all N! orders, so its range is 0 to 13; use the bitmask algorithm for N = {0}"
@@ -59,10 +78,34 @@ pub enum Error {
         /// What was allowed, in bytes.
         limit: u64,
     },
+    /// The system refused more memory.
+    #[error("out of memory: the system refused more; raise the limit, or use a smaller input")]
+    OutOfMemory,
     /// The options do not go together. The message says why.
     #[error("{0}")]
     Unsupported(String),
-    /// A checkpoint or shard file cannot be used, and has been left as it is.
+    /// Another process holds a checkpoint's lock.
+    #[error("{0}; only one process may write it")]
+    Locked(String),
+    /// A checkpoint cannot be locked at all.
+    #[error("{0}; nothing would stop two processes from writing it")]
+    CannotLock(String),
+    /// A file is not a checkpoint.
+    #[error("{0}; it has been left alone")]
+    NotACheckpoint(String),
+    /// A checkpoint is cut short or altered.
+    #[error("{0}; it must be restored, or counted again")]
+    Damaged(String),
+    /// A checkpoint has a format version that this build does not know.
+    #[error("{0}; it needs that one")]
+    NewerFormat(String),
+    /// A checkpoint is of another board, or another shard.
+    #[error("{0}; each count needs files of its own")]
+    OtherCount(String),
+    /// A checkpoint is of this count, but in another format version.
+    #[error("{0}; the shards of a count share one version")]
+    OtherFormatVersion(String),
+    /// A checkpoint cannot be used for some other reason, and has been left as it is.
     #[error("{0}")]
     Checkpoint(String),
     /// A total was asked of shards that are not all finished.
@@ -85,114 +128,10 @@ pub enum Error {
     Cancelled,
 }
 
-/// What an [`Error`] comes down to, more finely than its variants tell.
-///
-/// ```
-/// use nq_fast::{Cause, ShardSet};
-///
-/// assert_eq!(ShardSet::open(["README.md"]).unwrap_err().cause(), Cause::NotACheckpoint);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The board is larger than the task takes.
-    TooLarge,
-    /// The board is too large for a format that draws it.
-    TooLargeToDraw,
-    /// There are too many solutions for one picture.
-    TooManyToDraw,
-    /// A square is not on the board.
-    OffBoard,
-    /// Text cannot be read, for a reason other than the next two.
-    Syntax,
-    /// A listing could be read in several ways, or in none for sure.
-    Ambiguous,
-    /// A listing has solutions in two forms.
-    TwoForms,
-    /// The options do not go together, or not with this board.
-    Unsupported,
-    /// This CPU cannot run the kernel.
-    KernelUnavailable,
-    /// The work cannot fit in the memory allowed.
-    NotEnoughMemory,
-    /// Another process holds a checkpoint's lock.
-    Locked,
-    /// A checkpoint cannot be locked at all.
-    CannotLock,
-    /// A file is not a checkpoint.
-    NotACheckpoint,
-    /// A checkpoint is cut short or altered.
-    Damaged,
-    /// A checkpoint has a format version that this build does not know.
-    NewerFormat,
-    /// A checkpoint is of another board, or another shard.
-    OtherCount,
-    /// A checkpoint is of this count, but in another format version.
-    OtherFormatVersion,
-    /// Checkpoints cannot be used, for a reason other than those above.
-    UnusableFiles,
-    /// Some shards are not finished.
-    Unfinished,
-    /// Reading or writing failed.
-    Io,
-    /// A result failed a check.
-    CheckFailed,
-    /// The work was cancelled.
-    Cancelled,
-}
-
-type Variant = fn(String) -> Error;
-
-/// The causes that share a variant with others. Those variants were released with nothing but a message, so
-/// the cause is kept as the message's last clause, which no file name or input can come after.
-const CLAUSES: [(Cause, Variant, &str); 11] = [
-    (Cause::TooLargeToDraw, Error::Unsupported, "a list of columns has no such limit"),
-    (Cause::TooManyToDraw, Error::Unsupported, "a picture needs a limit"),
-    (Cause::Ambiguous, Error::Syntax, "a size or a format may settle it"),
-    (Cause::TwoForms, Error::Syntax, "if each is printed twice, one format must be chosen"),
-    (Cause::Locked, Error::Checkpoint, "only one process may write it"),
-    (Cause::CannotLock, Error::Checkpoint, "nothing would stop two processes from writing it"),
-    (Cause::NotACheckpoint, Error::Checkpoint, "it has been left alone"),
-    (Cause::Damaged, Error::Checkpoint, "it must be restored, or counted again"),
-    (Cause::NewerFormat, Error::Checkpoint, "it needs that one"),
-    (Cause::OtherCount, Error::Checkpoint, "each count needs files of its own"),
-    (Cause::OtherFormatVersion, Error::Checkpoint, "the shards of a count share one version"),
-];
-
-impl Cause {
-    /// An error with this cause, which must have a clause.
-    pub(crate) fn error(self, details: impl std::fmt::Display) -> Error {
-        let (_, variant, clause) =
-            CLAUSES.iter().find(|(cause, ..)| *cause == self).expect("it has a clause");
-        variant(format!("{details}; {clause}"))
-    }
-}
+/// A variant that holds only its message.
+pub(crate) type Variant = fn(String) -> Error;
 
 impl Error {
-    /// What it comes down to.
-    pub fn cause(&self) -> Cause {
-        let finer = |message: &str, otherwise| {
-            let is_its = |(_, variant, clause): &&(Cause, Variant, &str)| {
-                message.ends_with(clause) && discriminant(&variant(String::new())) == discriminant(self)
-            };
-            CLAUSES.iter().find(is_its).map_or(otherwise, |&(cause, ..)| cause)
-        };
-        match self {
-            Self::Syntax(message) => finer(message, Cause::Syntax),
-            Self::Unsupported(message) => finer(message, Cause::Unsupported),
-            Self::Checkpoint(message) => finer(message, Cause::UnusableFiles),
-            Self::TooLarge { .. } | Self::TooManyPermutations(_) => Cause::TooLarge,
-            Self::OffBoard { .. } => Cause::OffBoard,
-            Self::NotSymmetric => Cause::Unsupported,
-            Self::KernelUnavailable(_) => Cause::KernelUnavailable,
-            Self::NotEnoughMemory { .. } => Cause::NotEnoughMemory,
-            Self::Unfinished => Cause::Unfinished,
-            Self::Io { .. } => Cause::Io,
-            Self::CheckFailed(_) => Cause::CheckFailed,
-            Self::Cancelled => Cause::Cancelled,
-        }
-    }
-
     pub(crate) fn check_base(base: u32) -> Result<(), Self> {
         if base > 1 {
             Err(Self::Unsupported(format!("columns count from 0 or from 1, not from {base}")))
@@ -213,6 +152,11 @@ impl Error {
         limit
             .filter(|&limit| limit < needed)
             .map_or(Ok(()), |limit| Err(Self::NotEnoughMemory { needed, limit }))
+    }
+
+    /// Whether this much can be allocated now. A plain allocation that fails would end the process.
+    pub(crate) fn check_allocation(bytes: usize) -> Result<(), Self> {
+        Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| Self::OutOfMemory)
     }
 
     pub(crate) fn check_size(size: usize, limit: usize, task: &'static str) -> Result<(), Self> {

@@ -31,8 +31,12 @@ impl Random {
         }
     }
 
+    pub(crate) fn up_to(&mut self, len: u64) -> u64 {
+        self.draw::<64>(len)
+    }
+
     pub(crate) fn below(&mut self, len: usize) -> usize {
-        self.draw::<64>(len as u64) as usize
+        self.up_to(len as u64) as usize
     }
 
     /// From `low` up to `high`, which is under 2³² and is left out.
@@ -55,4 +59,12 @@ impl Random {
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
     }
+}
+
+/// A well-mixed function of `value`: the output step of SplitMix64. Numberings depend on it too.
+pub(crate) fn scrambled(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
 }

@@ -22,6 +22,9 @@ use crate::base::square::Square;
 /// The largest board whose rows fit a mask.
 pub(crate) const LARGEST_NARROW: usize = 64;
 
+/// The largest board whose squares are each counted.
+pub(crate) const LARGEST_BY_SQUARE: usize = 1000;
+
 /// A board of up to 10,000 by 10,000 squares, perhaps with given queens and blocked squares.
 ///
 /// A blocked square holds no queen, but does not shield one queen from another. Text parses as a
@@ -217,6 +220,12 @@ impl Board {
         !self.blocked.contains(&square)
             && !rising.contains(&(row + column))
             && !falling.contains(&(row + self.size - 1 - column))
+    }
+
+    /// The square whose count stands for that of `square`. On an empty board all its images have the same.
+    pub(crate) fn representative(&self, square: Square) -> Square {
+        let [a, b] = [square.row, square.column].map(|line| line.min(self.size - 1 - line));
+        if self.is_empty() { Square::new(a.min(b), a.max(b)) } else { square }
     }
 
     pub(crate) fn is_given(&self, square: Square) -> bool {

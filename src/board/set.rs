@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use super::symmetry::canonical;
+use crate::base::error::Error;
 
 /// A set of solutions, each with a number such as its line, in about 25 bytes a solution.
 ///
@@ -53,6 +54,18 @@ impl SolutionSet {
             self.merge_strays();
         }
         earlier
+    }
+
+    /// Makes sure that the next [`insert`](Self::insert) has the memory that it needs.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`] if the system refuses it.
+    pub fn make_room(&mut self) -> Result<(), Error> {
+        let more = self.strays.len() + 1;
+        let room =
+            self.keys.try_reserve(more).and(self.numbers.try_reserve(more)).and(self.strays.try_reserve(1));
+        room.map_err(|_| Error::OutOfMemory)
     }
 
     /// Whether the set has this solution.

@@ -12,7 +12,7 @@ use nq_fast::{Board, BoardFile};
 
 use crate::cli::args::Constraints;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::output::note;
+use crate::cli::runtime::output::{note, plural};
 use crate::cli::values::in_range;
 
 /// The largest empty board that can be listed.
@@ -123,7 +123,7 @@ impl Constraints {
         };
         let given_size = given_size.map(|text| size(text, limit, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {
-            (Some(path), _) => read_board(path, given_size, self.diagonals)?,
+            (Some(path), _) => self.read_board(path, given_size)?,
             (None, Some(n)) => Board::new(n)?,
             (None, None) => Board::new(given_or_asked(None, limit, scope)?)?,
         };
@@ -138,6 +138,26 @@ impl Constraints {
         }
         Ok(board)
     }
+
+    fn read_board(&self, path: &Path, given_size: Option<usize>) -> Result<Board, Failure> {
+        let (source, name) = open(path)?;
+        let file = match self.marks {
+            Some(marks) => marks.read(source),
+            None => BoardFile::read(source, self.diagonals),
+        };
+        let BoardFile { board, assumptions, .. } = file.map_err(|error| Failure::in_file(&name, error))?;
+        let n = board.size();
+        if let Some(given) = given_size.filter(|&given| given != n) {
+            return Err(Failure::usage(format!("N is {given}, but the board in {name} has size {n}")));
+        }
+        assumptions.iter().for_each(|assumption| note(format!("note: {name}: {assumption}")));
+        let blocked = plural(board.blocked().count(), "blocked square");
+        note(format!(
+            "note: {name}: read {n} by {n} squares, with {blocked} and {}",
+            plural(board.given().count(), "queen")
+        ));
+        Ok(board)
+    }
 }
 
 /// The names in a list. Numbers such as `1,2` stay together, so that the error can say what to write.
@@ -145,17 +165,4 @@ fn squares(list: &str) -> Vec<&str> {
     let names: Vec<_> = list.split([',', ';', ' ']).filter(|name| !name.is_empty()).collect();
     let is_list = !names.is_empty() && names.iter().all(|name| name.starts_with(char::is_alphabetic));
     if is_list { names } else { vec![list] }
-}
-
-fn read_board(path: &Path, given_size: Option<usize>, diagonals: Option<usize>) -> Result<Board, Failure> {
-    let (source, name) = open(path)?;
-    let BoardFile { board, assumptions, .. } =
-        BoardFile::read(source, diagonals).map_err(|error| Failure::in_file(&name, error))?;
-    assumptions.iter().for_each(|assumption| note(format!("note: {name}: {assumption}")));
-    match given_size {
-        Some(n) if n != board.size() => {
-            Err(Failure::usage(format!("N is {n}, but the board in {name} has size {}", board.size())))
-        }
-        _ => Ok(board),
-    }
 }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use commands::{audit, bench, count, export, list, merge, solve, trace, verify};
+use commands::{audit, bench, count, export, list, merge, solve, status, trace, verify};
 use runtime::failure::Failure;
 use runtime::output::{self, note};
 use runtime::{machine, signals};
@@ -50,11 +50,11 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         Command::Solve(args) => solve::run(&args, &common),
         Command::Verify(args) => verify::run(&args, &common),
         Command::Export(args) => export::run(&args),
-        Command::Trace(args) => trace::run(&args),
+        Command::Trace(args) => trace::run(&args, &common),
         Command::Bench(args) => bench::run(&args, &common),
-        Command::Merge(args) => merge::merge(&args, &common),
+        Command::Merge(args) => merge::run(&args, &common),
         Command::Audit(args) => audit::run(&args, &common),
-        Command::Status(args) => merge::status(&args),
+        Command::Status(args) => status::run(&args),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it gets one that cannot.
             let mut script = Vec::new();

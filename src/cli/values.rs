@@ -30,6 +30,10 @@ pub(crate) fn seed(text: &str) -> Result<u64, String> {
     }
 }
 
+pub(crate) fn base(text: &str) -> Result<u32, String> {
+    in_range(text, 0, 1).map(|base| base as u32)
+}
+
 pub(crate) fn whole(text: &str) -> Result<u64, String> {
     in_range(text, 0, u64::MAX)
 }

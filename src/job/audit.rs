@@ -10,11 +10,11 @@ use super::run::Method;
 use super::shard_set::{ShardFile, ShardSet};
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
+use crate::base::random::scrambled;
 use crate::base::simd::{Backend, Kernel};
 use crate::search::approximate::Sampler;
 use crate::split;
 use crate::split::numbering::Span;
-use crate::split::numbering::arithmetic::scrambled;
 
 /// A recheck to run: a [`ShardSet`] and options. It runs on the current rayon pool.
 ///
@@ -113,7 +113,9 @@ impl<'a> Auditor<'a> {
         }
         if self.set.is_finished() {
             let total = self.set.total().inspect_err(|error| audit.faults.push(error.to_string()));
-            self.sampling.iter().try_for_each(|&time| self.compare_with_estimates(time, &mut audit))?;
+            if let Some(time) = self.sampling.filter(|_| !self.set.is_half_turn()) {
+                self.compare_with_estimates(time, &mut audit)?;
+            }
             audit.count = total.ok().filter(|_| audit.faults.is_empty());
         }
         Ok(audit)
@@ -235,7 +237,8 @@ impl<'a> Auditor<'a> {
     fn layers(&self) -> Vec<LayerSum> {
         let mut layers = BTreeMap::new();
         for (_, (span, sixths)) in self.entries() {
-            let [first, last] = [span.start, span.end - 1].map(|unit| self.set.job.numbering.layer_of(unit));
+            let [first, last] = [span.start, span.end - 1]
+                .map(|unit| self.set.job.numbering.layer_of(unit).filter(|_| !self.set.is_half_turn()));
             for (layer, sixths) in [(first, sixths), (last, 0)] {
                 let sum = layers.entry(layer.unwrap_or(usize::MAX)).or_insert(LayerSum {
                     layer,

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::base::bits::below;
-use crate::base::error::Cause;
+use crate::base::error::{Error, Variant};
 use crate::base::machine::{build_name, cpu_name};
 use crate::base::simd::Kernel;
-use crate::split::numbering::{LARGEST_SPLIT, Numbering, Piece, Problem, Version};
+use crate::split::numbering::{Kind, LARGEST_SPLIT, Numbering, Piece, Problem, Version, v3};
 
 const MAGIC: &str = "nq-fast checkpoint";
-/// Above 6 * 32!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.
+/// Above 6 * 32! and 6 * 2²⁴ * 24!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.
 const SIXTHS_BOUND: u128 = 1 << 121;
 
 /// A build of the program on one kernel and one model of CPU, and how much of a count it did.
@@ -66,11 +66,11 @@ pub(crate) enum Refusal {
 }
 
 impl Refusal {
-    pub(super) fn cause(&self) -> Cause {
+    pub(super) fn variant(&self) -> Variant {
         match self {
-            Self::Foreign => Cause::NotACheckpoint,
-            Self::Newer(_) => Cause::NewerFormat,
-            Self::Truncated | Self::NoHeader | Self::Altered | Self::Malformed(_) => Cause::Damaged,
+            Self::Foreign => Error::NotACheckpoint,
+            Self::Newer(_) => Error::NewerFormat,
+            Self::Truncated | Self::NoHeader | Self::Altered | Self::Malformed(_) => Error::Damaged,
         }
     }
 }
@@ -115,11 +115,15 @@ impl Checkpoint {
     }
 
     /// How this differs from a file of the wanted count, in words.
-    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<(Cause, String)> {
+    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<(Variant, String)> {
         let [own, wanted] = [self.version, version].map(|version| version as u32);
-        let in_version = (own != wanted)
-            .then(|| (Cause::OtherFormatVersion, format!("it has format version {own}, not {wanted}")));
-        self.problem.difference(problem).map(|difference| (Cause::OtherCount, difference)).or(in_version)
+        let in_version = (own != wanted).then(|| {
+            (Error::OtherFormatVersion as Variant, format!("it has format version {own}, not {wanted}"))
+        });
+        self.problem
+            .difference(problem)
+            .map(|difference| (Error::OtherCount as Variant, difference))
+            .or(in_version)
     }
 
     pub(crate) fn render(&self) -> String {
@@ -127,9 +131,14 @@ impl Checkpoint {
         let draw = |&row: &u64| (0..problem.n()).map(|c| if row >> c & 1 == 1 { '.' } else { 'x' }).collect();
         let drawing: Vec<String> = problem.open_rows.iter().map(draw).collect();
         let board = if problem.is_empty_board() { "empty".into() } else { drawing.join("/") };
-        let (n, unique) = (problem.n(), if problem.unique { "yes" } else { "no" });
+        let n = problem.n();
+        let kind = match problem.kind {
+            Kind::All => "unique no",
+            Kind::Unique => "unique yes",
+            Kind::HalfTurn => "symmetric half-turn",
+        };
         let mut text = format!(
-            "{MAGIC} {}\nsize {n}\nboard {board}\nunique {unique}\nshard {shard}\nunits {units}\nseconds {seconds:.3}\n",
+            "{MAGIC} {}\nsize {n}\nboard {board}\n{kind}\nshard {shard}\nunits {units}\nseconds {seconds:.3}\n",
             *version as u32
         );
         if *version == Version::One {
@@ -170,12 +179,22 @@ impl Checkpoint {
     fn from_lines(lines: &[String]) -> Result<Self, String> {
         let lines = &mut lines.iter();
         let version = field(lines, MAGIC, |version| Version::from_number(version.parse().ok()?))?;
-        let n = field(lines, "size", |n| n.parse().ok().filter(|&n| n <= LARGEST_SPLIT))?;
+        let largest = if version == Version::Three { v3::LARGEST } else { LARGEST_SPLIT };
+        let n = field(lines, "size", |n| n.parse().ok().filter(|&n| n <= largest))?;
         let open_rows = field(lines, "board", |board| parse_board(board, n))?;
-        let unique = field(lines, "unique", |word| ["yes", "no"].contains(&word).then_some(word == "yes"))?;
-        let problem = Problem { open_rows, unique };
-        if unique && !problem.is_empty_board() {
-            return Err("it asks for unique solutions of a board that is not empty".into());
+        let kind = match version {
+            Version::Three => {
+                field(lines, "symmetric", |turn| (turn == "half-turn").then_some(Kind::HalfTurn))?
+            }
+            _ => field(lines, "unique", |word| match word {
+                "yes" => Some(Kind::Unique),
+                "no" => Some(Kind::All),
+                _ => None,
+            })?,
+        };
+        let problem = Problem { open_rows, kind };
+        if kind != Kind::All && !problem.is_empty_board() {
+            return Err("it asks for unique or symmetric solutions of a board that is not empty".into());
         }
         if !version.takes(&problem) {
             return Err("its format version is not for such a board".into());

@@ -56,7 +56,7 @@ pub struct CheckedPiece {
 #[non_exhaustive]
 pub struct LayerSum {
     /// The queens on even rows and even columns, counted from 0. On an even empty board the layer includes
-    /// its mirror image. `None` for the symmetric solutions of a unique count.
+    /// its mirror image. `None` for the symmetric solutions of a unique count, and for a half-turn count.
     pub layer: Option<usize>,
     /// In sixths of a solution.
     pub sixths: u128,
@@ -77,12 +77,12 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `None` if no probe found a solution.
-    pub(super) fn new(mut approximate: Approximate, sixths: u128) -> Option<Self> {
-        // A small board can come out exact, but for rounding.
-        approximate.relative_error = approximate.relative_error.max(1e-9);
+    /// `None` if the estimate has no error bar, or is 0.
+    pub(super) fn new(approximate: Approximate, sixths: u128) -> Option<Self> {
         let standard_errors = approximate.errors_from(sixths as f64 / 6.0);
-        approximate.log10.is_finite().then_some(Self { approximate, standard_errors })
+        (approximate.log10 + approximate.relative_error)
+            .is_finite()
+            .then_some(Self { approximate, standard_errors })
     }
 
     /// The fault, if the estimate contradicts what is recorded for `name`.

@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::base::bits::spread;
 use crate::base::simd::Backend;
-use crate::split::numbering::{Problem, Span};
+use crate::split::numbering::{Kind, Problem, Span};
 use crate::split::{self, Limits, Worker};
 
 /// What each core of a full server can count on.
@@ -59,7 +59,7 @@ fn task_seconds(job: &Job, tasks: &[Span], worker: &mut dyn Worker) -> Vec<f64> 
 /// The efficiency with this machine's cores, and with faster ones. `traffic` is in bytes for each second of work.
 fn efficiencies(n: usize, workers: usize, traffic: f64) -> [f64; 2] {
     let clock = Instant::now();
-    let problem = Problem::empty(n, false);
+    let problem = Problem::empty(n, Kind::All);
     let job = Job::new(problem.clone(), split::fastest_version(&problem));
     let tasks = job.tasks(&Ledger::default().pending(&job.pieces_of(Shard::WHOLE)), workers);
     let planning = clock.elapsed().as_secs_f64();

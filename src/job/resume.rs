@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::run::Method;
 use super::shard::Shard;
 use super::store::{self, IfBusy, Store};
-use crate::base::error::{Cause, Error};
+use crate::base::error::Error;
 use crate::base::monitor::{Event, Monitor};
 use crate::base::simd::Backend;
 use crate::job::published;
@@ -62,7 +62,7 @@ pub(crate) fn resume(
     let check_header = |saved: &Checkpoint| match saved.difference(problem, version) {
         Some((cause, difference)) => Err(store::refused_for(cause, path, difference)),
         None if saved.shard != *shard => Err(store::refused_for(
-            Cause::OtherCount,
+            Error::OtherCount,
             path,
             format!("it is for shard {}, not {shard}", saved.shard),
         )),

@@ -16,7 +16,7 @@ use crate::base::simd::Backend;
 use crate::search::backtrack::SymmetricSearch;
 use crate::split::numbering::terms::SIXTHS;
 use crate::split::numbering::{Span, Work};
-use crate::split::{self, Fit, Plain, Worker};
+use crate::split::{self, Fit, Worker};
 
 /// A thread takes the ledger's lock at the end of a task, and otherwise at most this often.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -45,7 +45,7 @@ impl Job {
         let work = |_| {
             let mut worker = match method {
                 Method::Fast(backend) => split::worker(&self.numbering, backend, fit),
-                Method::Plain => Box::new(Plain(&self.numbering)),
+                Method::Plain => split::plain_worker(&self.numbering),
             };
             while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
                 let mut rest = task.clone();

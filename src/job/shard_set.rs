@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
 use super::{Job, store};
-use crate::base::error::{Cause, Error};
+use crate::base::error::{Error, Variant};
 use crate::board::Board;
 use crate::job::published;
 use crate::split::numbering::terms::SIXTHS;
-use crate::split::numbering::{Piece, exact_quotient};
+use crate::split::numbering::{Kind, Piece, exact_quotient};
 
 /// One file of a [`ShardSet`].
 #[derive(Clone, Debug)]
@@ -123,15 +123,16 @@ impl ShardSet {
         let mut repeated = BTreeMap::new();
         for (path, checkpoint) in loaded {
             let (index, own_count) = (checkpoint.shard.index(), checkpoint.shard.count());
-            let other_count = (own_count != count)
-                .then(|| (Cause::OtherCount, format!("it is one of {own_count} shards, not {count}")));
-            if let Some((cause, difference)) =
+            let other_count = (own_count != count).then(|| {
+                (Error::OtherCount as Variant, format!("it is one of {own_count} shards, not {count}"))
+            });
+            if let Some((variant, difference)) =
                 checkpoint.difference(&first.problem, first.version).or(other_count)
             {
                 let [path, first_path] = [&path, &first_path].map(|path| path.display());
-                return Err(
-                    cause.error(format!("{path} is not of the same count as {first_path}: {difference}"))
-                );
+                return Err(variant(format!(
+                    "{path} is not of the same count as {first_path}: {difference}"
+                )));
             }
             let pieces = &dealt[index as usize - 1];
             checkpoint
@@ -183,7 +184,12 @@ impl ShardSet {
 
     /// Whether it counts classes of rotations and reflections.
     pub fn is_unique(&self) -> bool {
-        self.job.numbering.problem.unique
+        self.job.numbering.problem.kind == Kind::Unique
+    }
+
+    /// Whether it counts only the solutions that a half turn leaves unchanged.
+    pub fn is_half_turn(&self) -> bool {
+        self.job.numbering.problem.kind == Kind::HalfTurn
     }
 
     /// Whether the board has given queens or blocked squares.

@@ -1,16 +1,16 @@
 //! Checkpoints on disk: read with a limit, locked while in use, and replaced atomically.
 
-use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
-use crate::base::error::{Cause, Error};
+use crate::base::destination::{Destination, Synced, hidden_sibling};
+use crate::base::error::{Error, Variant};
 use crate::base::monitor::{Event, Monitor};
 use crate::split::numbering::Problem;
 use crate::text::read::read_text;
@@ -21,15 +21,15 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const BUSY_PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) fn refused(path: &Path, cause: impl Display) -> Error {
-    Error::Checkpoint(format!("cannot use {}: {cause}", path.display()))
+    refused_for(Error::Checkpoint, path, cause)
 }
 
-pub(super) fn refused_for(cause: Cause, path: &Path, details: impl Display) -> Error {
-    cause.error(refused(path, details))
+pub(super) fn refused_for(variant: Variant, path: &Path, details: impl Display) -> Error {
+    variant(format!("cannot use {}: {details}", path.display()))
 }
 
 pub(super) fn unreadable(path: &Path, refusal: Refusal) -> Error {
-    refused_for(refusal.cause(), path, refusal)
+    refused_for(refusal.variant(), path, refusal)
 }
 
 fn failed(doing: &str, path: &Path) -> impl Fn(io::Error) -> Error {
@@ -61,12 +61,16 @@ pub(super) fn load_from_folder(path: &Path) -> Result<Result<Checkpoint, Error>,
     }
 }
 
+fn not_a_file(path: &Path) -> Error {
+    let cause = "it is not an nq-fast checkpoint, which is read back and so must be a file of its own";
+    refused_for(Error::NotACheckpoint, path, cause)
+}
+
 /// `None` if there is no such file yet.
 pub(super) fn load_if_present(path: &Path) -> Result<Option<Checkpoint>, Error> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        // A save would replace a device or a pipe with a file.
-        Ok(metadata) if !metadata.is_file() => Err(unreadable(path, Refusal::Foreign)),
+        Ok(metadata) if !metadata.is_file() => Err(not_a_file(path)),
         _ => load(path).map(Some),
     }
 }
@@ -94,7 +98,7 @@ pub(crate) fn counts_in(folder: &Path) -> Result<Vec<(PathBuf, Problem)>, Error>
     }
     if !folder.is_dir() {
         return Err(refused_for(
-            Cause::OtherCount,
+            Error::OtherCount,
             folder,
             "it is a file, and a breakdown is saved in a folder",
         ));
@@ -113,13 +117,6 @@ fn is_busy(error: &io::Error) -> bool {
     cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
-fn cannot_sync(error: &io::Error) -> bool {
-    /// On macOS it is not the same as EOPNOTSUPP, and has no kind.
-    const APPLE_ENOTSUP: i32 = 45;
-    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-        || (cfg!(target_vendor = "apple") && error.raw_os_error() == Some(APPLE_ENOTSUP))
-}
-
 /// What a save does about a file that is busy.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum IfBusy {
@@ -136,49 +133,38 @@ pub(super) enum IfBusy {
 /// Each save replaces the file, so the lock is on a hidden file beside it.
 pub(super) struct Store<'a> {
     path: PathBuf,
+    destination: Destination,
     lock: Option<File>,
     monitor: &'a Monitor,
     sync_warning: Once,
     busy_warning: Once,
 }
 
-fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
-    let mut name = OsString::from(".");
-    name.push(path.file_name().unwrap_or_default());
-    name.push(extension);
-    path.with_file_name(name)
-}
-
 impl<'a> Store<'a> {
     pub(super) fn open(path: &Path, locks: bool, monitor: &'a Monitor) -> Result<Self, Error> {
-        // Through any link, even to a file that is still to be made, so that a save keeps the link and
-        // two names for one file share one lock. Reading has already refused a loop of links.
-        let mut target = std::path::absolute(path).map_err(failed("write", path))?;
-        while let Ok(next) = fs::read_link(&target) {
-            target.pop();
-            target.push(next);
-        }
-        let lock = locks.then(|| lock(&target)).transpose()?;
-        Ok(Self { path: target, lock, monitor, sync_warning: Once::new(), busy_warning: Once::new() })
+        // Two names for one file share one lock.
+        let mut destination = Destination::new(path).map_err(failed("write", path))?;
+        let path = destination.file().ok_or_else(|| not_a_file(path))?.to_owned();
+        let lock = locks.then(|| lock(&path)).transpose()?;
+        destination.is_locked = locks;
+        Ok(Self { path, destination, lock, monitor, sync_warning: Once::new(), busy_warning: Once::new() })
     }
 
     /// Either the whole new file is on disk afterwards, or the old one is untouched.
     pub(super) fn save(&self, checkpoint: &Checkpoint, if_busy: IfBusy) -> Result<(), Error> {
-        // Under the lock it has a fixed name, so that killed runs leave at most one behind.
-        let own = if self.lock.is_some() { String::new() } else { format!(".{}", std::process::id()) };
-        let draft = hidden_sibling(&self.path, &format!("{own}.tmp"));
+        let text = checkpoint.render();
         let start = Instant::now();
         loop {
-            let has_leftover = fs::symlink_metadata(&draft).is_ok();
-            let error = match has_leftover.then(|| fs::remove_file(&draft)) {
-                Some(Err(error)) if !is_busy(&error) => {
-                    return Err(failed("remove the leftover", &draft)(error));
+            let error = match self.destination.replace(text.as_bytes()) {
+                Ok(Synced::Yes) => return Ok(()),
+                Ok(Synced::Unsupported) => {
+                    let path = self.path.display();
+                    let warning =
+                        format!("the file system of {path} cannot sync, so a power cut may lose the file");
+                    self.sync_warning.call_once(|| self.monitor.tell(Event::Warning(warning)));
+                    return Ok(());
                 }
-                Some(Err(error)) => error,
-                _ => match self.replace(checkpoint, &draft) {
-                    Ok(()) => return Ok(()),
-                    Err(error) => error,
-                },
+                Err(error) => error,
             };
             let may_wait =
                 start.elapsed() < BUSY_PATIENCE || (if_busy == IfBusy::Wait && !self.monitor.is_cancelled());
@@ -198,41 +184,13 @@ impl<'a> Store<'a> {
             sleep(PATIENCE / 20);
         }
     }
-
-    fn replace(&self, checkpoint: &Checkpoint, draft: &Path) -> io::Result<()> {
-        let replace = || {
-            let mut file = File::create_new(draft)?;
-            file.write_all(checkpoint.render().as_bytes())?;
-            self.sync(&file)?;
-            drop(file);
-            fs::rename(draft, &self.path)?;
-            #[cfg(unix)]
-            self.sync(&File::open(self.path.parent().unwrap_or(&self.path))?)?;
-            Ok(())
-        };
-        replace().inspect_err(|_| drop(fs::remove_file(draft)))
-    }
-
-    fn sync(&self, file: &File) -> io::Result<()> {
-        match file.sync_all() {
-            Err(error) if cannot_sync(&error) => {
-                let warning = format!(
-                    "the file system of {} cannot sync ({error}), so a power cut may lose the file",
-                    self.path.display()
-                );
-                self.sync_warning.call_once(|| self.monitor.tell(Event::Warning(warning)));
-                Ok(())
-            }
-            outcome => outcome,
-        }
-    }
 }
 
 fn lock(path: &Path) -> Result<File, Error> {
     let (lock_path, start) = (hidden_sibling(path, ".lock"), Instant::now());
     let stale = |undone: &str, error: io::Error| {
         let cause = format!("its lock file {} cannot be {undone} ({error})", lock_path.display());
-        refused_for(Cause::CannotLock, path, format!("{cause}, and should be removed"))
+        refused_for(Error::CannotLock, path, format!("{cause}, and should be removed"))
     };
     loop {
         let (lock, is_writable) = match File::options().create(true).append(true).read(true).open(&lock_path)
@@ -252,14 +210,14 @@ fn lock(path: &Path) -> Result<File, Error> {
             Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => sleep(PATIENCE / 50),
             Err(TryLockError::WouldBlock) => {
                 let holder = "another nq-fast process is working on it, or a dead node of a network file system still holds its lock";
-                return Err(refused_for(Cause::Locked, path, holder));
+                return Err(refused_for(Error::Locked, path, holder));
             }
             Err(TryLockError::Error(error)) if !is_writable => {
                 return Err(stale("opened for writing and locked", error));
             }
             Err(TryLockError::Error(error)) => {
                 return Err(refused_for(
-                    Cause::CannotLock,
+                    Error::CannotLock,
                     path,
                     format!("its file system cannot lock files ({error})"),
                 ));

@@ -8,10 +8,12 @@ use super::shard::Shard;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::split;
-use crate::split::numbering::{Numbering, Problem, Scheme, Version, oracle, v1};
+use crate::split::numbering::{Kind, Numbering, Problem, Scheme, Version, oracle, v1};
 
 fn jobs(n: usize, unique: bool) -> impl Iterator<Item = Job> {
-    Version::ALL.into_iter().map(move |version| Job::new(Problem::empty(n, unique), version))
+    [Version::One, Version::Two].into_iter().map(move |version| {
+        Job::new(Problem::empty(n, if unique { Kind::Unique } else { Kind::All }), version)
+    })
 }
 
 /// The ledger panics if two shards do the same unit.
@@ -39,7 +41,7 @@ fn shards_add_up_for_any_number_of_them() {
 #[test]
 fn pieces_of_several_bundles_equal_the_oracle() {
     for n in [9, 12] {
-        let problem = Problem::empty(n, n == 9);
+        let problem = Problem::empty(n, if n == 9 { Kind::Unique } else { Kind::All });
         let plan = v1::Plan::with_varying_rows(&problem.open_rows, 2);
         let job = Job::of(Numbering::in_pieces(problem, Scheme::One(plan), 4));
         let by_oracle = |span: crate::split::numbering::Span| {

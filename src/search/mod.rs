@@ -4,3 +4,4 @@ pub(crate) mod approximate;
 pub(crate) mod backtrack;
 mod proof;
 pub(crate) mod solve;
+pub(crate) mod tree;

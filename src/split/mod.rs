@@ -14,6 +14,7 @@ mod cores;
 #[cfg(test)]
 mod formula;
 mod geometry;
+mod half_turn;
 pub(crate) mod numbering;
 mod plain;
 mod tails;
@@ -21,13 +22,13 @@ mod tails;
 mod tests;
 mod worker;
 
-pub(crate) use plain::Plain;
+use plain::Plain;
 pub(crate) use worker::Worker;
 
 use crate::base::error::Error;
 use crate::base::machine::{PROGRAM_BYTES, cache_share};
 use crate::base::simd::Backend;
-use crate::split::numbering::{Numbering, Piece, Problem, Scheme, Version};
+use crate::split::numbering::{Kind, Numbering, Piece, Problem, Scheme, Version};
 
 /// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
 const CORES_FROM: usize = 23;
@@ -37,7 +38,11 @@ const CACHE_MATTERS_FROM: usize = 20;
 
 /// The version whose units are fastest for this count.
 pub(crate) fn fastest_version(problem: &Problem) -> Version {
-    if problem.n() >= CORES_FROM && Version::Two.takes(problem) { Version::Two } else { Version::One }
+    match problem.kind {
+        Kind::HalfTurn => Version::Three,
+        _ if problem.n() >= CORES_FROM && Version::Two.takes(problem) => Version::Two,
+        _ => Version::One,
+    }
 }
 
 /// What a count may use, in bytes.
@@ -61,8 +66,8 @@ pub(crate) struct Fit {
 }
 
 /// Less than any count of this size needs. The largest numberings take much memory just to be made.
-pub(crate) fn least_memory(n: usize) -> u64 {
-    PROGRAM_BYTES + if n > 28 { 64 << 20 } else { 0 }
+pub(crate) fn least_memory(problem: &Problem) -> u64 {
+    PROGRAM_BYTES + if problem.n() > 28 && problem.kind != Kind::HalfTurn { 64 << 20 } else { 0 }
 }
 
 /// The fastest way to run on up to `threads` threads.
@@ -79,6 +84,7 @@ pub(crate) fn fit(numbering: &Numbering, threads: usize, limits: Limits) -> Resu
         Scheme::Two(plan) => {
             cores::ladder(cache).map(|(tuning, speed)| (tuning.bytes(plan), speed)).collect()
         }
+        Scheme::Three(plan) => half_turn::ladder(*plan).map(|(_, bytes, speed)| (bytes, speed)).collect(),
     };
     let limit = limits.memory.unwrap_or(u64::MAX);
     let (mut best, mut best_speed, mut needed) = (None, 0.0, 0);
@@ -97,6 +103,10 @@ pub(crate) fn worker(numbering: &Numbering, backend: Backend, fit: Fit) -> Box<d
     let (open_rows, n) = (&numbering.problem.open_rows, numbering.problem.n());
     let missing = "the fit was made for this numbering";
     match &numbering.scheme {
+        Scheme::Three(plan) => {
+            let (most_lanes, ..) = half_turn::ladder(*plan).nth(fit.rung).expect(missing);
+            Box::new(half_turn::HalfTurnWorker::new(*plan, backend, most_lanes))
+        }
         Scheme::Two(plan) => {
             cores::worker(plan, backend, cores::ladder(fit.cache).nth(fit.rung).expect(missing).0)
         }
@@ -109,8 +119,19 @@ pub(crate) fn worker(numbering: &Numbering, backend: Backend, fit: Fit) -> Box<d
     }
 }
 
+/// A worker that shares no code with the fast ones, and is far slower.
+pub(crate) fn plain_worker(numbering: &Numbering) -> Box<dyn Worker + '_> {
+    match numbering.scheme {
+        Scheme::Three(plan) => Box::new(half_turn::Plain(plan)),
+        _ => Box::new(Plain(numbering)),
+    }
+}
+
 /// A guess at a piece's time, for scheduling and progress only. It is 0 for symmetric solutions.
 pub(crate) fn cost(numbering: &Numbering, piece: &Piece) -> f64 {
+    if numbering.version() == Version::Three {
+        return piece.size as f64;
+    }
     let n = numbering.problem.n();
     let dark = piece.layer.map_or(0, |layer| 2 * layer - n % 2);
     // Measured: each queen that the fuller colour gains makes an entry this much dearer.

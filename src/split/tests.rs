@@ -4,7 +4,7 @@ use super::{Plain, Worker, fit, formula, worker};
 use crate::base::bits::below;
 use crate::base::simd::Backend;
 use crate::split::numbering::terms::SIXTHS;
-use crate::split::numbering::{Numbering, Problem, Version, oracle};
+use crate::split::numbering::{Kind, Numbering, Problem, Version, oracle};
 
 pub(super) fn subtotals(worker: &mut dyn Worker, units: impl IntoIterator<Item = u64>) -> Vec<u128> {
     units.into_iter().map(|unit| worker.subtotal(unit, &|| false).unwrap()).collect()
@@ -12,7 +12,7 @@ pub(super) fn subtotals(worker: &mut dyn Worker, units: impl IntoIterator<Item =
 
 fn randomly_blocked(n: usize, random: &mut fastrand::Rng) -> Problem {
     let open_rows = (0..n).map(|_| below(n) & (random.u64(..) | random.u64(..) | random.u64(..))).collect();
-    Problem { open_rows, unique: false }
+    Problem { open_rows, kind: Kind::All }
 }
 
 fn numberings(problem: &Problem) -> impl Iterator<Item = Numbering> {
@@ -38,7 +38,7 @@ fn layers(numbering: &Numbering, backend: Backend) -> Vec<(usize, u128)> {
 #[test]
 fn every_layer_agrees_with_the_formula() {
     let mut random = fastrand::Rng::with_seed(1);
-    for problem in (0..=12).flat_map(|n| [Problem::empty(n, false), randomly_blocked(n, &mut random)]) {
+    for problem in (0..=12).flat_map(|n| [Problem::empty(n, Kind::All), randomly_blocked(n, &mut random)]) {
         let expected: Vec<_> =
             formula::count_by_layer(&problem.open_rows).into_iter().enumerate().filter(|l| l.1 > 0).collect();
         for numbering in numberings(&problem) {
@@ -59,7 +59,7 @@ fn larger_boards_have_the_known_layers() {
     ];
     for backend in Backend::under_test() {
         for (n, expected) in known {
-            for numbering in numberings(&Problem::empty(n, false)) {
+            for numbering in numberings(&Problem::empty(n, Kind::All)) {
                 assert_eq!(layers(&numbering, backend), expected, "N = {n} on {}", backend.kernel());
             }
         }
@@ -70,7 +70,7 @@ fn larger_boards_have_the_known_layers() {
 fn the_plain_version_equals_the_oracle() {
     let mut random = fastrand::Rng::with_seed(2);
     for problem in (0..=13)
-        .map(|n| Problem::empty(n, false))
+        .map(|n| Problem::empty(n, Kind::All))
         .chain([7, 10, 11].map(|n| randomly_blocked(n, &mut random)))
     {
         for numbering in numberings(&problem) {
@@ -83,7 +83,7 @@ fn the_plain_version_equals_the_oracle() {
 
 #[test]
 fn a_count_fits_its_memory_or_is_refused() {
-    for numbering in numberings(&Problem::empty(28, false)) {
+    for numbering in numberings(&Problem::empty(28, Kind::All)) {
         for threads in [1, 2, 192] {
             let fit = fit(&numbering, threads, Default::default()).unwrap();
             assert!(fit.peak_bytes <= (2048 + 512 * threads as u64) << 20, "{fit:?}");

@@ -8,7 +8,7 @@ use std::process::Command;
 use nq_fast::{Board, BoardFile, Export, Solver, Square};
 use tempfile::tempdir;
 
-use crate::common::skip;
+use crate::common::is_installed;
 use crate::{pipe, run, run_in};
 
 type Columns = Vec<u32>;
@@ -38,14 +38,6 @@ fn exported(board: &Board, format: Export) -> String {
 
 fn solutions(board: &Board) -> Vec<Columns> {
     board.solutions().map(|solution| solution.columns().to_vec()).collect()
-}
-
-fn is_installed(program: &str) -> bool {
-    let is_there = Command::new(program).arg("--version").output().is_ok();
-    if !is_there {
-        skip(&format!("a test that needs {program}"));
-    }
-    is_there
 }
 
 fn output_of(folder: &Path, command: &str) -> String {
@@ -222,6 +214,25 @@ fn cadical_agrees_and_verify_reads_its_models() {
 }
 
 #[test]
+fn clasp_and_veripb_both_take_a_formula() {
+    if !is_installed("clasp") || !is_installed("veripb") {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    for board in random_boards(60).filter(|board| board.size() > 0) {
+        fs::write(folder.path().join("f.opb"), exported(&board, Export::Opb)).unwrap();
+        let said = output_of(folder.path(), "clasp f.opb");
+        if board.solve().is_none() {
+            assert!(said.contains("s UNSATISFIABLE") && is_accepted(&board, &board), "{said}");
+            continue;
+        }
+        fs::write(folder.path().join("board"), exported(&board, Export::Board)).unwrap();
+        fs::write(folder.path().join("model"), &said).unwrap();
+        assert!(run_in(folder.path(), "verify model --board board").ok().contains("1 valid"), "{said}");
+    }
+}
+
+#[test]
 fn a_wrong_model_is_a_fault() {
     let model =
         |first| format!("s SATISFIABLE\nv {first} -3 -4 -5 -6 -7 8\nv 9 -10 -11 -12 -13 -14 15 -16 17 0\n");
@@ -310,17 +321,17 @@ fn a_proof_is_rejected_for_a_board_with_one_more_open_square_and_a_solution() {
 fn only_a_whole_proof_replaces_a_file() {
     let folder = tempdir().unwrap();
     let read = || fs::read_to_string(folder.path().join("proof")).unwrap();
-    fs::write(folder.path().join("proof"), "earlier").unwrap();
+    fs::write(folder.path().join("proof"), "pseudo-Boolean proof version 3.0").unwrap();
     run_in(folder.path(), "solve 8 --queen a1 --proof proof").ok();
     run_in(folder.path(), "solve 8 --queen a1 --proof new").ok();
-    assert_eq!(read(), "earlier");
+    assert_eq!(read(), "pseudo-Boolean proof version 3.0");
     #[cfg(target_os = "linux")]
     {
         // A signal, and a disk that fills up while the proof is written.
         crate::shell(folder.path(), r#"timeout -s INT 0.1 "$0" solve 10000 --queen r1c1 --proof new"#);
         let full_disk = r#"trap '' XFSZ; ulimit -f 0; "$0" solve 6 --queen a1 --proof proof"#;
         crate::shell(folder.path(), full_disk).fails(2, "proof");
-        assert_eq!(read(), "earlier");
+        assert_eq!(read(), "pseudo-Boolean proof version 3.0");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     for unsolvable in ["3", "6 --queen a1", "8 --queen a1,b2"] {

@@ -53,8 +53,12 @@ fn a_small_address_space_is_an_error_and_not_an_abort() {
     let requests =
         ["count 32", "count 30 --estimate", "count 10000 --queen r1c1", "solve 100000000 --random"];
     for request in requests {
-        shell(".".as_ref(), &format!(r#"ulimit -v 100000; "$0" {request}"#)).fails(2, "memory");
+        let run = shell(".".as_ref(), &format!(r#"ulimit -v 100000; "$0" {request}"#));
+        assert!(run.err.starts_with("error: "), "{run:?}");
+        run.fails(2, "memory");
     }
+    let long_listing = r#""$0" list 16 -f compact | (ulimit -v 100000; "$0" verify)"#;
+    shell(".".as_ref(), long_listing).fails(2, "error: out of memory");
 }
 
 /// The count never ends. Its memory once grew by a gigabyte in a few seconds.

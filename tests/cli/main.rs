@@ -9,12 +9,15 @@ mod checkpoint;
 #[path = "../common/mod.rs"]
 mod common;
 mod count;
+mod damage;
 mod export;
 #[cfg(target_os = "linux")]
 mod file_system;
 #[cfg(target_os = "linux")]
 mod limits;
 mod list;
+#[cfg(target_os = "linux")]
+mod outputs;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod solve;

@@ -35,7 +35,7 @@ fn duplicates_and_missing_solutions_are_counted() {
 
 #[test]
 fn missing_solutions_are_shown_in_the_base_of_the_listing() {
-    rejects("2 4 1 3\n", "--complete --show-missing", "missing: 3 1 4 2\n1 board: 1 valid, 1 missing of 2\n");
+    rejects("2 4 1 3\n", "--show-missing", "missing: 3 1 4 2\n1 board: 1 valid, 1 missing of 2\n");
     rejects("1 3 0 2\n", "--complete --show-missing --json", r#""columns":[2,0,3,1],"kind":"missing""#);
     rejects("4 2 0 3 1\n", "--complete --show-missing --unique", "missing: 1 4 2 0 3\n1 board");
 }
@@ -47,9 +47,89 @@ fn it_says_how_it_read_the_input() {
         verdict.err.contains("lists of columns of size 4, counted from 1; skipped 2 lines"),
         "{verdict:?}"
     );
-    assert!(verdict.err.contains("a total of 2, but holds 1 board"), "{verdict:?}");
     assert_eq!(verdict.ok(), "1 board: 1 valid\n");
-    assert!(!pipe("2 4 1 3\nTotal: 1\n", "verify").err.contains("warning"));
+}
+
+#[test]
+fn a_lone_number_is_a_count_and_not_a_board() {
+    for flags in ["", "--complete", "--strict"] {
+        pipe("0\n", &format!("verify {flags}")).fails(2, "--size");
+    }
+    assert_eq!(pipe("0\n", "verify --size 1 --complete").ok(), "1 board: 1 valid, none missing\n");
+    rejects("0\n", "--size 8 --complete", "92 missing of 92");
+    rejects("Board size: 6\n0\n", "--complete", "4 missing of 4");
+    for (text, flags) in [
+        ("92", "--size 8"),
+        ("8\n92\n", ""),
+        ("N=8: 92 solutions in 3 ms", ""),
+        ("Unique solutions: 12", "--size 8"),
+    ] {
+        assert!(pipe(text, &format!("verify {flags}")).ok().contains("is right"), "{text}");
+    }
+    assert!(pipe("Found 39,029,188,884 solutions\n", "verify --size 20").ok().contains("is right"));
+    rejects("Total solutions: 93\n", "--size 8", "nor the count, 92");
+    rejects("4 queens: 2 solutions\n5 queens: 9 solutions\n", "", "line 2: the total of 9");
+    rejects("92\n", "--size 8 --queen a1", "nor the count, 4");
+}
+
+#[test]
+fn a_total_is_the_number_shown_or_the_true_count() {
+    let some = "1 3 5 0 2 4\n2 5 1 4 0 3\n";
+    for total in ["#", "Total: #", "Found # solutions", "Number of solutions = #", "{\"count\": #}"] {
+        for text in [format!("{some}{total}\n"), format!("{total}\n{some}")] {
+            pipe(&text.replace('#', "2"), "verify").ok();
+            pipe(&text.replace('#', "4"), "verify").ok();
+            rejects(&text.replace('#', "3"), "", "1 faulty total");
+        }
+    }
+    rejects(&format!("Total: 1\n{some}"), "", "1 faulty total");
+    for remark in ["Total steps: 876", "Total time: 3", "Solutions per second: 9000", "First 10 solutions:"] {
+        pipe(&format!("{remark}\n{some}"), "verify").ok();
+    }
+}
+
+#[test]
+fn sizes_differ_only_where_the_text_states_each() {
+    let [four, five, other] = ["1 3 0 2", "0 2 4 1 3", "0 3 1 4 2"];
+    rejects(&format!("{five}\n{four}\n"), "", "line 2: the board has size 4, where others have 5");
+    rejects(&format!("{four}\n{five}\n{other}\n"), "", "line 1: the board has size 4");
+    rejects(&format!("{five}\n{four}\n"), "--strict", "line 2");
+    rejects(&format!("{four}\nN = 5\n{five}\n"), "", "1 faulty");
+    rejects(&format!("N = 5\n{four}\n"), "", "line 1 says 5");
+    for form in
+        ["N = #\n@\n", "#\n@\n", "#-queens\n@\nTotal: 1\n", "n=#: @\n", "{\"queens\": [@], \"n\": #}\n"]
+    {
+        let text =
+            [("4", four), ("5", five)].map(|(n, list)| form.replace('#', n).replace('@', list)).concat();
+        assert_eq!(pipe(&text, "verify").ok(), "2 boards: 2 valid\n", "{text}");
+    }
+}
+
+#[test]
+fn a_line_that_stands_as_the_solutions_do_is_never_skipped() {
+    rejects("got 2 4 1 3\ngot 1 2 3 4\n", "", "1 faulty");
+    rejects("got: 1 2 3 4\ngot: 2 4 1 3\n", "", "1 faulty");
+    rejects("1 3 0 2\n0 0 1 0\n", "--format compact", "1 faulty");
+    pipe("got 2 4 1 3\n1 2 3 4\n", "verify").fails(2, "line 2");
+    rejects("- Q - -\n- - - Q\nQ - - -\n- - Q -\n\n- -", "", "2 boards: 1 valid, 1 faulty");
+    rejects("[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],\n[\"..Q.\",\n", "", "2 boards: 1 valid, 1 faulty");
+}
+
+#[test]
+fn a_drawing_whose_marks_may_be_swapped_is_refused_until_they_are_named() {
+    let drawing = "*.**\n****\n****\n****\n";
+    pipe(drawing, "count --board -").fails(2, "--marks '*.Q'");
+    for (marks, text) in [
+        ("*.Q", drawing),
+        ("10Q", "4\n1011\n1111\n1111\n1111\n"),
+        ("ob@", "o @ o o\no o o o\no o o o\no o o o\n"),
+    ] {
+        assert_eq!(pipe(text, &format!("count --board - --marks {marks}")).ok(), "1\n");
+    }
+    let read = pipe(drawing, "count --board - --marks .*Q");
+    assert!(read.err.contains("15 blocked squares and 0 queens") && read.out == "0\n", "{read:?}");
+    pipe(drawing, "count --board - --marks 10Q").fails(2, "line");
+    pipe(drawing, "count --board - --marks ..Q").fails(2, "three different");
 }
 
 #[test]
@@ -91,7 +171,9 @@ fn many_faults_end_with_a_digest() {
     let verdict = pipe(&format!("{}{}", "1 3 0 1\n".repeat(4), "1 3 0 2\n".repeat(3)), "verify");
     assert!(verdict.err.contains("4 with two queens in a column\n  2 seen before"), "{verdict:?}");
     assert!(!verdict.err.contains("hint"));
-    assert!(pipe("1 3 0 2\n0 2 4 1 3\n", "verify").err.contains("mixed sizes, from 4 to 5"));
+    let many = "0 1 2 3\n".repeat(150);
+    assert_eq!(pipe(&many, "verify").out.lines().count(), 101);
+    assert_eq!(pipe(&many, "verify --json").out.lines().count(), 151);
 }
 
 #[cfg(unix)]

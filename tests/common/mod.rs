@@ -29,3 +29,14 @@ pub fn kernels() -> Vec<Kernel> {
 pub fn skip(what: &str) {
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipping {what}\n").as_bytes());
 }
+
+/// Whether a test can use this program. In CI a missing one fails the test.
+#[allow(dead_code, reason = "each test binary uses its own part of this file")]
+pub fn is_installed(program: &str) -> bool {
+    let is_there = std::process::Command::new(program).arg("--version").output().is_ok();
+    assert!(is_there || std::env::var_os("NQ_FAST_REQUIRE_TOOLS").is_none(), "{program} is not installed");
+    if !is_there {
+        skip(&format!("a test that needs {program}"));
+    }
+    is_there
+}

@@ -5,20 +5,17 @@ use std::time::Duration;
 
 use super::counter::Counter;
 use super::estimate::{Estimate, USUAL_BUDGET};
-use super::parts::{Breakdown, representative};
-use super::symmetric::Turn;
+use super::parts::{Breakdown, Parts};
 use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Event;
 use crate::base::square::Square;
-use crate::board::LARGEST_NARROW;
+use crate::board::{LARGEST_BY_SQUARE, LARGEST_NARROW};
 use crate::job::{Recount, ShardSet};
-use crate::search::backtrack::{self, QuarterTurns, SymmetricSearch};
+use crate::search::backtrack::{QuarterTurns, Rows};
 use crate::split::numbering::exact_quotient;
 
-/// The largest board whose squares are each counted.
-const LARGEST_BY_SQUARE: usize = 1000;
 /// For each square: its place in the lists here, its count, and a caller's text of that.
 const BYTES_PER_SQUARE: u64 = 160;
 /// How many of a breakdown's squares an estimate times.
@@ -34,7 +31,7 @@ pub struct SymmetryCount {
     pub classes: u128,
 }
 
-/// For these the [checkpoint](Self::checkpoint) is a folder, with a file for each of their [`Parts`](crate::Parts).
+/// For these the [checkpoint](Self::checkpoint) is a folder, with a file for each of their [`Parts`].
 /// None takes a shard or [`unique`](Self::unique).
 impl Counter {
     /// The solutions by the column of the first row's queen (OEIS A059963). Their sum is checked.
@@ -83,7 +80,7 @@ impl Counter {
                 [8 * count - turns, half, quarter]
             }
             _ => {
-                let [half, quarter] = SymmetricSearch { n }.all_turns(&rest)?;
+                let [half, quarter] = self.task()?.turns(rest)?;
                 [count, half, quarter]
             }
         };
@@ -103,8 +100,7 @@ impl Counter {
     /// Those of [`run`](Self::run), and for a checkpoint or a board past 64.
     pub fn by_depth(&self) -> Result<Vec<u128>, Error> {
         self.prepare(Breakdown::Depth)?;
-        let counts =
-            backtrack::count_by_depth(&self.board.open_rows(), self.kernel.backend()?, &self.monitor)?;
+        let counts = Rows::by_depth(&self.board.open_rows(), self.kernel.backend()?).counts(&self.monitor)?;
         crate::job::published::checked(&self.problem(), counts[self.board.size()]).map(|_| counts)
     }
 
@@ -114,28 +110,23 @@ impl Counter {
     ///
     /// Those of `estimate`, and for options that the breakdown does not take.
     pub fn estimate_by(&self, breakdown: Breakdown, budget: Option<Duration>) -> Result<Estimate, Error> {
-        self.check_for(breakdown)?;
+        self.check_by(breakdown)?;
         self.check_for_estimate()?;
-        let budget = budget.unwrap_or(USUAL_BUDGET);
         if breakdown == Breakdown::Depth {
-            let seconds = backtrack::seconds_by_depth(
-                &self.board.open_rows(),
-                self.kernel.backend()?,
+            let open_rows = self.board.open_rows();
+            return Estimate::of_timed_tree(
+                &Rows::by_depth(&open_rows, self.kernel.backend()?),
                 budget,
                 &self.monitor,
-            )?;
-            return Ok(Estimate::of_tree(seconds));
+            );
         }
         let squares = breakdown.squares(&self.board);
         let timed = squares.len().min(SAMPLED_SQUARES);
-        let samples = 1 + timed.max(usize::from(breakdown == Breakdown::Symmetry));
+        let samples = 1 + timed;
         let share = |index: usize| index as f64 / samples as f64..(index + 1) as f64 / samples as f64;
-        let budget = budget / samples as u32;
+        let budget = budget.unwrap_or(USUAL_BUDGET) / samples as u32;
 
         let mut estimate = self.part(breakdown, None, share(0))?.estimate(Some(budget))?;
-        if breakdown == Breakdown::Symmetry {
-            estimate.add(&Turn::Half.estimate(self.board.size(), budget, &self.monitor.part(share(1)))?, 1.0);
-        }
         for index in 0..timed {
             let square = squares[(2 * index + 1) * squares.len() / (2 * timed)];
             let part = self.part(breakdown, Some(square), share(index + 1))?.estimate(Some(budget))?;
@@ -149,13 +140,20 @@ impl Counter {
         Ok(estimate)
     }
 
-    fn check_for(&self, breakdown: Breakdown) -> Result<(), Error> {
+    /// As [`check`](Self::check), for a breakdown.
+    ///
+    /// # Errors
+    ///
+    /// Those of `check`, and for options that the breakdown does not take.
+    pub fn check_by(&self, breakdown: Breakdown) -> Result<(), Error> {
         let n = self.board.size();
         let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
         if self.unique || self.turn.is_some() || self.shard.is_some() || self.recount != Recount::default() {
             return refuse("a breakdown is of all the solutions, and has no shard and no pieces of its own");
         }
-        self.check()?;
+        if breakdown != Breakdown::Depth {
+            self.check()?;
+        }
         match breakdown {
             Breakdown::Symmetry if !self.board.is_empty() => Err(Error::NotSymmetric),
             Breakdown::Square => {
@@ -173,22 +171,15 @@ impl Counter {
 
     /// Checks the options and any folder, and says how far that has come.
     fn prepare(&self, breakdown: Breakdown) -> Result<(), Error> {
-        self.check_for(breakdown)?;
+        self.check_by(breakdown)?;
         self.monitor.set(0.0);
         let Some(folder) = &self.checkpoint else { return Ok(()) };
         breakdown.check_folder(folder, &self.board)?;
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::io(format_args!("cannot make {}", folder.display()), &error))?;
 
-        let squares = [None].into_iter().chain(breakdown.squares(&self.board).into_iter().map(Some));
-        let paths: Vec<_> = squares.map(|square| breakdown.path(folder, square)).collect();
-        let mut fraction = 0.0;
-        let mut seconds = 0.0;
-        for path in paths.iter().filter(|path| path.exists()) {
-            let part = ShardSet::open([path])?;
-            fraction += part.fraction() / paths.len() as f64;
-            seconds += part.seconds();
-        }
+        let Some(parts) = Parts::find(folder)? else { return Ok(()) };
+        let (fraction, seconds) = (parts.fraction(), parts.seconds());
         if fraction > 0.0 {
             self.monitor.set(fraction);
             self.monitor.tell(Event::Resumed { fraction, seconds });
@@ -229,7 +220,7 @@ impl Counter {
         let mut counts = vec![vec![0; n]; breakdown.rows(n)];
         for square in breakdown.choices(&self.board).into_iter().flatten() {
             counts[square.row][square.column] =
-                *parts.get(&representative(&self.board, square)).unwrap_or(&total);
+                *parts.get(&self.board.representative(square)).unwrap_or(&total);
         }
         let row_sums = counts.iter().map(|row| row.iter().sum::<u128>());
         let column_sums =

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::engine::Task;
-use super::estimate::{Estimate, USUAL_BUDGET};
+use super::estimate::Estimate;
 use super::symmetric::Turn;
 use crate::api::algorithm::Algorithm;
 use crate::base::clock::{self, Stopwatch};
@@ -14,9 +14,9 @@ use crate::base::simd::Kernel;
 use crate::board::{Board, LARGEST_NARROW};
 use crate::job::published;
 use crate::job::{self, Recount, Saving, Shard};
-use crate::search::backtrack::permutation;
+use crate::search::backtrack::{QuarterTurns, permutation};
 use crate::search::solve;
-use crate::split::numbering::{LARGEST_SPLIT, Problem, Version};
+use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, v3};
 use crate::split::{self, Limits};
 
 /// A count to run: a board and options. It runs on the current rayon pool.
@@ -123,7 +123,7 @@ impl Counter {
     }
 
     /// Counts only the solutions that this turn leaves as they are, without counting the others. The board
-    /// must be empty, and there is no checkpoint.
+    /// must be empty. Only the half turn takes a checkpoint.
     ///
     /// ```
     /// # use nq_fast::{Board, Counter, Turn};
@@ -251,8 +251,11 @@ impl Counter {
         self.check()?;
         let by_backtracking =
             |count| Report { count: Some(count), algorithm: Algorithm::Bitmask, seconds: start.seconds() };
-        if let Some(turn) = self.turn {
-            return turn.count(self.board.size(), &self.monitor).map(by_backtracking);
+        self.monitor.set(0.0);
+        if self.turn == Some(Turn::Quarter) {
+            let count = QuarterTurns { n: self.board.size() }.count(&self.monitor)?;
+            self.monitor.set(1.0);
+            return Ok(by_backtracking(count));
         }
         if self.board.size() > LARGEST_NARROW {
             let count = solve::count_bounded(&self.board, self.limits.memory, &self.monitor)?;
@@ -277,9 +280,8 @@ impl Counter {
         if self.shard.is_some() {
             return Err(Error::Unsupported("a shard needs a checkpoint to hold its result".into()));
         }
-        let engine = task.engine(self.method(), version)?;
-        let count = Some(task.run(&engine)?);
-        Ok(Report { count, algorithm: engine.algorithm(), seconds: start.seconds() })
+        let (count, algorithm) = task.count(self.method(), version)?;
+        Ok(Report { count: Some(count), algorithm, seconds: start.seconds() })
     }
 
     /// Predicts the time and memory, by timing a sample of the work for about `budget`. Without one that
@@ -295,11 +297,13 @@ impl Counter {
     ///
     /// If [`check`](Self::check) fails, the memory is too little, or the monitor cancels it.
     pub fn estimate(&self, budget: Option<Duration>) -> Result<Estimate, Error> {
+        self.check()?;
         self.check_for_estimate()?;
-        if let Some(turn) = self.turn {
-            return turn.estimate(self.board.size(), budget.unwrap_or(USUAL_BUDGET), &self.monitor);
+        if self.turn == Some(Turn::Quarter) {
+            return Estimate::of_timed_tree(&QuarterTurns { n: self.board.size() }, budget, &self.monitor);
         }
-        let task = self.task()?;
+        // Only the units of a shard include the symmetric solutions, which otherwise take no time to speak of.
+        let task = self.clone().unique(self.unique && self.shard.is_some()).task()?;
         task.estimate(
             &task.engine(self.method(), self.version()?)?,
             self.shard.unwrap_or(Shard::WHOLE),
@@ -314,36 +318,42 @@ impl Counter {
     /// If the board is too large for the algorithm, the options do not go together, or this CPU lacks the kernel.
     pub fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
-        if let Some(turn) = self.turn {
-            if self.unique
-                || self.is_in_units()
-                || !matches!(self.algorithm, Algorithm::Auto | Algorithm::Bitmask)
-            {
-                let cause =
-                    "symmetric solutions have a search of their own, with no classes, checkpoint or shard";
-                return Err(Error::Unsupported(cause.into()));
-            }
-            return if self.board.is_empty() { turn.check_size(n) } else { Err(Error::NotSymmetric) };
-        }
+        let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
+        let is_textbook = matches!(self.algorithm, Algorithm::Classic | Algorithm::Permutation);
         if self.recount != Recount::default() && self.checkpoint.is_none() {
-            return Err(Error::Unsupported("only a checkpoint has pieces to count again".into()));
+            return refuse("only a checkpoint has pieces to count again");
         }
-        if self.is_in_units() {
-            if self.method() != Algorithm::Split {
-                let cause =
-                    format!("checkpoints and shards use the split, not the {} algorithm", self.algorithm);
-                return Err(Error::Unsupported(cause));
+        if self.is_in_units() && self.method() != Algorithm::Split {
+            return refuse(&format!(
+                "checkpoints and shards use the split, not the {} algorithm",
+                self.algorithm
+            ));
+        }
+        if (self.unique || self.turn.is_some()) && !self.board.is_empty() {
+            return Err(Error::NotSymmetric);
+        }
+        let (limit, task) = match (self.turn, self.method()) {
+            (Some(_), _) if self.unique || is_textbook => {
+                return refuse("symmetric solutions have searches of their own, and no classes");
             }
-            Error::check_size(n, LARGEST_SPLIT, "checkpoints and shards")?;
-        }
-        match self.algorithm {
-            Algorithm::Permutation if n > permutation::LARGEST => return Err(Error::TooManyPermutations(n)),
-            _ if self.board.is_empty() => Error::check_size(n, LARGEST_SPLIT, "counting an empty board")?,
-            _ if self.unique => return Err(Error::NotSymmetric),
-            Algorithm::Split => Error::check_size(n, LARGEST_SPLIT, "the colour split")?,
-            Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
-            _ => {}
-        }
+            (Some(Turn::Quarter), Algorithm::Split) => {
+                return refuse("the quarter turn has no split, checkpoint or shard");
+            }
+            (Some(Turn::Quarter), _) => (LARGEST_NARROW, "the quarter turn"),
+            (Some(Turn::Half), Algorithm::Bitmask) => {
+                (LARGEST_SPLIT, "the half turn by the bitmask algorithm")
+            }
+            (Some(Turn::Half), _) => (v3::LARGEST, "the half turn"),
+            (None, Algorithm::Permutation) if n > permutation::LARGEST => {
+                return Err(Error::TooManyPermutations(n));
+            }
+            _ if self.is_in_units() => (LARGEST_SPLIT, "checkpoints and shards"),
+            _ if self.board.is_empty() => (LARGEST_SPLIT, "counting an empty board"),
+            (None, Algorithm::Split) => (LARGEST_SPLIT, "the colour split"),
+            (None, Algorithm::Classic) => (LARGEST_NARROW, "the classic algorithm"),
+            _ => (Board::LARGEST, "a constrained board"),
+        };
+        Error::check_size(n, limit, task)?;
         self.version().and(self.kernel.backend()).map(drop)
     }
 
@@ -351,7 +361,6 @@ impl Counter {
         if !clock::IS_REAL {
             return Err(Error::Unsupported("an estimate of the time needs a clock".into()));
         }
-        self.check()?;
         Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time")
     }
 
@@ -372,28 +381,34 @@ impl Counter {
         match Version::from_number(number.into()) {
             None => Err(Error::Unsupported(format!("the format versions are 1 to {}", Version::ALL.len()))),
             Some(version) if !version.takes(&self.problem()) => {
-                Err(Error::Unsupported(format!("format version {number} is for empty boards from N = 1")))
+                let kinds = "1 is for any total, 2 for empty boards from N = 1, and 3 for half turns";
+                Err(Error::Unsupported(format!("format version {number} is not for this count: {kinds}")))
             }
             version => Ok(version),
         }
     }
 
     pub(super) fn problem(&self) -> Problem {
-        Problem { open_rows: self.board.open_rows(), unique: self.unique }
+        let kind = match self.turn {
+            Some(Turn::Half) => Kind::HalfTurn,
+            _ if self.unique => Kind::Unique,
+            _ => Kind::All,
+        };
+        Problem { open_rows: self.board.open_rows(), kind }
     }
 
-    fn task(&self) -> Result<Task<'_>, Error> {
+    pub(super) fn task(&self) -> Result<Task, Error> {
         if self.method() == Algorithm::Split || (self.method() == Algorithm::Auto && self.board.is_empty()) {
             // A finished checkpoint is only read.
             let memory =
                 self.limits.memory.filter(|_| self.checkpoint.as_ref().is_none_or(|path| !path.exists()));
-            Error::check_memory(split::least_memory(self.board.size()), memory)?;
+            Error::check_memory(split::least_memory(&self.problem()), memory)?;
         }
         Ok(Task {
             problem: self.problem(),
             backend: self.kernel.backend()?,
             limits: self.limits,
-            monitor: &self.monitor,
+            monitor: self.monitor.clone(),
         })
     }
 }

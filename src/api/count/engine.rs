@@ -12,10 +12,10 @@ use crate::base::simd::Backend;
 use crate::board::Board;
 use crate::job::published;
 use crate::job::{Job, Shard};
-use crate::search::backtrack::{self, SymmetricSearch, classic, permutation};
+use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch, classic, permutation};
 use crate::search::solve;
 use crate::split;
-use crate::split::numbering::{LARGEST_SPLIT, Problem, Version, exact_quotient};
+use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, exact_quotient};
 
 /// On an empty board below this size, the backtracker is done before the split has set up.
 const SPLIT_FROM: usize = 12;
@@ -38,11 +38,11 @@ pub(super) enum Engine {
 }
 
 /// A count whose options have been checked.
-pub(super) struct Task<'a> {
+pub(super) struct Task {
     pub problem: Problem,
     pub backend: Backend,
     pub limits: split::Limits,
-    pub monitor: &'a Monitor,
+    pub monitor: Monitor,
 }
 
 impl Engine {
@@ -56,7 +56,7 @@ impl Engine {
     }
 }
 
-impl Task<'_> {
+impl Task {
     pub(super) fn engine(&self, algorithm: Algorithm, version: Option<Version>) -> Result<Engine, Error> {
         let version = version.unwrap_or(split::fastest_version(&self.problem));
         let split = || Engine::Split(Box::new(Job::new(self.problem.clone(), version)));
@@ -74,8 +74,8 @@ impl Task<'_> {
     fn fastest_on_constrained(&self) -> Result<Engine, Error> {
         let (open_rows, backend) = (&self.problem.open_rows, self.backend);
         let (in_order, tightest) =
-            (backtrack::expected_seconds(open_rows, backend), solve::expected_seconds(open_rows));
-        // Random paths miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
+            (Rows::new(open_rows, backend).expected_seconds(), solve::expected_seconds(open_rows));
+        // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
         let wide = open_rows.len() > LARGEST_SPLIT;
         let (best, seconds) = if wide || tightest < in_order {
             (Engine::Tightest, tightest)
@@ -109,8 +109,36 @@ impl Task<'_> {
         Ok(if estimate.core_seconds < seconds { Engine::Split(Box::new(job)) } else { best })
     }
 
-    pub(super) fn run(&self, engine: &Engine) -> Result<u128, Error> {
-        let Self { problem: Problem { open_rows, unique }, backend, monitor, .. } = self;
+    /// The count, and the method that made it.
+    pub(super) fn count(
+        &self,
+        algorithm: Algorithm,
+        version: Option<Version>,
+    ) -> Result<(u128, Algorithm), Error> {
+        if self.problem.kind != Kind::Unique {
+            let engine = self.engine(algorithm, version)?;
+            return Ok((self.run(&engine)?, engine.algorithm()));
+        }
+        let (total, algorithm) = self.of_kind(Kind::All, self.monitor.clone()).count(algorithm, version)?;
+        let [half, quarter] = self.turns(self.monitor.without_progress())?;
+        // By Burnside's lemma. The one solution of the smallest boards is its own reflection too.
+        let classes =
+            if self.problem.n() > 1 { exact_quotient(total + half + 2 * quarter, 8)? } else { total };
+        Ok((published::checked(&self.problem, classes)?, algorithm))
+    }
+
+    /// The solutions that a half turn leaves unchanged, and those that a quarter turn does.
+    pub(super) fn turns(&self, monitor: Monitor) -> Result<[u128; 2], Error> {
+        let quarter = QuarterTurns { n: self.problem.n() }.count(&monitor.without_progress())?;
+        Ok([self.of_kind(Kind::HalfTurn, monitor).count(Algorithm::Auto, None)?.0, quarter])
+    }
+
+    fn of_kind(&self, kind: Kind, monitor: Monitor) -> Self {
+        Self { problem: Problem { kind, ..self.problem.clone() }, monitor, ..*self }
+    }
+
+    fn run(&self, engine: &Engine) -> Result<u128, Error> {
+        let Self { problem: Problem { open_rows, kind }, backend, monitor, .. } = self;
         monitor.set(0.0);
         let mut visited = 0;
         let mut tally = |columns: &[u32]| {
@@ -126,11 +154,14 @@ impl Task<'_> {
             };
             Error::check_memory(PROGRAM_BYTES + batches, self.limits.memory)?;
         }
-        let mut count = match engine {
+        let count = match engine {
             _ if open_rows.contains(&0) => 0,
             Engine::Refuted => 0,
             Engine::Split(job) => job.count(*backend, self.limits, monitor)?,
-            Engine::Bitmask => backtrack::count(open_rows, *backend, monitor)?,
+            Engine::Bitmask if *kind == Kind::HalfTurn => {
+                SymmetricSearch { n: open_rows.len() }.half_turns(monitor)?
+            }
+            Engine::Bitmask => Rows::new(open_rows, *backend).counts(monitor)?[open_rows.len()],
             Engine::Tightest => solve::count_narrow(open_rows, *backend, self.limits.memory, monitor)?,
             Engine::Classic => {
                 classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
@@ -140,13 +171,6 @@ impl Task<'_> {
             }
         };
         monitor.check()?;
-        // A job has the symmetric solutions among its own units.
-        if *unique && !matches!(engine, Engine::Split(_)) {
-            count = exact_quotient(
-                count + SymmetricSearch { n: open_rows.len() }.total(&monitor.without_progress())?,
-                8,
-            )?;
-        }
         monitor.set(1.0);
         published::checked(&self.problem, count)
     }

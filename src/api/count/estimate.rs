@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use super::engine::{Engine, Task};
 use crate::base::error::Error;
+use crate::base::monitor::Monitor;
 use crate::job::{Job, Sample, Shard};
-use crate::search::backtrack;
+use crate::search::backtrack::{Rows, SymmetricSearch};
 use crate::search::solve;
+use crate::search::tree::{Countable, core_seconds};
 use crate::split;
-use crate::split::numbering::{Problem, Version};
+use crate::split::numbering::{Kind, Problem, Version};
 
 /// How long to sample for, if the caller does not say. From N = 27 the units need longer.
 pub(super) const USUAL_BUDGET: Duration = Duration::from_secs(8);
@@ -43,7 +45,7 @@ pub struct Estimate {
 
 impl Estimate {
     /// For a backtracker whose tree was sampled on one thread.
-    pub(super) fn of_tree(core_seconds: f64) -> Self {
+    fn of_tree(core_seconds: f64) -> Self {
         Self {
             core_seconds,
             factor: 1.5,
@@ -53,6 +55,14 @@ impl Estimate {
             unit_seconds: None,
             extrapolated_from: Some("random paths through the search tree".into()),
         }
+    }
+
+    pub(super) fn of_timed_tree(
+        tree: &impl Countable,
+        budget: Option<Duration>,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
+        core_seconds(tree, budget.unwrap_or(USUAL_BUDGET), monitor).map(Self::of_tree)
     }
 
     /// Makes it that of both, with the other run `times` times after it.
@@ -69,7 +79,7 @@ impl Estimate {
     }
 }
 
-impl Task<'_> {
+impl Task {
     pub(super) fn estimate(
         &self,
         engine: &Engine,
@@ -81,10 +91,14 @@ impl Task<'_> {
             Engine::Split(job) => return self.sample(job, shard, budget),
             Engine::Refuted => 0.0,
             Engine::Tightest => solve::expected_seconds(open_rows),
-            Engine::Bitmask => {
-                backtrack::expected_seconds(open_rows, self.backend)
-                    / if self.problem.is_empty_board() { 2.0 } else { 1.0 }
+            Engine::Bitmask if self.problem.kind == Kind::HalfTurn => {
+                return Estimate::of_timed_tree(
+                    &SymmetricSearch { n: open_rows.len() },
+                    budget,
+                    &self.monitor,
+                );
             }
+            Engine::Bitmask => Rows::new(open_rows, self.backend).expected_seconds(),
             Engine::Classic | Engine::Permutation => {
                 return Err(Error::Unsupported(format!(
                     "an estimate has no model of the {} algorithm",
@@ -100,15 +114,19 @@ impl Task<'_> {
         let (n, fit) =
             (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?);
         let time = |job: &Job, shard| {
-            let usual = if job.numbering.problem.n() <= 26 { USUAL_BUDGET } else { LONG_BUDGET };
-            job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), self.monitor)
+            let usual = if job.numbering.problem.n() <= 26 || self.problem.kind == Kind::HalfTurn {
+                USUAL_BUDGET
+            } else {
+                LONG_BUDGET
+            };
+            job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), &self.monitor)
         };
         let (sample, leaps, scale, extrapolated_from) =
             if n <= LARGEST_SAMPLED || job.numbering.version() != Version::One {
                 (time(job, shard)?, 0, 1.0, None)
             } else {
                 let smaller = 26 - n % 2;
-                let model = Job::new(Problem::empty(smaller, self.problem.unique), Version::One);
+                let model = Job::new(Problem::empty(smaller, self.problem.kind), Version::One);
                 // Without symmetry there are about twelve times as many tables.
                 let scale = if self.problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
                 (

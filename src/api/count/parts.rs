@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Cause, Error};
+use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::Board;
-use crate::job::{self, ShardSet};
-use crate::split::numbering::Problem;
+use crate::job::{self, ShardFile, ShardSet};
+use crate::split::numbering::{Kind, Problem};
 
 /// A way to break a count down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +28,6 @@ impl fmt::Display for Breakdown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{self:?}").to_lowercase())
     }
-}
-
-/// The square whose count stands for that of `square`. On an empty board all its images have the same.
-pub(super) fn representative(board: &Board, square: Square) -> Square {
-    let [a, b] = [square.row, square.column].map(|line| line.min(board.size() - 1 - line));
-    if board.is_empty() { Square::new(a.min(b), a.max(b)) } else { square }
 }
 
 impl Breakdown {
@@ -61,7 +55,7 @@ impl Breakdown {
     /// The squares that need a count with a queen given there. The only square of a row has the total.
     pub(super) fn squares(self, board: &Board) -> Vec<Square> {
         let open = self.choices(board).into_iter().filter(|row| row.len() > 1).flatten();
-        open.filter(|&square| representative(board, square) == square).collect()
+        open.filter(|&square| board.representative(square) == square).collect()
     }
 
     /// The checkpoint of the total, or of the part with a queen on `square`.
@@ -74,11 +68,12 @@ impl Breakdown {
 
     /// The path and the count of each checkpoint, with the total first.
     fn checkpoints(self, folder: &Path, board: &Board) -> Vec<(PathBuf, Problem)> {
-        let total = Problem { open_rows: board.open_rows(), unique: self == Self::Symmetry };
+        let kind = if self == Self::Symmetry { Kind::Unique } else { Kind::All };
+        let total = Problem { open_rows: board.open_rows(), kind };
         let part = |square| {
             let mut board = board.clone();
             board.place(square).expect("an open square is on the board");
-            (self.path(folder, Some(square)), Problem { open_rows: board.open_rows(), unique: false })
+            (self.path(folder, Some(square)), Problem { open_rows: board.open_rows(), kind: Kind::All })
         };
         [(self.path(folder, None), total)]
             .into_iter()
@@ -95,7 +90,7 @@ impl Breakdown {
                 None => Some(format!("it is no part of this breakdown by {self}")),
             };
             if let Some(difference) = difference {
-                return Err(Cause::OtherCount.error(format!("cannot use {}: {difference}", path.display())));
+                return Err(Error::OtherCount(format!("cannot use {}: {difference}", path.display())));
             }
         }
         Ok(())
@@ -122,6 +117,8 @@ pub struct Parts {
     pub size: usize,
     /// The checkpoints that it needs, with the total's first. Those that have not been begun do not exist.
     pub paths: Vec<PathBuf>,
+    /// Those that have been begun.
+    pub files: Vec<ShardFile>,
 }
 
 impl Parts {
@@ -145,6 +142,20 @@ impl Parts {
         if total.total() == Ok(0) {
             paths.truncate(1);
         }
-        Ok(Some(Self { breakdown, size: board.size(), paths }))
+        let mut files = Vec::new();
+        for path in paths.iter().filter(|path| path.exists()) {
+            files.extend(ShardSet::open([path])?.files().cloned());
+        }
+        Ok(Some(Self { breakdown, size: board.size(), paths, files }))
+    }
+
+    /// How much is done, from 0 to 1. Each part counts alike.
+    pub fn fraction(&self) -> f64 {
+        self.files.iter().map(|file| file.fraction).sum::<f64>() / self.paths.len() as f64
+    }
+
+    /// The wall time of all the parts together.
+    pub fn seconds(&self) -> f64 {
+        self.files.iter().map(|file| file.seconds).sum()
     }
 }

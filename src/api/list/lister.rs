@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use crate::api::algorithm::Algorithm;
-use crate::base::error::{Cause, Error};
+use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, LARGEST_NARROW, is_canonical};
@@ -253,7 +253,7 @@ impl Lister {
         })?;
         match solutions.len() as u64 {
             0 => Ok(()),
-            found if found > most => Err(Cause::TooManyToDraw.error(format!(
+            found if found > most => Err(Error::TooManyToDraw(format!(
                 "there are more than {most} boards to draw, and at most {} fit",
                 MOST_PICTURES[1]
             ))),

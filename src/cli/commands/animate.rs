@@ -1,15 +1,18 @@
 //! `trace --animate`: a board that is redrawn on the terminal's second screen.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use console::{Term, style};
-use keys::Keys;
+use anstyle::{Ansi256Color, Style};
+use crossterm::event::{self, KeyModifiers};
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute, queue};
 use nq_fast::{Board, Monitor, Square, Step};
 
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::terminal;
+use crate::cli::runtime::output;
 
 /// The shortest time between two pictures, and between two looks at the keys.
 const FRAME: Duration = Duration::from_millis(25);
@@ -40,7 +43,7 @@ pub(super) struct Screen<'a> {
     solved: Option<Picture>,
     blocked: Vec<Square>,
     monitor: &'a Monitor,
-    keys: Keys,
+    reads_keys: bool,
     /// In steps a second.
     speed: u64,
     is_paused: bool,
@@ -51,26 +54,27 @@ pub(super) struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub(super) fn open(board: &Board, speed: u64, monitor: &'a Monitor) -> Result<Self, Failure> {
-        let size = Term::stdout().size_checked().filter(|_| terminal::takes_escape_codes());
-        let (lines, columns) = size.ok_or_else(|| {
+        let size = terminal_size::terminal_size_of(io::stdout()).filter(|_| output::can_redraw(io::stdout()));
+        let (columns, lines) = size.ok_or_else(|| {
             Failure::usage("--animate needs a terminal; without it, trace prints each step")
         })?;
         let n = board.size();
-        let across = usize::from(columns).saturating_sub(MARGINS[1]) / square_width(n);
-        let room = usize::from(lines).saturating_sub(MARGINS[0]).min(across);
+        let across = usize::from(columns.0).saturating_sub(MARGINS[1]) / square_width(n);
+        let room = usize::from(lines.0).saturating_sub(MARGINS[0]).min(across);
         if n > room {
             return Err(Failure::usage(format!("this terminal has room to animate N = {room} at most")));
         }
-        write!(io::stdout(), "\x1b[?1049h\x1b[?25l\x1b[2J").map_err(Failure::from_output)?;
+        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, Clear(ClearType::All))
+            .map_err(Failure::from_output)?;
         Ok(Self {
             n,
-            width: columns.into(),
-            is_coloured: terminal::is_coloured(),
+            width: columns.0.into(),
+            is_coloured: output::is_coloured(),
             latest: None,
             solved: None,
             blocked: board.blocked().collect(),
             monitor,
-            keys: Keys::open(),
+            reads_keys: io::stdin().is_terminal() && terminal::enable_raw_mode().is_ok(),
             speed,
             is_paused: false,
             due: Instant::now(),
@@ -103,18 +107,15 @@ impl<'a> Screen<'a> {
             if std::mem::take(&mut is_stale) {
                 self.draw(totals)?;
             }
-            let key = self.keys.wait(if self.is_paused {
-                FRAME
-            } else {
-                self.due.saturating_duration_since(Instant::now()).min(FRAME)
-            });
+            let left = self.due.saturating_duration_since(Instant::now());
+            let key = next_key(self.reads_keys, if self.is_paused { FRAME } else { left.min(FRAME) })?;
             match key {
                 _ if self.monitor.is_cancelled() => return Ok(ControlFlow::Break(())),
-                Some(b'q' | b'Q') => return Ok(ControlFlow::Break(())),
-                Some(b'+' | b'=') => self.speed = (2 * self.speed).min(1 << 20),
-                Some(b'-' | b'_') => self.speed = self.speed.div_ceil(2),
-                Some(b' ') => self.is_paused ^= true,
-                Some(b'n' | b'N') if self.is_paused => {
+                Some('q') => return Ok(ControlFlow::Break(())),
+                Some('+' | '=') => self.speed = (2 * self.speed).min(1 << 20),
+                Some('-' | '_') => self.speed = self.speed.div_ceil(2),
+                Some(' ') => self.is_paused ^= true,
+                Some('n') if self.is_paused => {
                     self.due = Instant::now();
                     return Ok(ControlFlow::Continue(()));
                 }
@@ -143,11 +144,10 @@ impl<'a> Screen<'a> {
                 _ => (" · ", None),
             };
             let is_dark = (self.n - 1 - square.row + square.column).is_multiple_of(2);
-            style(format!("{mark:^width$}"))
-                .force_styling(self.is_coloured)
-                .color256(if mark == " × " { 124 } else { 16 })
-                .on_color256(paper.unwrap_or(if is_dark { 180 } else { 223 }))
-                .to_string()
+            let ink = Ansi256Color(if mark == " × " { 124 } else { 16 });
+            let paper = Ansi256Color(paper.unwrap_or(if is_dark { 180 } else { 223 }));
+            let style = if self.is_coloured { ink.on(paper) } else { Style::new() };
+            format!("{style}{mark:^width$}{style:#}")
         };
         let labels: String = (1..=self.n).map(|column| format!("{:^width$}", format!("c{column}"))).collect();
         let row = |row: usize| {
@@ -168,14 +168,13 @@ impl<'a> Screen<'a> {
         } else {
             format!("{} steps a second", self.speed)
         };
-        let keys = if self.keys.are_read() {
-            "keys: q quits, space pauses, + faster, - slower"
-        } else {
-            "Ctrl-C quits"
-        };
+        let keys =
+            if self.reads_keys { "keys: q quits, space pauses, + faster, - slower" } else { "Ctrl-C quits" };
         lines.extend([totals, &pace, keys].map(|text| self.fitted(text)));
         let mut out = io::stdout().lock();
-        write!(out, "\x1b[H{}\x1b[J", lines.join("\x1b[K\n"))?;
+        for (line, row) in lines.iter().zip(0..) {
+            queue!(out, cursor::MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
+        }
         self.drawn = Some(Instant::now());
         out.flush()
     }
@@ -188,72 +187,21 @@ impl Drop for Screen<'_> {
         let last = latest.filter(|picture| !picture.columns.is_empty()).or(self.solved.as_ref()).or(latest);
         let board: String =
             last.iter().flat_map(|picture| self.lines(picture)).map(|line| line + "\n").collect();
-        let _ =
-            write!(io::stdout(), "\x1b[0m\x1b[?25h\x1b[?1049l{board}").and_then(|()| io::stdout().flush());
+        let _ = terminal::disable_raw_mode();
+        let _ = execute!(io::stdout(), cursor::Show, LeaveAlternateScreen, Print(board));
     }
 }
 
-#[cfg(unix)]
-mod keys {
-    use std::io::stdin;
-    use std::time::Duration;
-
-    use rustix::event::{PollFd, PollFlags, poll};
-    use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
-
-    /// Keys as they are pressed, without echo, if stdin is a terminal. It holds the modes to put back.
-    pub(super) struct Keys(Option<Termios>);
-
-    impl Keys {
-        pub(super) fn open() -> Self {
-            Self(tcgetattr(stdin()).ok().inspect(|modes| {
-                let mut direct = modes.clone();
-                direct.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
-                // Ctrl-Z and Ctrl-\ would leave the screen as it is.
-                (
-                    direct.special_codes[SpecialCodeIndex::VSUSP],
-                    direct.special_codes[SpecialCodeIndex::VQUIT],
-                ) = (0, 0);
-                let _ = tcsetattr(stdin(), OptionalActions::Now, &direct);
-            }))
-        }
-
-        pub(super) fn are_read(&self) -> bool {
-            self.0.is_some()
-        }
-
-        pub(super) fn wait(&self, time: Duration) -> Option<u8> {
-            let (stdin, mut key) = (stdin(), [0]);
-            let watched = &mut [PollFd::new(&stdin, PollFlags::IN)][..usize::from(self.0.is_some())];
-            let is_pressed = poll(watched, time.try_into().ok().as_ref()) == Ok(1);
-            (is_pressed && rustix::io::read(&stdin, &mut key) == Ok(1)).then_some(key[0])
-        }
+/// The key that is pressed within this time, if keys are read. Ctrl-C is one too, and is passed on as its signal.
+fn next_key(are_read: bool, time: Duration) -> io::Result<Option<char>> {
+    if !are_read {
+        std::thread::sleep(time);
+        return Ok(None);
     }
-
-    impl Drop for Keys {
-        fn drop(&mut self) {
-            self.0.iter().for_each(|modes| _ = tcsetattr(stdin(), OptionalActions::Flush, modes));
-        }
+    let event = event::poll(time)?.then(event::read).transpose()?;
+    let Some(key) = event.and_then(|event| event.as_key_press_event()) else { return Ok(None) };
+    if key.modifiers == KeyModifiers::CONTROL && key.code.is_char('c') {
+        signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
     }
-}
-
-/// Elsewhere `--speed` is the only control.
-#[cfg(not(unix))]
-mod keys {
-    pub(super) struct Keys;
-
-    impl Keys {
-        pub(super) fn open() -> Self {
-            Self
-        }
-
-        pub(super) fn are_read(&self) -> bool {
-            false
-        }
-
-        pub(super) fn wait(&self, time: std::time::Duration) -> Option<u8> {
-            std::thread::sleep(time);
-            None
-        }
-    }
+    Ok(key.code.as_char().map(|c| c.to_ascii_lowercase()))
 }

@@ -4,16 +4,13 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use nq_fast::{Audit, Auditor, Cause, Comparison, Counter, Error, Monitor, ShardSet};
+use nq_fast::{Audit, Comparison, Counter, Error, ShardSet};
 use serde_json::{Value, json};
 
-use super::merge;
-use super::parts;
+use super::{merge, status};
 use crate::cli::args::{AuditArgs, Common};
-use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
+use crate::cli::runtime::failure::{CHECK_FAILED, Failure};
 use crate::cli::runtime::output::{self, duration, percent, plural};
-use crate::cli::runtime::supervise::{Supervisor, thread_pool};
 
 /// Without `--pieces`: how many are rechecked, unless all the work took less than some seconds.
 const SAMPLE: usize = 20;
@@ -27,7 +24,7 @@ struct Findings<'a> {
 }
 
 pub(crate) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
-    let Some(breakdown) = parts::find(&args.files.paths)? else {
+    let Some(breakdown) = status::breakdown_in(&args.files.paths)? else {
         return audit(&args.files.paths, args, common);
     };
     // Each part is a count of its own. One that fails its audit does not spare the others theirs.
@@ -37,7 +34,7 @@ pub(crate) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
             output::line(format_args!("{}{}", if index > 0 { "\n" } else { "" }, path.display()))?;
         }
         match audit(std::slice::from_ref(path), args, common) {
-            Err(failure) if failure.cause == Some(Cause::CheckFailed) => {
+            Err(failure) if failure.code == CHECK_FAILED => {
                 failures.push(format!("{}: {}", path.display(), failure.message.unwrap_or_default()))
             }
             outcome => outcome?,
@@ -48,25 +45,26 @@ pub(crate) fn run(args: &AuditArgs, common: &Common) -> Result<(), Failure> {
 
 fn audit(paths: &[PathBuf], args: &AuditArgs, common: &Common) -> Result<(), Failure> {
     let set = merge::gather(paths)?;
-    let monitor = Monitor::new();
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let pieces = args.pieces.unwrap_or(if set.seconds() < QUICK_SECONDS { usize::MAX } else { SAMPLE });
-    let auditor = Auditor::new(&set)
+    let mut auditor = merge::auditor(&set, common)
         .pieces(pieces)
         .seed(seed)
         .plain(args.plain)
         .weights(args.weights)
-        .approximate(Duration::from_secs_f64(set.seconds().clamp(0.2, 10.0)))
-        .kernel(common.kernel())
-        .memory_limit(machine::memory_allowed())
-        .monitor(&monitor);
-    let auditor = args.cache.bytes.into_iter().fold(auditor, Auditor::cache);
-    let pool = thread_pool(common.useful_threads())?;
+        .approximate(Duration::from_secs_f64(set.seconds().clamp(0.2, 10.0)));
+    if let Some(bytes) = args.cache.bytes {
+        auditor = auditor.cache(bytes);
+    }
     let clock = Instant::now();
-    let audit = Supervisor::new("audit".into(), common.progress, &monitor).run(&pool, || auditor.run())?;
+    let audit = common.supervisor("audit").run(|monitor| auditor.monitor(monitor).run())?;
     let findings = Findings { set: &set, audit, seed, seconds: clock.elapsed().as_secs_f64() };
 
-    let printed = if args.files.json { output::line(findings.json()) } else { output::line(findings.text()) };
+    let printed = if args.files.json {
+        output::line(merge::with_turn(findings.json(), &set))
+    } else {
+        output::line(findings.text())
+    };
     merge::verdict("audit", &findings.audit).and(printed)
 }
 
@@ -161,7 +159,11 @@ impl Findings<'_> {
             "\n{:<9} {:>24}{}",
             "Layer",
             "Solutions",
-            if set.is_finished() { "   Monte Carlo estimate" } else { " so far" }
+            match set.is_finished() {
+                true if set.is_half_turn() => "",
+                true => "   Monte Carlo estimate",
+                false => " so far",
+            }
         ));
         let compared = |comparison: Option<Comparison>| {
             let Some(Comparison { approximate, standard_errors, .. }) = comparison else {

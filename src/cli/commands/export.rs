@@ -1,7 +1,5 @@
 //! `export`
 
-use std::io::Write;
-
 use nq_fast::Board;
 
 use crate::cli::args::ExportArgs;
@@ -14,7 +12,5 @@ pub(crate) fn run(args: &ExportArgs) -> Result<(), Failure> {
         true => args.constraints.build(args.size.as_deref())?,
         false => Board::new(input::given_or_asked(args.size.as_deref(), Board::LARGEST, "for exporting")?)?,
     };
-    let mut out = output::stdout();
-    board.export(args.format, &mut out)?;
-    out.flush().map_err(Failure::from_output)
+    output::write_with(|out| board.export(args.format, out))
 }

@@ -8,8 +8,8 @@ use nq_fast::{Format, Lister, Monitor};
 
 use crate::cli::args::{Common, ListArgs, Progress};
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::output::note;
-use crate::cli::runtime::supervise::{Supervisor, Tick, thread_pool};
+use crate::cli::runtime::output::{self, note};
+use crate::cli::runtime::progress::Display;
 
 const PATIENCE_SECONDS: u64 = 3;
 /// From this size the default grids scroll off a screen.
@@ -30,33 +30,33 @@ impl Write for Watched<'_> {
 }
 
 pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
-    let (board, monitor) = (args.constraints.build(args.size.as_deref())?, &Monitor::new());
-    let (n, style) = (board.size(), args.notation.style(Format::Grid));
-    let lister = Lister::new(board)
-        .algorithm(args.algorithm)
-        .kernel(common.kernel())
-        .unique(args.unique)
-        .monitor(monitor);
-    let lister = args.limit.into_iter().fold(lister, Lister::limit);
+    let board = args.constraints.build(args.size.as_deref())?;
+    let (n, style) = (board.size(), args.notation.style(Format::Grid, output::is_coloured()));
+    let mut lister = Lister::new(board).algorithm(args.algorithm).kernel(common.kernel()).unique(args.unique);
+    if let Some(limit) = args.limit {
+        lister = lister.limit(limit);
+    }
 
     let has_spoken = &AtomicBool::new(false);
-    let work = || lister.write(style, &mut io::BufWriter::with_capacity(1 << 16, Watched(has_spoken)));
-    let hint = |tick: &Tick| {
-        if tick.elapsed.as_secs() >= PATIENCE_SECONDS && !has_spoken.swap(true, Relaxed) {
-            tick.note(
+    let work = |monitor: &Monitor| {
+        lister.monitor(monitor).write(style, &mut io::BufWriter::with_capacity(1 << 16, Watched(has_spoken)))
+    };
+    let hint = |display: &Display| {
+        if display.elapsed().as_secs() >= PATIENCE_SECONDS && !has_spoken.swap(true, Relaxed) {
+            display.note(
                 "hint: the first solution in this order is slow to reach; `nq-fast solve` finds one quickly",
             );
         }
     };
+    let mut supervisor = common.supervisor(format!("N = {n}"));
     // A bar would be torn by solutions on the same screen, and says nothing about a limited listing.
-    let unhelpful = common.progress == Progress::Auto && (io::stdout().is_terminal() || args.limit.is_some());
-    let supervisor = Supervisor::new(
-        format!("N = {n}"),
-        if unhelpful { Progress::Never } else { common.progress },
-        monitor,
-    );
-    let outcome =
-        supervisor.run_with(&thread_pool(if n <= 10 { 1 } else { common.useful_threads() })?, work, hint);
+    if common.progress == Progress::Auto && (io::stdout().is_terminal() || args.limit.is_some()) {
+        supervisor.progress = Progress::Never;
+    }
+    if n <= 10 {
+        supervisor.threads = 1;
+    }
+    let outcome = supervisor.run_with(work, hint);
     if io::stdout().is_terminal()
         && args.notation.format.is_none()
         && n >= LONG_GRIDS

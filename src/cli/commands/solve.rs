@@ -1,19 +1,21 @@
 //! `solve`
 
 use std::io::{BufWriter, Write};
-use std::path::Path;
 use std::time::Instant;
 
-use nq_fast::{Board, Format, Monitor, Solution, Solver, construct, random_solution_with};
-use rayon::ThreadPool;
+use nq_fast::{Board, Format, Solution, Solver, Style, construct, random_solution};
+use serde::Serializer;
 use serde_json::json;
 
 use crate::cli::args::{Common, SolveArgs};
 use crate::cli::input;
-use crate::cli::runtime::draft::Draft;
 use crate::cli::runtime::failure::Failure;
+use crate::cli::runtime::file::{Kind, OutputFile, head};
 use crate::cli::runtime::output;
-use crate::cli::runtime::supervise::{Supervisor, thread_pool};
+use crate::cli::runtime::supervise::{Stake, Supervisor};
+
+const PROOF: Kind =
+    Kind { name: "a proof", is_in: |path| head(path).starts_with("pseudo-Boolean proof version") };
 
 pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let board =
@@ -22,91 +24,92 @@ pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
         Some(board) => board.size(),
         None => input::given_or_asked(args.size.as_deref(), Solution::LARGEST, "for solving")?,
     };
-    let style = args.notation.style(Format::Compact);
+    let style = args.notation.style(Format::Compact, output::is_coloured());
     style.check_size(n)?;
+    let inputs = args.constraints.board.as_slice();
+    let proof = args.proof.as_ref().map(|path| OutputFile::claim(path, &PROOF, inputs)).transpose()?;
 
-    let (monitor, clock) = (Monitor::new(), Instant::now());
-    let supervisor = Supervisor::new(format!("N = {n}"), common.progress, &monitor);
+    let answer = Answer { args, style, n, clock: Instant::now() };
+    let supervisor = common.supervisor(format!("N = {n}"));
     let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
     let board = match board.filter(|board| !board.is_empty()) {
-        None if args.proof.is_some() && construct(n)?.is_none() => Some(Board::new(n)?),
+        None if proof.is_some() && construct(n)?.is_none() => Some(Board::new(n)?),
         board => board,
     };
     let solution = match (&board, seed) {
         (Some(board), _) => {
-            let solver = seed
-                .into_iter()
-                .fold(Solver::new(board.clone()).kernel(common.kernel()).monitor(&monitor), Solver::seed);
-            let pool = thread_pool(common.useful_threads())?;
-            match &args.proof {
-                Some(path) => solve_or_prove(&solver, path, supervisor, &pool)?,
-                None => supervisor.run(&pool, || solver.run())?,
+            let mut solver = Solver::new(board.clone()).kernel(common.kernel());
+            if let Some(seed) = seed {
+                solver = solver.seed(seed);
+            }
+            match &proof {
+                Some(file) => solve_or_prove(solver, file, supervisor)?,
+                None => supervisor.run(|monitor| solver.monitor(monitor).run())?,
             }
         }
-        (None, Some(seed)) => supervisor.run(&thread_pool(1)?, || random_solution_with(n, seed, &monitor))?,
-        (None, None) => return print(construct(n)?, args, n, clock),
+        (None, Some(seed)) => Supervisor { threads: 1, ..supervisor }.run(|_| random_solution(n, seed))?,
+        (None, None) => return answer.print(construct(n)?),
     };
     match (&board, &solution) {
         (Some(board), Some(solution)) if !args.json => {
-            let mut out = output::stdout();
-            style.write_on(board, solution, &mut out)?;
-            out.flush().map_err(Failure::from_output)
+            output::write_with(|out| style.write_on(board, solution, out))
         }
-        _ => print(solution.as_ref().map(|solution| solution.columns().iter().copied()), args, n, clock),
+        _ => answer.print(solution.as_ref().map(|solution| solution.columns().iter().copied())),
     }
 }
 
 /// The file is replaced only by a whole proof.
 fn solve_or_prove(
-    solver: &Solver,
-    path: &Path,
+    solver: Solver,
+    file: &OutputFile,
     supervisor: Supervisor,
-    pool: &ThreadPool,
 ) -> Result<Option<Solution>, Failure> {
-    let draft = Draft::new(path)?;
-    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
-    let solution = Supervisor { needs_reader: false, ..supervisor }.run(pool, || solver.prove(&mut out))?;
-    out.flush().map_err(|error| draft.failed(error))?;
-    drop(out);
+    let mut out = BufWriter::with_capacity(1 << 16, file.spool()?);
+    let supervisor = Supervisor { stake: Stake::Verdict, ..supervisor };
+    let solution = supervisor.run(|monitor| solver.monitor(monitor).prove(&mut out))?;
+    let spool = out.into_inner().map_err(|error| file.failed(error.into_error()))?;
     if solution.is_none() {
-        draft.keep()?;
+        file.keep(spool)?;
     }
     Ok(solution)
 }
 
-/// The columns may be too many to hold, so even JSON is streamed.
-fn print(
-    columns: Option<impl Iterator<Item = u32>>,
-    args: &SolveArgs,
+struct Answer<'a> {
+    args: &'a SolveArgs,
+    style: Style,
     n: usize,
     clock: Instant,
-) -> Result<(), Failure> {
-    let (mut out, is_solvable) = (output::stdout(), columns.is_some());
-    let object =
-        output::versioned(json!({"n": n, "solvable": is_solvable, "seconds": clock.elapsed().as_secs_f64()}))
-            .to_string();
-    let written = match columns {
-        Some(columns) if !args.json => {
-            return Ok(args.notation.style(Format::Compact).write(columns, &mut out)?)
-                .and_then(|()| out.flush().map_err(Failure::from_output));
+}
+
+impl Answer<'_> {
+    fn print(&self, columns: Option<impl Iterator<Item = u32>>) -> Result<(), Failure> {
+        let Some(columns) = columns else {
+            let printed = if self.args.json { self.json(None::<std::iter::Empty<u32>>) } else { Ok(()) };
+            return Err(printed
+                .err()
+                .filter(|failure| failure.code != 0)
+                .unwrap_or(Failure::no("no solution")));
+        };
+        if self.args.json {
+            self.json(Some(columns))
+        } else {
+            output::write_with(|out| self.style.write(columns, out))
         }
-        None if !args.json => Ok(()),
-        None => writeln!(out, "{{\"columns\":null,{}", &object[1..]),
-        Some(columns) => {
-            let mut columns = columns.map(|column| column + args.notation.base.unwrap_or(0)).enumerate();
-            write!(out, "{{\"columns\":[")
-                .and_then(|()| {
-                    columns.try_for_each(|(row, column)| {
-                        write!(out, "{}{column}", if row > 0 { "," } else { "" })
-                    })
-                })
-                .and_then(|()| writeln!(out, "],{}", &object[1..]))
-        }
-    };
-    let written = written.and_then(|()| out.flush()).map_err(Failure::from_output);
-    if is_solvable {
-        written
-    } else {
-        Err(written.err().filter(|failure| failure.code != 0).unwrap_or(Failure::no("no solution")))
+    }
+
+    /// The columns may be too many to hold, so they are streamed.
+    fn json(&self, columns: Option<impl Iterator<Item = u32>>) -> Result<(), Failure> {
+        let rest = json!({"n": self.n, "solvable": columns.is_some(), "seconds": self.clock.elapsed().as_secs_f64()});
+        let base = self.args.notation.base.unwrap_or(0);
+        output::write(|out| {
+            write!(out, "{{\"columns\":")?;
+            match columns {
+                Some(columns) => {
+                    serde_json::Serializer::new(&mut *out).collect_seq(columns.map(|column| column + base))?
+                }
+                None => write!(out, "null")?,
+            }
+            writeln!(out, ",{}", &output::versioned(rest).to_string()[1..])
+        })
     }
 }

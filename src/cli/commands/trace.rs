@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use nq_fast::{Board, Monitor, Step};
 
 use super::animate::Screen;
-use crate::cli::args::{Progress, TraceArgs};
+use crate::cli::args::{Common, Progress, TraceArgs};
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, plural};
-use crate::cli::runtime::supervise::{Supervisor, thread_pool};
+use crate::cli::runtime::supervise::Supervisor;
 
 /// What the backtracker has done so far.
 #[derive(Default)]
@@ -28,17 +28,17 @@ impl Totals {
     }
 }
 
-pub(crate) fn run(args: &TraceArgs) -> Result<(), Failure> {
-    let (board, monitor) = (args.constraints.build(args.size.as_deref())?, Monitor::new());
+pub(crate) fn run(args: &TraceArgs, common: &Common) -> Result<(), Failure> {
+    let board = args.constraints.build(args.size.as_deref())?;
     let totals = if args.animate {
         // Under a supervisor, a signal lets the screen be put back. A bar would tear the picture.
-        let animate = || {
-            let mut screen = Screen::open(&board, args.speed, &monitor)?;
+        let animate = |monitor: &Monitor| {
+            let mut screen = Screen::open(&board, args.speed, monitor)?;
             follow(&board, args, |step, columns, text, totals| {
                 screen.show(step, columns, text, &totals.summary())
             })
         };
-        Supervisor::new(String::new(), Progress::Never, &monitor).run(&thread_pool(1)?, animate)?
+        Supervisor { progress: Progress::Never, threads: 1, ..common.supervisor("") }.run(animate)?
     } else {
         let mut out = output::stdout();
         let totals = follow(&board, args, |step, columns, text, _| {
@@ -69,9 +69,9 @@ fn follow(
             Step::Closed(square) => format!("{square} is ruled out by the board"),
             Step::Placed(square) => format!("{square} is safe: place a queen"),
             Step::Retreated(square) => format!("retreat from {square}"),
-            _ => columns
-                .iter()
-                .fold(format!("solution {}:", totals.solutions), |text, column| format!("{text} {column}")),
+            _ => columns.iter().fold(format!("solution {}:", totals.solutions), |text, column| {
+                format!("{text} {}", column + args.base)
+            }),
         };
         show(step, columns, &text, &totals).unwrap_or_else(|error| {
             outcome = Err(error);

@@ -3,35 +3,36 @@
 use std::fmt::Display;
 use std::io;
 
-use nq_fast::{Cause, Error};
+use nq_fast::Error;
+
+/// The exit code of a result that failed a check.
+pub(crate) const CHECK_FAILED: u8 = 3;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
     pub code: u8,
     pub message: Option<String>,
-    /// If it came from the library.
-    pub cause: Option<Cause>,
 }
 
 impl Failure {
     pub(crate) fn silent(code: u8) -> Self {
-        Self { code, message: None, cause: None }
+        Self { code, message: None }
     }
 
     /// The answer is no.
     pub(crate) fn no(message: impl Display) -> Self {
-        Self { code: 1, message: Some(message.to_string()), cause: None }
+        Self { code: 1, message: Some(message.to_string()) }
     }
 
     /// Bad usage, bad input or an I/O error.
     pub(crate) fn usage(message: impl Display) -> Self {
-        Self { code: 2, message: Some(message.to_string()), cause: None }
+        Self { code: 2, message: Some(message.to_string()) }
     }
 
     /// The library's error about a file, with the file's name.
     pub(crate) fn in_file(name: &str, error: Error) -> Self {
         let failure = Self::from(error);
-        Self { code: 2, message: failure.message.map(|message| format!("{name}: {message}")), ..failure }
+        Self { code: 2, message: failure.message.map(|message| format!("{name}: {message}")) }
     }
 
     /// A reader that has had enough is not an error.
@@ -45,28 +46,30 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        if let Error::Io { kind: io::ErrorKind::BrokenPipe, .. } = error {
-            return Self::silent(0);
-        }
-        let cause = error.cause();
-        let message = hint(cause).map_or(error.to_string(), |hint| format!("{error}: {hint}"));
-        Self {
-            code: if cause == Cause::CheckFailed { 3 } else { 2 },
-            message: Some(message),
-            cause: Some(cause),
+        let message = hint(&error).map_or(error.to_string(), |hint| format!("{error}: {hint}"));
+        match error {
+            Error::Io { kind: io::ErrorKind::BrokenPipe, .. } => Self::silent(0),
+            // Whatever cancelled the work has the message.
+            Error::Cancelled => Self::silent(2),
+            Error::CheckFailed(_) => Self { code: CHECK_FAILED, message: Some(message) },
+            _ => Self::usage(message),
         }
     }
 }
 
 /// The flag that would help. The library names none.
-fn hint(cause: Cause) -> Option<&'static str> {
-    Some(match cause {
-        Cause::TooLargeToDraw => "use --format compact",
-        Cause::TooManyToDraw => "choose how many with --limit",
-        Cause::Ambiguous => "give --size or --format",
-        Cause::TwoForms => "give --format compact, board or fen",
-        Cause::Locked | Cause::CannotLock => "if you are sure that no other does, pass --no-lock",
-        Cause::OtherFormatVersion => "redo the odd ones beside the others, or with --format-version",
+fn hint(error: &Error) -> Option<String> {
+    let hint = match error {
+        Error::TooLargeToDraw(_) => "use --format compact",
+        Error::TooManyToDraw(_) => "choose how many with --limit",
+        Error::Ambiguous(_) => "give --size or --format",
+        Error::TwoForms(_) => "give --format compact, board or fen",
+        Error::OtherMarks { likely, .. } => {
+            &format!("name the marks for free, blocked and queen, as in --marks '{likely}'")
+        }
+        Error::Locked(_) | Error::CannotLock(_) => "if you are sure that no other does, pass --no-lock",
+        Error::OtherFormatVersion(_) => "redo the odd ones beside the others, or with --format-version",
         _ => return None,
-    })
+    };
+    Some(hint.into())
 }

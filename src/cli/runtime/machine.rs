@@ -10,15 +10,9 @@ pub(crate) fn proc_field(file: &str, key: &str) -> Option<String> {
     text.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().into())
 }
 
-pub(crate) fn cpus() -> usize {
-    static CPUS: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    *CPUS
-}
-
 /// Threads far beyond the CPUs only look for work, and slow those that have some.
 pub(crate) fn useful_threads(allowed: usize) -> usize {
-    allowed.min((4 * cpus()).max(64))
+    allowed.min((4 * num_cpus::get()).max(64))
 }
 
 /// The bytes that this process may use. Only Linux tells.
@@ -62,18 +56,7 @@ fn cgroup_limit(line: &str) -> Option<u64> {
     paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
 }
 
-/// The physical cores under the CPUs that this process may use.
+/// The physical cores, or the CPUs that this process may use if those are fewer.
 pub(crate) fn physical_cores() -> usize {
-    let on_linux = || {
-        let mut cores = std::collections::HashSet::new();
-        for range in proc_field("self/status", "Cpus_allowed_list:")?.split(',') {
-            let (first, last) = range.split_once('-').unwrap_or((range, range));
-            let siblings = |cpu: u32| {
-                read_to_string(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok()
-            };
-            cores.extend((first.parse().ok()?..=last.parse().ok()?).filter_map(siblings));
-        }
-        Some(cores.len()).filter(|&cores| cores > 0)
-    };
-    on_linux().or_else(sysinfo::System::physical_core_count).unwrap_or(usize::MAX).min(cpus())
+    num_cpus::get_physical().min(num_cpus::get())
 }

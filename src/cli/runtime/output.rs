@@ -1,9 +1,9 @@
 //! Writing results and notes, without the panics of `println!`.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use nq_fast::Algorithm;
+use nq_fast::{Algorithm, Board, Counter, Error, published_count};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
@@ -24,6 +24,22 @@ pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
     write(|out| writeln!(out, "{text}"))
 }
 
+/// Whether to colour stdout. It asks a console of Windows to act on escape codes.
+pub(crate) fn is_coloured() -> bool {
+    anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi
+}
+
+pub(crate) fn can_redraw(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// For what the library writes to stdout.
+pub(crate) fn write_with(content: impl FnOnce(&mut Stdout) -> Result<(), Error>) -> Result<(), Failure> {
+    let mut out = stdout();
+    content(&mut out)?;
+    out.flush().map_err(Failure::from_output)
+}
+
 /// `object` with the field that every one of ours has.
 pub(crate) fn versioned(mut object: Value) -> Value {
     object["version"] = env!("CARGO_PKG_VERSION").into();
@@ -34,6 +50,20 @@ pub(crate) fn versioned(mut object: Value) -> Value {
 pub(crate) fn count_json(n: usize, unique: bool, count: u128, algorithm: Algorithm, seconds: f64) -> Value {
     let (count, algorithm) = (count.to_string(), algorithm.to_string());
     versioned(json!({"n": n, "count": count, "unique": unique, "algorithm": algorithm, "seconds": seconds}))
+}
+
+/// Says whether a count agrees with one that is published, but too little confirmed to check it.
+pub(crate) fn compare_with_reported(board: &Board, unique: bool, count: u128) {
+    let is_unchecked = board.is_empty() && board.size() > Counter::LARGEST_CHECKED;
+    match published_count(board.size(), unique).filter(|_| is_unchecked) {
+        Some(reported) if reported == count => {
+            note("note: this agrees with the one published count, and so confirms it")
+        }
+        Some(reported) => note(format!(
+            "warning: this differs from {reported}, the one published count, which is unconfirmed"
+        )),
+        None => {}
+    }
 }
 
 /// A line on stderr. If that is closed there is nobody to tell.

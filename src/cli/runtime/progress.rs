@@ -1,11 +1,14 @@
 //! The progress bar, or the plain lines that stand in for it.
 
 use std::cell::Cell;
+use std::io::stderr;
 use std::time::{Duration, Instant};
 
-use console::Term;
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{Clear, ClearType};
 
-use super::output::{duration, note, percent};
+use super::output::{can_redraw, duration, note, percent};
 use crate::cli::args::Progress;
 
 const BAR_WIDTH: usize = 20;
@@ -31,10 +34,8 @@ pub(crate) struct Display {
 
 impl Display {
     pub(crate) fn new(label: String, progress: Progress) -> Self {
-        let can_redraw =
-            Term::stderr().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
         let look = match progress {
-            Progress::Auto | Progress::Always if can_redraw => Look::Bar,
+            Progress::Auto | Progress::Always if can_redraw(stderr()) => Look::Bar,
             Progress::Always => Look::Lines,
             Progress::Auto | Progress::Never => Look::Hidden,
         };
@@ -73,17 +74,17 @@ impl Display {
     /// The line stops short of the margin. If it reached it, as the usual progress crates' lines do,
     /// the echo of Ctrl-C would wrap, and the bar could no longer be erased.
     fn draw(&self, fraction: f64, status: &str) {
-        let (terminal, done) = (Term::buffered_stderr(), (fraction * BAR_WIDTH as f64) as usize);
+        let done = (fraction * BAR_WIDTH as f64) as usize;
         let line = format!("{} {}{} {status}", self.label, "█".repeat(done), "░".repeat(BAR_WIDTH - done));
-        let line: String = line.chars().take(usize::from(terminal.size().1).saturating_sub(4)).collect();
-        let _ =
-            terminal.clear_line().and_then(|()| terminal.write_str(&line)).and_then(|()| terminal.flush());
+        let width = terminal_size::terminal_size_of(stderr()).map_or(80, |(width, _)| width.0);
+        let line: String = line.chars().take(usize::from(width).saturating_sub(4)).collect();
+        let _ = execute!(stderr(), Print('\r'), Clear(ClearType::CurrentLine), Print(line));
         self.bar_is_drawn.set(true);
     }
 
     fn erase(&self) {
         if self.bar_is_drawn.take() {
-            let _ = Term::stderr().clear_line();
+            let _ = execute!(stderr(), Print('\r'), Clear(ClearType::CurrentLine));
         }
     }
 

@@ -45,9 +45,18 @@ fn ignored() -> Option<u64> {
     u64::from_str_radix(&proc_field("self/status", "SigIgn:")?, 16).ok()
 }
 
+/// It holds whether signals ended the process before.
+pub(crate) struct Deferral(bool);
+
 /// While signals are deferred, the caller must [`check`] for them.
-pub(crate) fn defer(is_deferred: bool) {
-    END_AT_ONCE.store(!is_deferred, SeqCst);
+pub(crate) fn defer() -> Deferral {
+    Deferral(END_AT_ONCE.swap(false, SeqCst))
+}
+
+impl Drop for Deferral {
+    fn drop(&mut self) {
+        END_AT_ONCE.store(self.0, SeqCst);
+    }
 }
 
 pub(crate) fn check() -> Result<(), Failure> {

@@ -3,93 +3,85 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use nq_fast::{Cause, Event, Monitor};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use nq_fast::{Event, Monitor};
+use rayon::ThreadPoolBuilder;
 
 use super::failure::Failure;
 use super::output::{duration, note, percent};
 use super::progress::Display;
-use super::signals;
-use crate::cli::args::Progress;
+use super::{machine, signals};
+use crate::cli::args::{Common, Progress};
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long work gets to notice that it is cancelled, before the process exits under it.
 const GRACE: Duration = Duration::from_millis(500);
 const SAVING_GRACE: Duration = Duration::from_secs(60);
 
-pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Failure> {
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|error| Failure::usage(format!("cannot start {threads} threads: {error}")))
+/// What becomes of work that is no longer wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stake {
+    /// Its result goes to stdout, so it ends once nobody reads that.
+    Output,
+    /// It ends only by a signal.
+    Verdict,
+    /// The caller has something to save, so it must be waited for.
+    Results,
+    /// The same, for work that saves itself.
+    Checkpoint,
 }
 
-/// What the work has come to, as a [`Supervisor`] reports it several times a second.
-pub(crate) struct Tick<'a> {
-    pub elapsed: Duration,
-    /// In seconds, once there is progress to go by.
-    pub remaining: Option<f64>,
-    display: &'a Display,
-}
-
-impl<'a> Tick<'a> {
-    fn new(display: &'a Display) -> Self {
-        Self { elapsed: display.elapsed(), remaining: display.remaining, display }
-    }
-
-    /// A line on stderr that leaves the bar whole.
-    pub(crate) fn note(&self, text: &str) {
-        self.display.note(text);
-    }
-}
-
-pub(crate) struct Supervisor<'a> {
+pub(crate) struct Supervisor {
     pub label: String,
     pub progress: Progress,
-    pub monitor: &'a Monitor,
-    /// Whether the work is pointless once nobody reads stdout.
-    pub needs_reader: bool,
-    /// Whether it saves when it is cancelled, and so must be waited for.
-    pub saves: bool,
+    pub threads: usize,
+    pub stake: Stake,
 }
 
-impl<'a> Supervisor<'a> {
-    pub(crate) fn new(label: String, progress: Progress, monitor: &'a Monitor) -> Self {
-        Self { label, progress, monitor, needs_reader: true, saves: false }
+impl Common {
+    pub(crate) fn supervisor(&self, label: impl Into<String>) -> Supervisor {
+        let threads = machine::useful_threads(self.threads());
+        Supervisor { label: label.into(), progress: self.progress, threads, stake: Stake::Output }
     }
+}
 
+impl Supervisor {
     pub(crate) fn run<T: Send, E: Into<Failure> + Send>(
         &self,
-        pool: &ThreadPool,
-        work: impl FnOnce() -> Result<T, E> + Send,
+        work: impl FnOnce(&Monitor) -> Result<T, E> + Send,
     ) -> Result<T, Failure> {
-        self.run_with(pool, work, |_| ())
+        self.run_with(work, |_| ())
     }
 
+    /// `on_tick` is called several times a second.
     pub(crate) fn run_with<T: Send, E: Into<Failure> + Send>(
         &self,
-        pool: &ThreadPool,
-        work: impl FnOnce() -> Result<T, E> + Send,
-        mut on_tick: impl FnMut(&Tick),
+        work: impl FnOnce(&Monitor) -> Result<T, E> + Send,
+        mut on_tick: impl FnMut(&Display),
     ) -> Result<T, Failure> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool =
+            pool.map_err(|error| Failure::usage(format!("cannot start {} threads: {error}", self.threads)))?;
+        let monitor = &Monitor::new();
         let mut display = Display::new(self.label.clone(), self.progress);
         let (sender, receiver) = mpsc::channel();
-        signals::defer(true);
+        let deferral = signals::defer();
         let outcome = pool.in_place_scope(|scope| {
-            scope.spawn(move |_| drop(sender.send(work())));
+            scope.spawn(move |_| drop(sender.send(work(monitor))));
             let (outcome, has_ended) = loop {
                 match receiver.recv_timeout(POLL) {
                     Ok(result) => break (result.map_err(Into::into), true),
                     // The work panicked, which the scope passes on.
                     Err(mpsc::RecvTimeoutError::Disconnected) => break (Err(Failure::silent(2)), true),
-                    Err(mpsc::RecvTimeoutError::Timeout) => self.relay_events(&mut display),
+                    Err(mpsc::RecvTimeoutError::Timeout) => relay_events(monitor, &mut display),
                 }
-                display.update(self.monitor.fraction());
-                on_tick(&Tick::new(&display));
+                display.update(monitor.fraction());
+                on_tick(&display);
                 if let Err(failure) = self.check_for_stop() {
-                    self.monitor.cancel();
-                    break self.wind_down(failure, &receiver, &display);
+                    monitor.cancel();
+                    break self.wind_down(failure, &receiver, monitor, &display);
                 }
             };
-            self.relay_events(&mut display);
+            relay_events(monitor, &mut display);
             display.finish(outcome.is_ok());
             if let (Err(failure), false) = (&outcome, has_ended) {
                 failure.message.iter().for_each(note);
@@ -98,7 +90,7 @@ impl<'a> Supervisor<'a> {
             }
             outcome
         });
-        signals::defer(false);
+        drop(deferral);
         outcome.and_then(|value| signals::check().map(|()| value))
     }
 
@@ -107,13 +99,16 @@ impl<'a> Supervisor<'a> {
         &self,
         stop: Failure,
         receiver: &mpsc::Receiver<Result<T, E>>,
+        monitor: &Monitor,
         display: &Display,
     ) -> (Result<T, Failure>, bool) {
-        let ending = receiver.recv_timeout(if self.saves { SAVING_GRACE } else { GRACE });
+        let saves = self.stake == Stake::Checkpoint;
+        let ending =
+            receiver.recv_timeout(if saves || self.stake == Stake::Results { SAVING_GRACE } else { GRACE });
         match ending.map(|result| result.map_err(Into::into)) {
-            Ok(Err(failure)) if self.saves && failure.cause != Some(Cause::Cancelled) => (Err(failure), true),
-            Ok(_) if self.saves => {
-                let fraction = self.monitor.fraction();
+            Ok(Err(failure)) if saves && failure.message.is_some() => (Err(failure), true),
+            Ok(_) if saves => {
+                let fraction = monitor.fraction();
                 display.note(&match fraction > display.first_fraction {
                     true => format!("saved at {}; the same command resumes", percent(fraction)),
                     false => "stopped before any more work was finished".into(),
@@ -124,22 +119,22 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn relay_events(&self, display: &mut Display) {
-        for event in self.monitor.take_events() {
-            match event {
-                Event::Resumed { fraction, seconds, .. } => {
-                    display.first_fraction = fraction;
-                    display.note(&format!("resuming at {} after {}", percent(fraction), duration(seconds)));
-                }
-                Event::Warning(warning) => display.note(&format!("warning: {warning}")),
-                _ => {}
-            }
-        }
-    }
-
     fn check_for_stop(&self) -> Result<(), Failure> {
         signals::check()?;
-        if self.needs_reader && reader_has_left() { Err(Failure::silent(0)) } else { Ok(()) }
+        if self.stake == Stake::Output && reader_has_left() { Err(Failure::silent(0)) } else { Ok(()) }
+    }
+}
+
+fn relay_events(monitor: &Monitor, display: &mut Display) {
+    for event in monitor.take_events() {
+        match event {
+            Event::Resumed { fraction, seconds, .. } => {
+                display.first_fraction = fraction;
+                display.note(&format!("resuming at {} after {}", percent(fraction), duration(seconds)));
+            }
+            Event::Warning(warning) => display.note(&format!("warning: {warning}")),
+            _ => {}
+        }
     }
 }
 

@@ -1,14 +1,20 @@
 //! An unbiased Monte Carlo estimate of a count. It shares nothing with the split, and so can check it.
 
-mod population;
+mod field;
+mod moments;
 mod probe;
 mod shares;
+#[cfg(test)]
+mod tests;
+mod weight;
 
-use std::fmt;
+use std::ops::Range;
 use std::time::Duration;
 
-use population::Tally;
-use probe::{Field, Probe};
+use field::{Field, Lines};
+pub use moments::Approximate;
+use moments::Moments;
+use probe::{Outcome, Probe};
 use rayon::prelude::*;
 pub use shares::Share;
 use shares::Shares;
@@ -17,10 +23,24 @@ use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
-use crate::base::random::Random;
-use crate::base::simd::{Kernel, Simd, vectorised, with_simd};
-use crate::board::Board;
-use crate::split::numbering::arithmetic::scrambled;
+use crate::base::random::{Random, scrambled};
+use crate::base::simd::{Backend, Kernel, Simd, vectorised, with_simd};
+use crate::board::{Board, LARGEST_BY_SQUARE};
+
+/// The sweeps that balance the starting board, which all probes share.
+const FIRST_SWEEPS: usize = 30;
+const USUAL_TIME: Duration = Duration::from_secs(10);
+/// A round that is quicker than this is doubled.
+const SHORT_ROUND: Duration = Duration::from_millis(30);
+
+/// When to stop.
+#[derive(Clone, Copy, Debug)]
+enum Effort {
+    /// After the usual time, or later once there is an error bar.
+    Enough,
+    Time(Duration),
+    Probes(u64),
+}
 
 /// A Monte Carlo estimate to run: a board and options. It runs on the current rayon pool.
 ///
@@ -33,8 +53,7 @@ use crate::split::numbering::arithmetic::scrambled;
 #[must_use]
 pub struct Sampler {
     board: Board,
-    time: Duration,
-    probes: Option<u64>,
+    effort: Effort,
     seed: u64,
     by_square: bool,
     memory: Option<u64>,
@@ -55,91 +74,16 @@ pub struct Approximation {
     pub probes: u64,
 }
 
-/// An estimated number. It displays as `2.349e17`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Approximate {
-    /// Its logarithm to base 10, since it may pass the range of a float. Minus infinity if no solution was met.
-    pub log10: f64,
-    /// Its standard error over its value. Above about 0.2 it rests on a few lucky probes, and is itself rough.
-    pub relative_error: f64,
-}
-
-impl Approximate {
-    /// How many standard errors it lies above `exact`.
-    pub fn errors_from(self, exact: f64) -> f64 {
-        (1.0 - 10f64.powf(exact.log10() - self.log10)) / self.relative_error
-    }
-}
-
-impl fmt::Display for Approximate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.log10.is_finite() {
-            return f.pad("0");
-        }
-        // Written once, so that a mantissa that rounds up to ten carries.
-        let small = format!(
-            "{:.*e}",
-            if self.relative_error < 0.002 { 4 } else { 3 },
-            10f64.powf(self.log10.rem_euclid(1.0))
-        );
-        let (mantissa, carry) = small.split_once('e').ok_or(fmt::Error)?;
-        f.pad(&format!("{mantissa}e{}", self.log10.floor() as i64 + i64::from(carry == "1")))
-    }
-}
-
-/// Running sums over independent estimates: for each layer, and last for their total.
-struct Moments {
-    sums: Tally,
-    /// On twice the scale.
-    squares: Tally,
-    count: u64,
-}
-
-impl Moments {
-    fn add(&mut self, mut tally: Tally) {
-        tally.squares.clear();
-        tally.layers.push(tally.layers.iter().sum());
-        self.sums.rescale(tally.scale);
-        self.squares.rescale((2.0 * tally.scale).max(f64::MIN));
-        tally.rescale(self.sums.scale);
-        for ((sum, square), value) in
-            self.sums.layers.iter_mut().zip(&mut self.squares.layers).zip(tally.layers)
-        {
-            (*sum, *square) = (*sum + value, *square + value * value);
-        }
-        self.count += 1;
-    }
-
-    fn means(&self) -> Vec<Approximate> {
-        let count = self.count as f64;
-        let mean = |(&sum, &square): (&f64, &f64)| Approximate {
-            log10: (sum / count).log10() + self.sums.scale * std::f64::consts::LOG10_E,
-            relative_error: if sum > 0.0 {
-                ((square * count / (sum * sum) - 1.0).max(0.0) / (count - 1.0)).sqrt()
-            } else {
-                1.0
-            },
-        };
-        self.sums.layers.iter().zip(&self.squares.layers).map(mean).collect()
-    }
-}
-
-const LARGEST_POPULATION: u64 = 256;
-/// A round that is quicker than this is doubled, and the time allowed should hold this many.
-const SHORT_ROUND: Duration = Duration::from_millis(30);
-const LEAST_ROUNDS: u32 = 4;
-
 impl Sampler {
-    /// The largest board. Later versions may raise it.
-    pub const LARGEST: usize = 1000;
+    /// The largest board.
+    pub const LARGEST: usize = Board::LARGEST;
 
-    /// An estimate of all the solutions of `board`, in ten seconds, with seed 0.
+    /// An estimate of all the solutions of `board`, with seed 0. It takes ten seconds, and then goes on until it has an
+    /// error bar: for up to a minute in all, or past N = 1,000 a minute for each thousand.
     pub fn new(board: Board) -> Self {
         Self {
             board,
-            time: Duration::from_secs(10),
-            probes: None,
+            effort: Effort::Enough,
             seed: 0,
             by_square: false,
             memory: None,
@@ -149,12 +93,13 @@ impl Sampler {
 
     /// Samples for about this long.
     pub fn time(self, time: Duration) -> Self {
-        Self { time, probes: None, ..self }
+        Self { effort: Effort::Time(time), ..self }
     }
 
-    /// Fills about this many boards, whatever time that takes. A seed then gives one result on any number of threads.
+    /// Fills this many boards, whatever time that takes. A seed then gives one result on any machine and any number of
+    /// threads.
     pub fn probes(self, probes: u64) -> Self {
-        Self { probes: Some(probes), ..self }
+        Self { effort: Effort::Probes(probes.max(1)), ..self }
     }
 
     /// Chooses the random numbers.
@@ -165,16 +110,16 @@ impl Sampler {
     /// Also estimates each square's share of the solutions.
     ///
     /// ```
-    /// let found = nq_fast::Sampler::new(nq_fast::Board::new(8)?).by_square(true).probes(10_000).run()?;
+    /// let found = nq_fast::Sampler::new(nq_fast::Board::new(10)?).by_square(true).probes(10_000).run()?;
     /// let corner = found.squares[0][0];
-    /// assert!((corner.value - 4.0 / 92.0).abs() < 4.0 * corner.standard_error);
+    /// assert!((corner.value - 64.0 / 724.0).abs() < 4.0 * corner.standard_error);
     /// # Ok::<(), nq_fast::Error>(())
     /// ```
     pub fn by_square(self, by_square: bool) -> Self {
         Self { by_square, ..self }
     }
 
-    /// Caps the memory, in bytes, by using fewer threads.
+    /// Caps the memory, in bytes, by running fewer probes at a time.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -188,93 +133,98 @@ impl Sampler {
     ///
     /// # Errors
     ///
-    /// For a board past 1,000, too little memory, or if it is cancelled.
+    /// For shares of a board past 1,000, too little memory, or if it is cancelled.
     pub fn run(&self) -> Result<Approximation, Error> {
-        let n = self.board.size();
         let clock = Stopwatch::start();
         let backend = Kernel::Auto.backend()?;
-        Error::check_size(n, Self::LARGEST, "an approximate count")?;
-        let most_at_once = self.most_at_once()?;
-        let field = self.field();
-        let start = Probe::new(&field);
-        let estimate = |index: u64, size: u64| {
-            let mut random = Random::new(scrambled(scrambled(self.seed).wrapping_add(index)));
-            with_simd!(backend, simd => vectorised!(simd, population::estimate(&field, &start, size as usize, &mut random, &self.monitor)))
-        };
-        let size = self.population_size(|| estimate(u64::MAX, 1).map(drop))?;
-        let wanted = self.probes.map_or(u64::MAX, |probes| probes.div_ceil(size).max(2));
+        let largest_round = self.largest_round()?;
+        let field = Field::new(&self.board);
+        let start = self.balanced(&field, backend)?;
 
-        let blank = || Tally { scale: f64::MIN, layers: vec![0.0; n.div_ceil(2) + 2], squares: Vec::new() };
-        let mut moments = Moments { sums: blank(), squares: blank(), count: 0 };
-        let mut shares = self.by_square.then(|| Shares::new(n, self.board.is_empty()));
+        let mut total = Moments::default();
+        let mut layers = vec![Moments::default(); self.board.size().div_ceil(2) + 1];
+        let mut shares = self.by_square.then(|| Shares::new(&self.board));
+        let mut is_exact = true;
+        let mut probes = 0;
         let mut round = rayon::current_num_threads() as u64;
-        loop {
+        while let Some(start) = &start {
             let before = clock.elapsed();
-            let indices = moments.count..wanted.min(moments.count + round.min(most_at_once));
-            let tallies: Result<Vec<_>, _> =
-                indices.into_par_iter().map(|index| estimate(index, size)).collect();
-            for tally in tallies? {
-                shares.iter_mut().for_each(|shares| shares.add(&tally));
-                moments.add(tally);
+            let most = if let Effort::Probes(most) = self.effort { most } else { u64::MAX };
+            let numbers = probes..most.min(probes + round.min(largest_round));
+            probes = numbers.end;
+            // In order, so that the sums do not depend on the threads.
+            for outcome in self.probe_all(&field, start, numbers, backend)? {
+                is_exact &= !outcome.is_random;
+                total.add(outcome.weight, outcome.solutions());
+                for (layer, &endings) in layers[outcome.layer..].iter_mut().zip(&outcome.endings) {
+                    layer.add(outcome.weight, endings);
+                }
+                shares.iter_mut().for_each(|shares| shares.add(&outcome));
             }
             let took = clock.elapsed() - before;
-            if took < SHORT_ROUND && round < most_at_once {
+            if took < SHORT_ROUND && round < largest_round {
                 round *= 2;
             }
-            let done = match self.probes {
-                Some(_) => moments.count as f64 / wanted as f64,
-                // It stops now if that is nearer to the time than after another round.
-                None => (clock.elapsed() + took / 2).div_duration_f64(self.time),
-            };
+            // It stops now if that is nearer to the time than after another round.
+            let done = self.share_done(probes, clock.elapsed() + took / 2, total.is_trusted());
             self.monitor.set(done.min(1.0));
-            if done >= 1.0 && moments.count > 1 {
-                let means = moments.means();
-                let (layers, total) = means.split_at(means.len() - 1);
-                let squares = shares.map(|shares| shares.finish()).unwrap_or_default();
-                return Ok(Approximation {
-                    total: total[0],
-                    layers: layers.to_vec(),
-                    squares,
-                    probes: moments.count * size,
-                });
+            if done >= 1.0 || is_exact {
+                break;
             }
+        }
+        self.monitor.set(1.0);
+        let mean = |moments: &Moments| moments.mean(probes.max(1), is_exact);
+        let squares = shares.map(|shares| shares.finish(&total, is_exact)).unwrap_or_default();
+        Ok(Approximation { total: mean(&total), layers: layers.iter().map(mean).collect(), squares, probes })
+    }
+
+    fn share_done(&self, probes: u64, time: Duration, is_trusted: bool) -> f64 {
+        let patience = Duration::from_millis(60 * self.board.size().max(1000) as u64);
+        match self.effort {
+            Effort::Probes(most) => probes as f64 / most as f64,
+            Effort::Time(most) => time.div_duration_f64(most),
+            Effort::Enough if is_trusted || time < USUAL_TIME => time.div_duration_f64(USUAL_TIME),
+            Effort::Enough => time.div_duration_f64(patience),
         }
     }
 
-    fn field(&self) -> Field {
-        let n = self.board.size();
-        let mut open = vec![false; if self.board.is_empty() { 0 } else { n * n }];
-        if let Some(remainder) = self.board.remainder().filter(|_| !open.is_empty()) {
-            let squares = self.board.given().chain(remainder.open_squares());
-            squares.for_each(|square| open[square.row * n + square.column] = true);
+    /// The board that every probe starts from. `None` if forced moves show that it has no solution.
+    fn balanced(&self, field: &Field, backend: Backend) -> Result<Option<Lines>, Error> {
+        let Some(remainder) = self.board.viable_remainder() else { return Ok(None) };
+        let mut lines = Lines::new(field, &remainder);
+        for _ in 0..FIRST_SWEEPS {
+            self.monitor.check()?;
+            with_simd!(backend, simd => vectorised!(simd, lines.balance(field)));
         }
-        Field { n, open, by_square: self.by_square }
+        Ok(Some(lines))
     }
 
-    /// Larger boards need larger populations, and the error needs enough of them to compare. `probe` runs one.
-    fn population_size(&self, probe: impl Fn() -> Result<(), Error>) -> Result<u64, Error> {
-        let affordable = match self.probes {
-            Some(probes) => probes / 100,
-            None => {
-                let clock = Stopwatch::start();
-                probe()?;
-                (self.time / LEAST_ROUNDS).div_duration_f64(clock.elapsed()) as u64
-            }
+    fn probe_all(
+        &self,
+        field: &Field,
+        start: &Lines,
+        numbers: Range<u64>,
+        backend: Backend,
+    ) -> Result<Vec<Outcome>, Error> {
+        let run = |probe: &mut Probe, number: u64| {
+            self.monitor.check()?;
+            let mut random = Random::new(scrambled(scrambled(self.seed).wrapping_add(number)));
+            Ok(with_simd!(backend, simd => vectorised!(simd, probe.run(start, &mut random, self.by_square))))
         };
-        Ok((2 * self.board.size() as u64).clamp(32, LARGEST_POPULATION).min(affordable).max(1))
+        numbers.into_par_iter().map_init(|| Probe::new(field), run).collect()
     }
 
-    /// How many populations a round may have.
-    fn most_at_once(&self) -> Result<u64, Error> {
+    /// How many probes fit in memory at once.
+    fn largest_round(&self) -> Result<u64, Error> {
         let n = self.board.size() as u64;
-        let by_square = if self.by_square { n * n } else { 0 };
-        // The open squares; and the sums, the result and a caller's text of it.
-        let shared = PROGRAM_BYTES + n * n + 100 * by_square;
-        let each = 2 * LARGEST_POPULATION * (20 * n + 128) + 8 * by_square;
+        if self.by_square {
+            Error::check_size(self.board.size(), LARGEST_BY_SQUARE, "a count by square")?;
+        }
+        // For each square: whether it is allowed; and its sums, its share and a caller's text of that.
+        let per_square = u64::from(!self.board.is_empty()) + if self.by_square { 160 } else { 0 };
+        let shared = PROGRAM_BYTES + per_square * n * n;
+        let each = 1024 + 160 * n;
         Error::check_memory(shared + each, self.memory)?;
         Ok(self.memory.map_or(1 << 30, |limit| (limit - shared) / each))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,184 +1,131 @@
-//! A probe: a board that is filled at random, one queen at a time.
+//! A probe: a board that is filled at random, one queen at a time, by the weights of its lines.
 
+use std::ops::ControlFlow;
+
+use super::field::{Field, Lines};
+use super::weight::Weight;
+use crate::base::bits::members;
 use crate::base::random::Random;
-use crate::search::solve::endgame::Crossing;
+use crate::search::solve::endgame::{Crossing, Endgame, Squares};
 
-/// How strongly to shun squares that attack many free ones, and to fear crowded diagonals. Both were
-/// tuned. Neither can bias the estimate.
-const SHUNNING: f32 = 0.7;
-const CROWDING: f64 = 0.6;
+/// A square has a whole number of tickets, about this many on average, so that its chance is known exactly.
+const USUAL_TICKETS: f32 = 65_536.0;
+/// Whatever the weights say, every free square gets this many. That keeps the estimate unbiased, and bounds the harm
+/// that poor weights can do.
+const LEAST_TICKETS: u32 = 1 << 12;
 
-/// The board that all probes share. Its lines are numbered: rows, columns, rising and falling diagonals.
-pub(super) struct Field {
-    pub n: usize,
-    /// By row, then column. Empty if every square is open.
-    pub open: Vec<bool>,
-    /// Whether solutions are tallied by square too.
-    pub by_square: bool,
-}
-
-impl Field {
-    #[inline(always)]
-    pub(super) fn crossing(&self, row: usize, column: usize) -> [usize; 4] {
-        [row, self.n + column, 2 * self.n + row + column, 5 * self.n + row - column]
-    }
-
-    #[inline(always)]
-    fn is_open(&self, row: usize, column: usize) -> bool {
-        self.open.get(row * self.n + column).is_none_or(|&open| open)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Probe {
-    /// By line, its free squares. A line with a queen has none.
-    free: Vec<u16>,
-    /// The rows that have no queen, then as many columns.
-    unfilled: Vec<u16>,
-    pub free_squares: u32,
-    /// Its queens on even rows and even columns.
+/// What one probe found.
+pub(super) struct Outcome {
+    /// One over the chance of its choices.
+    pub weight: Weight,
+    /// Whether it had any choice to make.
+    pub is_random: bool,
+    /// Its queens on even rows and even columns, before the endgame.
     pub layer: usize,
-    /// Its queens, as row * N + column, if the field asks for them.
-    pub queens: Vec<u32>,
+    /// The ways to finish it, by how many more such queens they have.
+    pub endings: Vec<u64>,
+    /// If they were asked for: its squares, each with the number of endings that use it.
+    pub squares: Vec<([u16; 2], u64)>,
 }
 
-impl Probe {
-    pub(super) fn new(field: &Field) -> Self {
-        let n = field.n;
-        let mut free = vec![0; 6 * n];
-        for (row, column) in
-            (0..n * n).map(|at| (at / n, at % n)).filter(|&(row, column)| field.is_open(row, column))
-        {
-            field.crossing(row, column).iter().for_each(|&line| free[line] += 1);
-        }
-        let free_squares = free[..n].iter().map(|&count| u32::from(count)).sum();
-        Self { free, unfilled: (0..2 * n as u16).collect(), free_squares, layer: 0, queens: Vec::new() }
+impl Outcome {
+    pub(super) fn solutions(&self) -> u64 {
+        self.endings.iter().sum()
+    }
+}
+
+/// One thread's working memory.
+pub(super) struct Probe<'a> {
+    field: &'a Field,
+    lines: Lines,
+    /// The free squares of some lines.
+    squares: Vec<Crossing>,
+    tickets: Vec<u32>,
+    endgame: Endgame<u64>,
+}
+
+impl<'a> Probe<'a> {
+    pub(super) fn new(field: &'a Field) -> Self {
+        let endgame = Endgame::new(field.lines());
+        Self { field, lines: Lines::default(), squares: Vec::new(), tickets: Vec::new(), endgame }
     }
 
-    /// Keeps its own memory.
-    pub(super) fn copy(&mut self, other: &Self) {
-        self.free.clone_from(&other.free);
-        self.unfilled.clone_from(&other.unfilled);
-        self.queens.clone_from(&other.queens);
-        (self.free_squares, self.layer) = (other.free_squares, other.layer);
-    }
-
-    pub(super) fn queens_left(&self) -> usize {
-        self.unfilled.len() / 2
-    }
-
-    /// A square is free exactly if it is open and each of its lines has a free square.
     #[inline(always)]
-    fn is_free(&self, field: &Field, row: usize, column: usize) -> bool {
-        field
-            .crossing(row, column)
-            .iter()
-            .fold(field.is_open(row, column), |free, &line| free & (self.free[line] > 0))
-    }
-
-    pub(super) fn free_crossings(&self, field: &Field, out: &mut Vec<Crossing>) {
-        let (rows, columns) = self.unfilled.split_at(self.queens_left());
-        let mut len = 0;
-        out.resize(self.free_squares as usize + 1, [0; 4]);
-        for (row, column) in rows
-            .iter()
-            .flat_map(|&row| columns.iter().map(move |&column| (row.into(), usize::from(column) - field.n)))
-        {
-            out[len] = field.crossing(row, column).map(|line| line as u16);
-            len += usize::from(self.is_free(field, row, column));
-        }
-        out.truncate(len);
-    }
-
-    /// Puts a queen on the tightest line, which must have room. Returns one over the chance of her square.
-    #[inline(always)]
-    pub(super) fn advance(
-        &mut self,
-        field: &Field,
-        random: &mut Random,
-        choices: &mut Vec<(f32, [usize; 2])>,
-    ) -> f64 {
-        let (n, left) = (field.n, self.queens_left());
-        let tightest = self
-            .unfilled
-            .iter()
-            .map(|&line| u32::from(self.free[usize::from(line)]) << 16 | u32::from(line))
-            .min();
-        let line = tightest.map_or(0, |key| key as usize % (1 << 16));
-        let (scale, mut total, mut len) = (SHUNNING / 4.0 * left as f32 / self.free_squares as f32, 0.0, 0);
-        choices.resize(left + 1, (0.0, [0; 2]));
-        for other in self.unfilled[if line < n { left..2 * left } else { 0..left }]
-            .iter()
-            .map(|&other| usize::from(other))
-        {
-            let [row, column] = [line.min(other), line.max(other) - n];
-            choices[len].1 = [row, column];
-            len += usize::from(self.is_free(field, row, column));
-        }
-        for (weight, [row, column]) in &mut choices[..len] {
-            let [in_row, in_column, rising, falling] =
-                field.crossing(*row, *column).map(|line| f32::from(self.free[line]));
-            // About the exponential of what she takes, and the rivals for her other line.
-            *weight = 1.0 / (in_row * in_column * (1.0 + scale * (rising + falling)).powi(4));
-            total += f64::from(*weight);
-        }
-        let mut point = random.fraction() * total;
-        let is_chosen = |(weight, _): &&(f32, _)| {
-            point -= f64::from(*weight);
-            point < 0.0
+    pub(super) fn run(&mut self, start: &Lines, random: &mut Random, by_square: bool) -> Outcome {
+        self.lines.copy_from(start);
+        let mut outcome = Outcome {
+            weight: Weight::ONE,
+            is_random: false,
+            layer: self.field.given_layer,
+            endings: Vec::new(),
+            squares: Vec::new(),
         };
-        let (weight, [row, column]) = *choices[..len].iter().find(is_chosen).unwrap_or(&choices[len - 1]);
-        self.place(field, row, column);
-        total / f64::from(weight)
-    }
-
-    #[inline(always)]
-    fn place(&mut self, field: &Field, row: usize, column: usize) {
-        let (n, left) = (field.n, self.queens_left());
-        // Until her lines are empty, a square that has been taken still looks free, so each is tried once.
-        self.take(field, row, column);
-        for at in 0..left {
-            let (other_row, other_column) =
-                (usize::from(self.unfilled[at]), usize::from(self.unfilled[left + at]) - n);
-            if other_column != column {
-                self.take(field, row, other_column);
+        let mut next_balance = Self::next_balance(start.queens_left());
+        while self.lines.free_squares > u64::MOST {
+            if self.lines.queens_left() <= next_balance {
+                self.lines.balance(self.field);
+                next_balance = Self::next_balance(self.lines.queens_left());
             }
-            if other_row != row {
-                self.take(field, other_row, column);
-                for diagonal in
-                    [(column + row).wrapping_sub(other_row), (column + other_row).wrapping_sub(row)]
-                {
-                    if diagonal < n {
-                        self.take(field, other_row, diagonal);
-                    }
-                }
-            }
+            let Some(line) = self.lines.tightest() else { return outcome };
+            let (queen, odds) = self.draw(line, random);
+            outcome.weight = outcome.weight.times(odds);
+            outcome.is_random |= self.squares.len() > 1;
+            outcome.layer += usize::from(is_even(queen));
+            outcome.squares.extend(by_square.then(|| (self.field.square(queen), 0)));
+            self.lines.place(self.field, queen, &mut self.squares);
         }
-        self.unfilled.retain(|&line| ![row, n + column].contains(&line.into()));
-        self.queens.extend(field.by_square.then_some((row * n + column) as u32));
-        self.layer += usize::from(row % 2 + column % 2 == 0);
+        self.finish(&mut outcome, by_square);
+        outcome
     }
 
-    #[inline(always)]
-    fn take(&mut self, field: &Field, row: usize, column: usize) {
-        let was_free = self.is_free(field, row, column);
-        field.crossing(row, column).iter().for_each(|&line| self.free[line] -= u16::from(was_free));
-        self.free_squares -= u32::from(was_free);
+    /// The weights are balanced again once only this many queens are left. Measured: twice as often costs more
+    /// than it gains, and so does a second sweep.
+    fn next_balance(left: usize) -> usize {
+        left.saturating_sub((left / 12).max(2))
     }
 
-    /// The logarithm of a guess at its completions, up to a term that depends only on the queens left. It
-    /// guesses the ways to match rows with columns, and the chance that no two then share a diagonal.
+    /// One of the line's free squares, and one over its chance.
     #[inline(always)]
-    pub(super) fn promise(&self, field: &Field) -> f64 {
-        let (left, squares) = (self.queens_left() as f64, f64::from(self.free_squares.max(1)));
-        let product = |lines: &[u16]| {
-            lines.iter().map(|&line| f64::from(self.free[usize::from(line)])).product::<f64>()
-        };
-        let matchings =
-            self.unfilled.chunks(64).map(|lines| product(lines).ln()).sum::<f64>() - left * squares.ln();
-        let pairs = self.free[2 * field.n..]
-            .iter()
-            .fold(0u64, |sum, &free| sum + u64::from(u32::from(free) * u32::from(free)));
-        matchings - CROWDING * (left / squares).powi(2) * (pairs as f64 / 2.0 - squares)
+    fn draw(&mut self, line: u16, random: &mut Random) -> (Crossing, f64) {
+        self.squares.clear();
+        self.lines.list_free(self.field, line, &mut self.squares);
+        let promises = || self.squares.iter().map(|&square| self.lines.promise(square, line));
+        let scale = USUAL_TICKETS * self.squares.len() as f32 / promises().sum::<f32>();
+        self.tickets.clear();
+        // The cast takes what is not a number for 0.
+        self.tickets.extend(promises().map(|promise| ((promise * scale) as u32).max(LEAST_TICKETS)));
+        let total: u64 = self.tickets.iter().map(|&tickets| u64::from(tickets)).sum();
+        let mut ticket = random.up_to(total);
+        let is_drawn =
+            |&tickets: &u32| ticket.checked_sub(tickets.into()).map(|rest| ticket = rest).is_none();
+        let drawn = self.tickets.iter().position(is_drawn).expect("some square has the ticket");
+        (self.squares[drawn], total as f64 / f64::from(self.tickets[drawn]))
     }
+
+    /// Counts the ways to place the last queens.
+    fn finish(&mut self, outcome: &mut Outcome, by_square: bool) {
+        self.squares.clear();
+        for &row in &self.lines.vacant[0] {
+            self.lines.list_free(self.field, row, &mut self.squares);
+        }
+        let squares = &self.squares;
+        let even = squares.iter().rfold(0, |set: u64, &square| set << 1 | u64::from(is_even(square)));
+        let mut uses = [0; u64::MOST];
+        outcome.endings.resize(self.lines.queens_left() + 1, 0);
+        // A call adds 1, so no counter can wrap.
+        let _ = self.endgame.search(squares, self.lines.queens_left(), &mut |chosen| {
+            outcome.endings[(chosen & even).count_ones() as usize] += 1;
+            members(if by_square { chosen } else { 0 }).for_each(|square| uses[square] += 1);
+            ControlFlow::<()>::Continue(())
+        });
+        let endings = outcome.solutions();
+        outcome.squares.iter_mut().for_each(|(_, uses)| *uses = endings);
+        let used = squares.iter().zip(uses).filter(|&(_, uses)| uses > 0);
+        outcome.squares.extend(used.map(|(&square, uses)| (self.field.square(square), uses)));
+    }
+}
+
+/// The columns' numbers begin at an even one.
+fn is_even([row, column, ..]: Crossing) -> bool {
+    (row | column) % 2 == 0
 }

@@ -1,7 +1,10 @@
-//! Each square's share of the solutions: the ratio of two estimates that come from the same populations.
+//! Each square's share of the solutions: the ratio of two estimates that come from the same probes.
 
-use super::population::Tally;
+use super::moments::Moments;
+use super::probe::Outcome;
+use super::weight::power_of_two;
 use crate::base::square::Square;
+use crate::board::Board;
 
 /// The estimated share of the solutions that have a queen on one square.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,98 +12,78 @@ use crate::base::square::Square;
 pub struct Share {
     /// From 0 to 1.
     pub value: f64,
-    /// It is 0 for a square that no probe has used, whether or not any solution does.
+    /// It is infinite if too few probes have used the square to tell.
     pub standard_error: f64,
 }
 
-/// Over the populations, for one square: its solutions, their squares, and their products with the total.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    own: f64,
-    squared: f64,
-    times_total: f64,
+    own: Moments,
+    /// Of its value in each probe times the total's, on the square of its own scale.
+    products: f64,
 }
 
-pub(super) struct Shares {
-    n: usize,
-    /// Whether the board is empty, so that a square's images all have its share.
-    is_symmetric: bool,
-    /// The sums are in multiples of `e^scale`, or of its square.
-    scale: f64,
-    total: Sums,
+pub(super) struct Shares<'a> {
+    board: &'a Board,
+    /// By row, then column. Only a square that stands for its images has any.
     squares: Vec<Sums>,
-    populations: u64,
 }
 
-impl Sums {
-    fn add(&mut self, own: f64, total: f64) {
-        self.own += own;
-        self.squared += own * own;
-        self.times_total += own * total;
+impl<'a> Shares<'a> {
+    pub(super) fn new(board: &'a Board) -> Self {
+        Self { board, squares: vec![Sums::default(); board.size().pow(2)] }
     }
 
-    fn shrink(&mut self, factor: f64) {
-        self.own *= factor;
-        self.squared *= factor * factor;
-        self.times_total *= factor * factor;
-    }
-}
-
-impl Shares {
-    pub(super) fn new(n: usize, is_symmetric: bool) -> Self {
-        Self {
-            n,
-            is_symmetric,
-            scale: f64::MIN,
-            total: Sums::default(),
-            squares: vec![Sums::default(); n * n],
-            populations: 0,
-        }
+    fn place(&self, square: Square) -> usize {
+        let Square { row, column } = self.board.representative(square);
+        row * self.board.size() + column
     }
 
-    pub(super) fn add(&mut self, tally: &Tally) {
-        if tally.scale > self.scale {
-            let factor = (self.scale - tally.scale).exp();
-            self.squares.iter_mut().chain([&mut self.total]).for_each(|sums| sums.shrink(factor));
-            self.scale = tally.scale;
-        }
-        let factor = (tally.scale - self.scale).exp();
-        let total = factor * tally.layers.iter().sum::<f64>();
-        self.total.add(total, total);
-        self.populations += 1;
-        let n = self.n;
-        let mean_of_images = |Square { row, column }| {
-            let images = [row, n - 1 - row].map(|a| {
-                [column, n - 1 - column].map(|b| tally.squares[a * n + b] + tally.squares[b * n + a])
-            });
-            images.as_flattened().iter().sum::<f64>() / 8.0
+    pub(super) fn add(&mut self, outcome: &Outcome) {
+        let place = |&([row, column], uses): &([u16; 2], u64)| {
+            (self.place(Square::new(row.into(), column.into())), uses)
         };
-        for (at, sums) in self.squares.iter_mut().enumerate() {
-            let own = if self.is_symmetric {
-                mean_of_images(Square::new(at / n, at % n))
-            } else {
-                tally.squares[at]
-            };
-            sums.add(factor * own, total);
+        let mut uses: Vec<_> = outcome.squares.iter().map(place).collect();
+        uses.sort_unstable();
+        for images in uses.chunk_by(|a, b| a.0 == b.0) {
+            let Sums { own, products } = &mut self.squares[images[0].0];
+            let (uses, exponent) = (images.iter().map(|&(_, uses)| uses).sum(), own.exponent);
+            own.add(outcome.weight, uses);
+            *products *= power_of_two(2 * (exponent - own.exponent));
+            *products += own.value(outcome.weight, uses) * own.value(outcome.weight, outcome.solutions());
         }
     }
 
-    /// By row, then column.
-    pub(super) fn finish(&self) -> Vec<Vec<Share>> {
-        let populations = self.populations as f64;
-        let share = |sums: &Sums| {
-            let value = sums.own / self.total.own;
-            // The squares of what each population has over its due.
+    /// By row, then column. `is_exact` says that the probes had no choices to make.
+    pub(super) fn finish(&self, total: &Moments, is_exact: bool) -> Vec<Vec<Share>> {
+        let n = self.board.size();
+        let mut images = vec![0.0; n * n];
+        (0..n * n).for_each(|at| images[self.place(Square::new(at / n, at % n))] += 1.0);
+        let share = |square| {
+            let place = self.place(square);
+            let Sums { own, products } = self.squares[place];
+            let factor = power_of_two(own.exponent - total.exponent);
+            let value = if own.sum > 0.0 { own.sum * factor / total.sum } else { 0.0 };
+            // The squares of what each probe has over its due.
             let residuals =
-                sums.squared - 2.0 * value * sums.times_total + value * value * self.total.squared;
-            let standard_error =
-                (residuals.max(0.0) * populations / (populations - 1.0)).sqrt() / self.total.own;
-            if self.total.own > 0.0 {
-                Share { value: value.min(1.0), standard_error }
-            } else {
-                Share::default()
-            }
+                (own.squares - 2.0 * value * products) * factor * factor + value * value * total.squares;
+            let standard_error = match () {
+                () if is_exact => 0.0,
+                () if own.is_trusted() && total.is_trusted() => {
+                    residuals.max(0.0).sqrt() / total.sum / images[place]
+                }
+                () => f64::INFINITY,
+            };
+            Share { value: (value / images[place]).min(1.0), standard_error }
         };
-        self.squares.chunks(self.n.max(1)).map(|row| row.iter().map(share).collect()).collect()
+        // What the board settles is not in doubt.
+        let mut shares = vec![vec![Share::default(); n]; n];
+        for square in self.board.remainder().iter().flat_map(|remainder| remainder.open_squares()) {
+            shares[square.row][square.column] = share(square);
+        }
+        for queen in self.board.given().filter(|_| total.sum > 0.0) {
+            shares[queen.row][queen.column].value = 1.0;
+        }
+        shares
     }
 }

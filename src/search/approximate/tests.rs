@@ -1,41 +1,91 @@
 use super::{Approximate, Sampler};
+use crate::api::count::Counter;
 use crate::base::square::Square;
 use crate::board::Board;
 
+fn blocked(n: usize, percent: u8, seed: u64) -> Board {
+    let (mut board, mut random) = (Board::new(n).unwrap(), fastrand::Rng::with_seed(seed));
+    let squares = (0..n * n).filter(|_| random.u8(..100) < percent);
+    squares.for_each(|at| board.block(Square::new(at / n, at % n)).unwrap());
+    board
+}
+
+/// Some loose, and the last with few solutions.
+fn constrained_boards() -> [(Board, f64); 3] {
+    let mut given = Board::new(18).unwrap();
+    given.place(Square::new(3, 7)).and(given.place(Square::new(10, 2))).unwrap();
+    let few =
+        (0..).map(|seed| blocked(20, 70, seed)).find(|board| (1..20).contains(&board.solutions().count()));
+    [given, blocked(16, 30, 1), few.unwrap()]
+        .map(|board| (board.clone(), Counter::new(board).run().unwrap() as f64))
+}
+
 #[test]
 fn the_stated_error_is_honest() {
-    for (n, exact) in [(8, 92.0), (16, 14_772_512.0), (27, 234_907_967_154_122_528.0)] {
-        let errors = |seed| {
-            Sampler::new(Board::new(n).unwrap())
-                .probes(2000)
-                .seed(seed)
-                .run()
-                .unwrap()
-                .total
-                .errors_from(exact)
-        };
-        let errors: Vec<_> = (0..200).map(errors).collect();
-        let within = errors.iter().filter(|errors| errors.abs() <= 2.0).count();
-        assert!((180..=198).contains(&within), "N = {n}: {within} of 200");
-        assert!(errors.iter().sum::<f64>().abs() < 0.3 * 200.0, "N = {n} is biased");
+    let empty = [(12, 14_200.0), (20, 39_029_188_884.0), (27, 234_907_967_154_122_528.0)];
+    let empty = empty.map(|(n, exact)| (Board::new(n).unwrap(), exact));
+    for (board, exact) in empty.into_iter().chain(constrained_boards()) {
+        let probes = if exact < 20.0 { 4000 } else { 300 };
+        let estimate = |seed| Sampler::new(board.clone()).probes(probes).seed(seed).run().unwrap().total;
+        let estimates: Vec<_> =
+            (0..100).map(estimate).filter(|total| total.relative_error.is_finite()).collect();
+        let errors = || estimates.iter().map(|total| total.errors_from(exact));
+        let within = errors().filter(|errors| errors.abs() <= 2.0).count();
+        assert!(within >= 88, "{within} of {} near {exact}", estimates.len());
+        assert!(
+            errors().filter(|errors| errors.abs() <= 1.0).count() <= 85,
+            "the errors near {exact} are too wide"
+        );
+        assert!(errors().sum::<f64>().abs() < 40.0, "the estimates of {exact} are biased");
     }
 }
 
 #[test]
-fn layers_and_constrained_boards_are_estimated_too() {
-    let found = Sampler::new(Board::new(17).unwrap()).probes(50_000).run().unwrap();
+fn too_little_evidence_gives_no_error_bar() {
+    let few = Sampler::new(Board::new(30).unwrap()).probes(10).run().unwrap().total;
+    assert!(few.log10.is_finite() && few.relative_error.is_infinite());
+    // Forced moves do not refute it.
+    let none = (0..)
+        .map(|seed| blocked(20, 72, seed))
+        .find(|board| board.dead_end().is_none() && board.solve().is_none());
+    let none = Sampler::new(none.unwrap()).probes(1000).run().unwrap().total;
+    assert!(none.log10.is_infinite() && none.relative_error.is_infinite());
+}
+
+#[test]
+fn layers_and_squares_are_estimated_too() {
+    let found = Sampler::new(Board::new(17).unwrap()).probes(20_000).run().unwrap();
     for (layer, exact) in [(4, 22_895_000.0), (5, 70_637_480.0), (6, 2_238_800.0)] {
-        assert!(found.layers[layer].errors_from(exact).abs() < 4.0, "{found:?}");
+        assert!(
+            found.layers[layer].relative_error < 0.1 && found.layers[layer].errors_from(exact).abs() < 4.0,
+            "{found:?}"
+        );
     }
-    let mut board = Board::new(12).unwrap();
-    board.block(Square::new(2, 4)).unwrap();
-    let total = Sampler::new(board).probes(50_000).run().unwrap().total;
-    assert!(total.errors_from(13_052.0).abs() < 4.0 && total.errors_from(14_200.0).abs() > 6.0, "{total:?}");
+    for board in [Board::new(11).unwrap(), blocked(12, 10, 1)] {
+        let exact = Counter::new(board.clone()).by_square().unwrap();
+        let total = exact[0].iter().sum::<u128>() as f64;
+        let shares = Sampler::new(board).by_square(true).probes(20_000).run().unwrap().squares;
+        for (share, &count) in shares.iter().flatten().zip(exact.iter().flatten()) {
+            assert!(
+                share.standard_error < 0.01
+                    && (share.value - count as f64 / total).abs() <= 4.5 * share.standard_error
+            );
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_one_result_on_any_number_of_threads() {
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Sampler::new(Board::new(50).unwrap()).probes(200).seed(3).run().unwrap().total)
+    };
+    assert_eq!(on(1), on(3));
 }
 
 #[test]
 fn the_smallest_boards_and_the_largest_numbers_display() {
     let shown = |n| Sampler::new(Board::new(n).unwrap()).probes(10).run().unwrap().total.to_string();
-    assert_eq!([0, 1, 2, 3].map(shown), ["1.0000e0", "1.0000e0", "0", "0"]);
+    assert_eq!([0, 1, 2, 3, 8].map(shown), ["1.000000000e0", "1.000000000e0", "0", "0", "9.200000000e1"]);
     assert_eq!(Approximate { log10: 1_723.999_999, relative_error: 0.1 }.to_string(), "1.000e1724");
 }

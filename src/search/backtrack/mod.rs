@@ -10,13 +10,11 @@ mod scalar;
 mod symmetric;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod vector;
 mod wide;
 
-pub(crate) use count::{count, count_by_depth, expected_seconds, seconds_by_depth};
+pub(crate) use count::Rows;
 pub(crate) use guided::Guided;
 pub(crate) use list::{Chunk, Listing};
 pub(crate) use quarter::QuarterTurns;
 pub(crate) use symmetric::SymmetricSearch;
-pub(crate) use tree::core_seconds;

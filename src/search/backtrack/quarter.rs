@@ -5,10 +5,10 @@
 //! diagonals of both kinds at the distances c - r and N - 1 - r - c. Two fours do so, which are mirror images,
 //! and either will do. So it is enough to match up the pairs without using any distance twice.
 
-use super::tree::{Tree, count_leaves};
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
+use crate::search::tree::{Countable, Tree, count_nodes, only_leaves};
 
 /// On a board of at most 64.
 pub(crate) struct QuarterTurns {
@@ -23,7 +23,7 @@ pub(crate) struct Matching {
 
 impl QuarterTurns {
     pub(crate) fn count(&self, monitor: &Monitor) -> Result<u128, Error> {
-        if self.n % 4 > 1 { Ok(0) } else { Ok(count_leaves(self, monitor)? << self.height()) }
+        if self.n % 4 > 1 { Ok(0) } else { Ok(count_nodes(self, monitor)?[self.height()] << self.height()) }
     }
 
     /// Each way to match the outermost pair that is left.
@@ -58,11 +58,14 @@ impl Tree for QuarterTurns {
         self.n / 4
     }
 
-    fn children(&self, matching: Matching, _: usize) -> Vec<Matching> {
+    fn children(&self, &matching: &Matching, _: usize) -> Vec<Matching> {
         self.steps(matching).collect()
     }
+}
 
-    fn leaves(&self, nodes: &[Matching], depth: usize, monitor: &Monitor) -> u128 {
-        nodes.iter().map(|&matching| u128::from(self.search(matching, self.height() - depth, monitor))).sum()
+impl Countable for QuarterTurns {
+    fn descendants(&self, nodes: &[Matching], depth: usize, monitor: &Monitor) -> Vec<u64> {
+        let left = self.height() - depth;
+        only_leaves(left, || nodes.iter().map(|&matching| self.search(matching, left, monitor)).sum())
     }
 }

@@ -8,11 +8,10 @@
 //!
 //! A half-turn solution is fixed by its upper half, and every quarter-turn solution is one of them.
 
-use super::quarter::QuarterTurns;
-use super::tree::{Tree, count_leaves};
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
+use crate::search::tree::{Countable, Tree, count_nodes, only_leaves};
 
 /// The search on a board of at most 32.
 #[derive(Clone, Copy)]
@@ -54,7 +53,7 @@ impl Tree for SymmetricSearch {
         self.n / 2
     }
 
-    fn children(&self, start: Start, depth: usize) -> Vec<Start> {
+    fn children(&self, start: &Start, depth: usize) -> Vec<Start> {
         let row = self.height() - 1 - depth;
         let allowed = below(if depth == 0 { self.n / 2 } else { self.n });
         let child = |column| {
@@ -63,13 +62,15 @@ impl Tree for SymmetricSearch {
         };
         members(self.free(start.taken, row) & allowed).map(child).collect()
     }
+}
 
-    fn leaves(&self, starts: &[Start], depth: usize, monitor: &Monitor) -> u128 {
+impl Countable for SymmetricSearch {
+    fn descendants(&self, starts: &[Start], depth: usize, monitor: &Monitor) -> Vec<u64> {
         let mut found = [0; 2];
         for &Start { taken, mut columns } in starts {
             self.search(taken, self.height() - depth, &mut columns, &mut found, monitor);
         }
-        found[0].into()
+        only_leaves(self.height() - depth, || found[0])
     }
 }
 
@@ -86,7 +87,7 @@ impl SymmetricSearch {
         let mut reached = self.root();
         for (depth, &column) in start.iter().enumerate() {
             let is_next = |child: &Start| child.columns[self.height() - 1 - depth] == column;
-            let Some(child) = self.children(reached, depth).into_iter().find(is_next) else {
+            let Some(child) = self.children(&reached, depth).into_iter().find(is_next) else {
                 return Ok([0; 2]);
             };
             reached = child;
@@ -96,18 +97,9 @@ impl SymmetricSearch {
         monitor.check().map(|()| found.map(|found| 2 * u128::from(found)))
     }
 
-    /// The sum of all subtotals.
-    pub(crate) fn total(self, monitor: &Monitor) -> Result<u128, Error> {
-        if self.n <= 1 { Ok(7) } else { self.all_turns(monitor).map(|[half, quarter]| half + 2 * quarter) }
-    }
-
-    /// All the solutions that a half turn leaves unchanged, and all that a quarter turn does.
-    pub(crate) fn all_turns(self, monitor: &Monitor) -> Result<[u128; 2], Error> {
-        let n = self.n;
-        if n < 4 {
-            return Ok([u128::from(n <= 1); 2]);
-        }
-        Ok([2 * count_leaves(&self, monitor)?, QuarterTurns { n }.count(&monitor.without_progress())?])
+    /// All the solutions that a half turn leaves unchanged.
+    pub(crate) fn half_turns(self, monitor: &Monitor) -> Result<u128, Error> {
+        if self.n <= 1 { Ok(1) } else { Ok(2 * count_nodes(&self, monitor)?[self.height()]) }
     }
 
     fn free(self, taken: Taken, row: usize) -> u64 {

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use super::{Listing, SymmetricSearch, classic, count};
+use super::{Listing, QuarterTurns, Rows, SymmetricSearch, classic};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::board::Board;
@@ -74,7 +74,10 @@ fn masks_hold_at_the_edges_of_their_words() {
             most = most.max(expected.len());
             for backend in Backend::under_test() {
                 assert!(by_rounds(&open_rows, backend, 100) == expected, "N = {n}, seed {seed}");
-                assert_eq!(count(&open_rows, backend, &Monitor::new()), Ok(expected.len() as u128));
+                assert_eq!(
+                    Rows::new(&open_rows, backend).counts(&Monitor::new()).unwrap()[n],
+                    expected.len() as u128
+                );
                 let by_lines = solve::count_narrow(&open_rows, backend, None, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
@@ -97,8 +100,8 @@ fn symmetric_solutions_match_the_published_counts() {
         (20, 144_620, 480),
     ];
     for (n, half_turn, quarter_turn) in known {
-        let found = SymmetricSearch { n }.total(&Monitor::new());
-        assert_eq!(found, Ok(half_turn + 2 * quarter_turn), "N = {n}");
+        assert_eq!(SymmetricSearch { n }.half_turns(&Monitor::new()), Ok(half_turn), "N = {n}");
+        assert_eq!(QuarterTurns { n }.count(&Monitor::new()), Ok(quarter_turn), "N = {n}");
     }
 }
 

@@ -18,7 +18,7 @@ mod tightest;
 
 pub(crate) use bounded::{PATIENCE, crossings};
 pub use construct::construct;
-pub use random::{random_solution, random_solution_with};
+pub use random::random_solution;
 pub(crate) use search::{all_solutions, count_bounded, count_narrow, search};
 pub use solver::Solver;
 pub(crate) use successor::successor;

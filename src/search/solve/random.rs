@@ -7,7 +7,6 @@
 use fixedbitset::FixedBitSet;
 
 use crate::base::error::Error;
-use crate::base::monitor::Monitor;
 use crate::base::random::Random;
 use crate::board::Solution;
 
@@ -29,25 +28,17 @@ const EXCHANGE_TRIES: usize = 64;
 ///
 /// # Errors
 ///
-/// If the size is past 100,000,000.
+/// If the size is past 100,000,000, or the memory is too little.
 pub fn random_solution(size: usize, seed: u64) -> Result<Option<Solution>, Error> {
-    random_solution_with(size, seed, &Monitor::new())
-}
-
-/// [`random_solution`] that reports to `monitor`, and can be cancelled by it.
-///
-/// # Errors
-///
-/// If the size is past 100,000,000, or the monitor cancels it.
-pub fn random_solution_with(size: usize, seed: u64, monitor: &Monitor) -> Result<Option<Solution>, Error> {
     Error::check_size(size, LARGEST, "a random solution")?;
     if matches!(size, 2 | 3) {
         return Ok(None);
     }
+    // A column takes four bytes, and its diagonals half a byte.
+    Error::check_allocation(size / 2 * 9)?;
     let mut random = Random::new(seed);
     loop {
-        monitor.check()?;
-        if let Some(solution) = attempt(size, &mut random, monitor) {
+        if let Some(solution) = attempt(size, &mut random) {
             return Ok(Some(solution));
         }
     }
@@ -75,16 +66,12 @@ impl Diagonals {
     }
 }
 
-fn attempt(n: usize, random: &mut Random, monitor: &Monitor) -> Option<Solution> {
+fn attempt(n: usize, random: &mut Random) -> Option<Solution> {
     // The columns of the rows so far, and after them the unused ones.
     let mut columns: Vec<u32> = (0..n as u32).collect();
     let mut diagonals = Diagonals { n, taken: FixedBitSet::with_capacity(4 * n) };
     let mut between = |low: usize, high: usize| random.between(low, high);
     for row in 0..n {
-        if row % (1 << 16) == 0 {
-            monitor.check().ok()?;
-            monitor.set((row as f64 / n as f64).powi(2));
-        }
         // Four at a time, so that their cache misses overlap.
         let direct = (0..DIRECT_TRIES / 4).find_map(|_| {
             let tries = [(); 4].map(|()| between(row, n));

@@ -78,21 +78,6 @@ impl Board {
     ///
     /// If the solution that it finds fails its check, which would be a bug.
     pub fn solve(&self) -> Option<Solution> {
-        self.solve_with(&Monitor::new()).expect("nothing else can cancel it")
-    }
-
-    /// Like [`solve`](Self::solve), but `monitor` can cancel it.
-    ///
-    /// ```
-    /// let monitor = nq_fast::Monitor::new();
-    /// assert_eq!(nq_fast::Board::new(3)?.solve_with(&monitor)?, None);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the monitor cancels it.
-    pub fn solve_with(&self, monitor: &Monitor) -> Result<Option<Solution>, Error> {
-        Solver::new(self.clone()).monitor(monitor).run()
+        Solver::new(self.clone()).run().expect("nothing else can cancel it")
     }
 }

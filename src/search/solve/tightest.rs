@@ -7,10 +7,10 @@ use std::ops::ControlFlow;
 
 use super::frontier::{Frontier, Stint, Waiting};
 use super::position::{Line, Outlook, Position, Weights};
-use crate::base::bits::members;
 use crate::base::random::Random;
 use crate::base::simd::{Backend, Simd, vectorised, with_simd};
 use crate::board::Solution;
+use crate::search::tree::{Tree, expected_nodes};
 
 /// The positions in a dive, and in a stint.
 const DIVE: usize = 300;
@@ -163,18 +163,27 @@ impl Tightest {
     }
 }
 
-/// A guess at the core time of a count, from the sizes of the tree along random paths.
-pub(crate) fn expected_seconds(open_rows: &[u64]) -> f64 {
-    const PROBES: usize = 100;
-    let (root, mut random, mut positions) = (Position::new(open_rows), Random::new(0), 0.0);
-    for _ in 0..PROBES {
-        let (mut position, mut width) = (root.clone(), 1.0);
-        while let Outlook::Branch(line) = position.outlook(&[1.0; 128]) {
-            let choices: Vec<_> = members(position.choices(line)).collect();
-            width *= choices.len() as f64;
-            positions += width;
-            position.descend(&position.clone(), line, choices[random.below(choices.len())]);
-        }
+/// The tree of this search before it has learned any weights.
+struct Unweighted<'a>(&'a [u64]);
+
+impl Tree for Unweighted<'_> {
+    type Node = Position;
+
+    fn root(&self) -> Position {
+        Position::new(self.0)
     }
-    positions / PROBES as f64 * NANOSECONDS_PER_POSITION as f64 * 1e-9
+
+    fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    fn children(&self, position: &Position, _: usize) -> Vec<Position> {
+        let Outlook::Branch(line) = position.outlook(&[1.0; 128]) else { return Vec::new() };
+        position.children(line, position.choices(line)).collect()
+    }
+}
+
+/// A quick guess at the core time of a count.
+pub(crate) fn expected_seconds(open_rows: &[u64]) -> f64 {
+    expected_nodes(&Unweighted(open_rows), 32) * NANOSECONDS_PER_POSITION as f64 * 1e-9
 }

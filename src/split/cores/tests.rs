@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::simd::{Backend, Wide, with_simd};
 use crate::split::numbering::lines::{lines, sets_of};
 use crate::split::numbering::v2::Plan;
-use crate::split::numbering::{Bundles, Numbering, Problem, Version};
+use crate::split::numbering::{Bundles, Kind, Numbering, Problem, Version};
 use crate::split::plain::Plain;
 use crate::split::tests::subtotals;
 use crate::split::worker::Worker;
@@ -25,7 +25,7 @@ fn largest(plan: &Plan, layer: usize) -> u64 {
 
 /// Compares units with the plain version on each kernel, in order so that tables are reused, and backwards.
 fn check_units(n: usize, tunings: &[Tuning], chosen: impl Fn(&Plan) -> Vec<u64>) {
-    let (plan, numbering) = (Plan::new(n), Numbering::new(Problem::empty(n, false), Version::Two));
+    let (plan, numbering) = (Plan::new(n), Numbering::new(Problem::empty(n, Kind::All), Version::Two));
     let units = chosen(&plan);
     let expected = subtotals(&mut Plain(&numbering), units.clone());
     assert!(expected.iter().any(|&sixths| sixths > 0), "N = {n}");

@@ -164,7 +164,7 @@ impl<'a, S: Slots> VectorWorker<'a, S> {
             let factors = self.factors(row_step, column_step);
             for (sets, weights) in [(0..slice.ties.start, untied), (slice.ties.clone(), tied)] {
                 let sum = match &factors {
-                    _ if *weights == Grid::default() => 0,
+                    _ if *weights == Grid::<u32>::default() => 0,
                     Some(factors) => {
                         dot(self.filler.simd, factors, sets, weights, self.tuning.limit, &recount)
                     }

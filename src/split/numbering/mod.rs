@@ -16,12 +16,13 @@ pub(crate) mod terms;
 mod tests;
 pub(crate) mod v1;
 pub(crate) mod v2;
+pub(crate) mod v3;
 pub(crate) mod weights;
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-pub(crate) use problem::{LARGEST_SPLIT, Problem};
+pub(crate) use problem::{Kind, LARGEST_SPLIT, Problem};
 use terms::{SIXTHS, Terms};
 
 use crate::base::error::Error;
@@ -38,14 +39,20 @@ pub(crate) type Span = Range<u64>;
 pub(crate) enum Version {
     One = 1,
     Two = 2,
+    Three = 3,
 }
 
 impl Version {
-    pub(crate) const ALL: [Self; 2] = [Self::One, Self::Two];
+    pub(crate) const ALL: [Self; 3] = [Self::One, Self::Two, Self::Three];
 
     /// Whether it can number this count.
     pub(crate) fn takes(self, problem: &Problem) -> bool {
-        self == Self::One || (problem.n() > 0 && problem.is_empty_board())
+        match self {
+            _ if problem.kind == Kind::HalfTurn => self == Self::Three,
+            Self::One => true,
+            Self::Two => problem.n() > 0 && problem.is_empty_board(),
+            Self::Three => false,
+        }
     }
 
     pub(crate) fn from_number(number: u64) -> Option<Self> {
@@ -62,9 +69,29 @@ pub(crate) trait Bundles {
     fn terms(&self, bundle: u64, step: usize) -> Vec<Terms<'_>>;
 }
 
+/// Each unit is a bundle, and all are in layer 0. Their terms are of another form, which only its own workers read.
+impl Bundles for v3::Plan {
+    fn bundles(&self) -> u64 {
+        self.units()
+    }
+
+    fn steps(&self) -> u64 {
+        1
+    }
+
+    fn layer_and_size(&self, bundle: u64) -> (usize, u64) {
+        (0, self.size(bundle))
+    }
+
+    fn terms(&self, _: u64, _: usize) -> Vec<Terms<'_>> {
+        unreachable!("a half-turn count has workers of its own")
+    }
+}
+
 pub(crate) enum Scheme {
     One(v1::Plan),
     Two(v2::Plan),
+    Three(v3::Plan),
 }
 
 impl Scheme {
@@ -72,6 +99,7 @@ impl Scheme {
         match self {
             Self::One(plan) => plan,
             Self::Two(plan) => plan,
+            Self::Three(plan) => plan,
         }
     }
 }
@@ -107,6 +135,7 @@ impl Numbering {
         let scheme = match version {
             Version::One => Scheme::One(v1::Plan::new(&problem.open_rows)),
             Version::Two => Scheme::Two(v2::Plan::new(problem.n())),
+            Version::Three => Scheme::Three(v3::Plan { n: problem.n() }),
         };
         Self::in_pieces(problem, scheme, MOST_PIECES)
     }
@@ -135,7 +164,7 @@ impl Numbering {
         }
 
         let split_units = bundles * steps;
-        if problem.unique {
+        if problem.kind == Kind::Unique {
             let end = split_units + n.pow(SYMMETRIC_ROWS.min(problem.n() / 2) as u32);
             let piece = |first: u64| Piece { span: first..end.min(first + n.max(1)), layer: None, size: 0 };
             pieces.extend((split_units..end).step_by(problem.n().max(1)).map(piece));
@@ -147,6 +176,7 @@ impl Numbering {
         match self.scheme {
             Scheme::One(_) => Version::One,
             Scheme::Two(_) => Version::Two,
+            Scheme::Three(_) => Version::Three,
         }
     }
 
@@ -195,7 +225,7 @@ impl Numbering {
 
     /// The count, from the sum of the subtotals of all the units.
     pub(crate) fn total(&self, sixths: u128) -> Result<u128, Error> {
-        exact_quotient(sixths, if self.problem.unique { 8 * SIXTHS } else { SIXTHS })
+        exact_quotient(sixths, if self.problem.kind == Kind::Unique { 8 * SIXTHS } else { SIXTHS })
     }
 }
 

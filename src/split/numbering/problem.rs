@@ -9,13 +9,30 @@ pub(crate) const LARGEST_SPLIT: usize = 32;
 pub(crate) struct Problem {
     /// For each row, the columns where a queen may stand.
     pub open_rows: Vec<u64>,
-    /// Only on an empty board.
-    pub unique: bool,
+    pub kind: Kind,
+}
+
+/// Which solutions are counted. Only an empty board has any but all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    All,
+    Unique,
+    HalfTurn,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Unique => "only unique",
+            Self::HalfTurn => "only half-turn",
+        }
+    }
 }
 
 impl Problem {
-    pub(crate) fn empty(n: usize, unique: bool) -> Self {
-        Self { open_rows: vec![below(n); n], unique }
+    pub(crate) fn empty(n: usize, kind: Kind) -> Self {
+        Self { open_rows: vec![below(n); n], kind }
     }
 
     pub(crate) fn n(&self) -> usize {
@@ -32,11 +49,8 @@ impl Problem {
             Some(format!("it is for N = {}, not N = {}", self.n(), wanted.n()))
         } else if self.open_rows != wanted.open_rows {
             Some("it is for a board with other given queens or blocked squares".into())
-        } else if self.unique != wanted.unique {
-            Some(format!(
-                "it counts {} solutions",
-                if self.unique { "only unique" } else { "all, not only unique" }
-            ))
+        } else if self.kind != wanted.kind {
+            Some(format!("it counts {} solutions, not {}", self.kind.name(), wanted.kind.name()))
         } else {
             None
         }

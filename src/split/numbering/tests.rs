@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::{Bundles, Numbering, Problem, Scheme, Version, oracle, v1, v2};
+use super::{Bundles, Kind, Numbering, Problem, Scheme, Version, oracle, v1, v2};
 use crate::base::bits::below;
 
 /// The rows, columns and weights of a sample of bundles, as text.
@@ -24,7 +24,10 @@ fn describe_version_1(plan: &v1::Plan) -> String {
 #[test]
 fn version_1_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
     let fingerprint = |open_rows: &[u64], unique: bool| {
-        let numbering = Numbering::new(Problem { open_rows: open_rows.to_vec(), unique }, Version::One);
+        let numbering = Numbering::new(
+            Problem { open_rows: open_rows.to_vec(), kind: if unique { Kind::Unique } else { Kind::All } },
+            Version::One,
+        );
         let mut text = format!("{} {}", numbering.units(), describe_version_1(&v1::Plan::new(open_rows)));
         for pieces in numbering.deal(7) {
             text.extend(pieces.iter().map(|piece| format!("{:?}", piece.span)));
@@ -51,7 +54,10 @@ fn version_1_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
 #[test]
 fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
     let fingerprint = |n: usize| {
-        let numbering = Numbering::new(Problem::empty(n, n.is_multiple_of(3)), Version::Two);
+        let numbering = Numbering::new(
+            Problem::empty(n, if n.is_multiple_of(3) { Kind::Unique } else { Kind::All }),
+            Version::Two,
+        );
         let Scheme::Two(plan) = &numbering.scheme else { unreachable!() };
         let families = plan.slices.iter().flat_map(|slice| slice.families.concat());
         let mut text = format!(
@@ -116,7 +122,7 @@ impl Fingerprint {
 #[test]
 fn the_whole_numbering_of_version_2_is_as_it_always_was() {
     let fingerprint = |n: usize| {
-        let numbering = Numbering::new(Problem::empty(n, true), Version::Two);
+        let numbering = Numbering::new(Problem::empty(n, Kind::Unique), Version::Two);
         let Scheme::Two(plan) = &numbering.scheme else { unreachable!() };
         let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
         for piece in numbering.deal(1).concat() {
@@ -201,7 +207,7 @@ fn the_numbers_worked_in_the_manual_are_right() {
         ));
     }
 
-    let (numbering, unit) = (Numbering::new(Problem::empty(12, false), Version::Two), 306);
+    let (numbering, unit) = (Numbering::new(Problem::empty(12, Kind::All), Version::Two), 306);
     let terms = &numbering.terms(unit)[0];
     let list = |lines: u64| {
         crate::base::bits::members(lines).map(|line| line.to_string()).collect::<Vec<_>>().join(" ")
@@ -252,10 +258,10 @@ fn the_oracle_adds_up_to_the_published_counts_in_pieces_of_any_size() {
     for (n, unique, expected) in
         [(1, true, 1), (3, true, 0), (5, true, 2), (8, true, 12), (9, true, 46), (12, false, 14_200)]
     {
-        let problem = Problem::empty(n, unique);
+        let problem = Problem::empty(n, if unique { Kind::Unique } else { Kind::All });
         let in_few_pieces =
             Numbering::in_pieces(problem.clone(), Scheme::One(v1::Plan::new(&problem.open_rows)), 3);
-        for numbering in Version::ALL
+        for numbering in [Version::One, Version::Two]
             .map(|version| Numbering::new(problem.clone(), version))
             .into_iter()
             .chain([in_few_pieces])
@@ -272,6 +278,6 @@ fn the_oracle_adds_up_to_the_published_counts_in_pieces_of_any_size() {
 
 #[test]
 fn a_sum_that_is_not_whole_is_refused() {
-    assert!(Numbering::new(Problem::empty(8, false), Version::One).total(92 * 6 + 1).is_err());
-    assert!(Numbering::new(Problem::empty(8, true), Version::One).total(12 * 48 + 6).is_err());
+    assert!(Numbering::new(Problem::empty(8, Kind::All), Version::One).total(92 * 6 + 1).is_err());
+    assert!(Numbering::new(Problem::empty(8, Kind::Unique), Version::One).total(12 * 48 + 6).is_err());
 }

@@ -266,6 +266,7 @@ impl StandIns {
     fn of_bundles<'a>(&'a self, numbering: &'a Numbering) -> Box<dyn Fn(u64) -> Vec<Residue> + Sync + 'a> {
         match &numbering.scheme {
             Scheme::One(plan) => Box::new(|bundle| self.units_of_version_1(plan, bundle)),
+            Scheme::Three(_) => unreachable!("its weights are tested one by one"),
             Scheme::Two(plan) => {
                 let columns: Vec<_> = plan.slices.par_iter().map(|slice| self.slice_columns(slice)).collect();
                 Box::new(move |bundle| {
@@ -284,6 +285,9 @@ impl Numbering {
         seed: u64,
         go_on: impl Fn(f64) -> Option<()> + Sync,
     ) -> Option<bool> {
+        if let Scheme::Three(plan) = self.scheme {
+            return Some(plan.has_right_weights());
+        }
         let stand_ins = StandIns::new(self.problem.n(), seed);
         let (of_bundle, steps) = (stand_ins.of_bundles(self), self.scheme.bundles().steps());
         let pieces: Vec<_> = self.pieces.iter().filter(|piece| piece.layer.is_some()).collect();
@@ -300,7 +304,7 @@ impl Numbering {
 mod tests {
     use super::*;
     use crate::split::numbering::v2::spaced;
-    use crate::split::numbering::{Problem, Version};
+    use crate::split::numbering::{Kind, Problem, Version};
 
     /// The stand-in and the weight of each term of a unit, one by one.
     fn terms(stand_ins: &StandIns, numbering: &Numbering, unit: u64) -> Vec<(Residue, u32)> {
@@ -324,15 +328,16 @@ mod tests {
 
     #[test]
     fn the_weights_of_both_versions_are_right() {
-        for (n, version) in (1..=22).flat_map(|n| Version::ALL.map(|version| (n, version))) {
-            let numbering = Numbering::new(Problem::empty(n, n % 3 == 0), version);
+        for (n, version) in (1..=22).flat_map(|n| [Version::One, Version::Two].map(|version| (n, version))) {
+            let numbering =
+                Numbering::new(Problem::empty(n, if n % 3 == 0 { Kind::Unique } else { Kind::All }), version);
             assert_eq!(
                 numbering.has_right_weights(n as u64, |_| Some(())),
                 Some(true),
                 "N = {n}, {version:?}"
             );
         }
-        let blocked = Problem { open_rows: vec![0b1011_1111_1111; 12], unique: false };
+        let blocked = Problem { open_rows: vec![0b1011_1111_1111; 12], kind: Kind::All };
         assert_eq!(Numbering::new(blocked, Version::One).has_right_weights(1, |_| Some(())), Some(true));
     }
 
@@ -340,7 +345,7 @@ mod tests {
     fn a_raised_weight_a_dropped_unit_and_a_doubled_one_are_caught() {
         for n in [12, 13, 14] {
             let (numbering, stand_ins) =
-                (Numbering::new(Problem::empty(n, false), Version::Two), StandIns::new(n, 1));
+                (Numbering::new(Problem::empty(n, Kind::All), Version::Two), StandIns::new(n, 1));
             let of_bundle = stand_ins.of_bundles(&numbering);
             let units: Vec<_> = (0..numbering.scheme.bundles().bundles()).flat_map(of_bundle).collect();
             let total: Residue = units.iter().copied().sum();
@@ -359,7 +364,7 @@ mod tests {
                 |pieces: &mut Vec<_>| _ = pieces.remove(0),
                 |pieces: &mut Vec<crate::split::numbering::Piece>| pieces.push(pieces[0].clone()),
             ] {
-                let mut numbering = Numbering::new(Problem::empty(n, false), Version::Two);
+                let mut numbering = Numbering::new(Problem::empty(n, Kind::All), Version::Two);
                 tamper(&mut numbering.pieces);
                 assert_eq!(numbering.has_right_weights(1, |_| Some(())), Some(false));
             }

@@ -12,7 +12,7 @@ use crate::base::simd::{Backend, Simd, with_simd};
 use crate::search::backtrack;
 use crate::split::numbering::lines::LineSet;
 use crate::split::numbering::v1::{Plan, Rows};
-use crate::split::numbering::{MOST_PIECES, Numbering, Problem, Scheme, oracle};
+use crate::split::numbering::{Kind, MOST_PIECES, Numbering, Problem, Scheme, oracle};
 use crate::split::tests::subtotals;
 
 fn empty(n: usize) -> Vec<u64> {
@@ -26,14 +26,16 @@ fn fastest() -> Tuning {
 /// Compares units with the oracle on each kernel, in order so that tables are reused, and backwards.
 fn check_units(open_rows: Vec<u64>, varying: usize, tunings: &[Tuning], chosen: impl Fn(u64) -> Vec<u64>) {
     let plan = || Plan::with_varying_rows(&open_rows, varying);
-    let problem = Problem { open_rows: open_rows.clone(), unique: false };
+    let problem = Problem { open_rows: open_rows.clone(), kind: Kind::All };
     let (numbering, plan) = (Numbering::in_pieces(problem, Scheme::One(plan()), MOST_PIECES), plan());
     let units = chosen(numbering.units());
     let expected: Vec<_> = units.iter().map(|&unit| oracle::subtotal(&numbering, unit)).collect();
     assert!(expected.iter().any(|&sixths| sixths > 0));
     // The oracle takes its terms from the numbering, so only a total can show that some are missing.
     if units.len() as u64 == numbering.units() {
-        let count = backtrack::count(&open_rows, Backend::under_test()[0], &Monitor::new());
+        let count = backtrack::Rows::new(&open_rows, Backend::under_test()[0])
+            .counts(&Monitor::new())
+            .map(|counts| counts[open_rows.len()]);
         assert_eq!(numbering.total(expected.iter().sum()), count);
     }
     for backend in Backend::under_test() {

@@ -47,22 +47,25 @@ impl Line {
         matches!(self, Self::Row(_) | Self::Column(_))
     }
 
-    fn squares(self, n: usize) -> impl Iterator<Item = Square> {
-        let square = move |along: usize| match self {
+    /// Its square in this row or, if it is a row, in this column.
+    fn square(self, along: usize, n: usize) -> Option<Square> {
+        let square = match self {
             Self::Row(row) => Square::new(row, along),
             Self::Column(column) => Square::new(along, column),
             Self::Rising(number) => Square::new(along, number.wrapping_sub(along)),
             Self::Falling(number) => Square::new(along, (along + n - 1).wrapping_sub(number)),
         };
-        (0..n).map(square).filter(move |square| square.column < n)
+        (square.column < n).then_some(square)
     }
 }
 
 pub(crate) struct Formula<'a> {
     pub board: &'a Board,
     pub n: usize,
-    /// By line, whether a given queen has it.
-    is_taken: Vec<bool>,
+    /// By line, its given queens.
+    given: Vec<Vec<Square>>,
+    /// The rows that have none, and the columns.
+    vacant: [Vec<usize>; 2],
     /// If the whole is too large, some lines that have no model by themselves.
     pub part: Option<Vec<Line>>,
 }
@@ -70,12 +73,13 @@ pub(crate) struct Formula<'a> {
 impl<'a> Formula<'a> {
     pub(crate) fn new(board: &'a Board) -> Result<Self, Error> {
         let n = board.size();
-        let mut is_taken = vec![false; 6 * n];
-        board
-            .given()
-            .flat_map(|queen| Line::through(queen, n))
-            .for_each(|line| is_taken[line.index(n)] = true);
-        let mut formula = Self { board, n, is_taken, part: None };
+        let mut given = vec![Vec::new(); 6 * n];
+        for queen in board.given() {
+            Line::through(queen, n).iter().for_each(|line| given[line.index(n)].push(queen));
+        }
+        let vacant = [Line::Row, Line::Column]
+            .map(|line| (0..n).filter(|&at| given[line(at).index(n)].is_empty()).collect());
+        let mut formula = Self { board, n, given, vacant, part: None };
         if (0..n).flat_map(|row| formula.open_squares(Line::Row(row))).nth(MOST_SQUARES).is_some() {
             formula.part = Some(formula.contradictory_part().ok_or_else(|| {
                 Error::Unsupported(format!("a formula may have at most {MOST_SQUARES} open squares"))
@@ -102,19 +106,23 @@ impl<'a> Formula<'a> {
 
     /// A given queen's own square, or one that is neither blocked nor attacked by a given queen.
     fn is_open(&self, square: Square) -> bool {
-        match Line::through(square, self.n).iter().any(|line| self.is_taken[line.index(self.n)]) {
-            true => self.board.is_given(square),
+        match Line::through(square, self.n).iter().any(|line| !self.given[line.index(self.n)].is_empty()) {
+            true => self.given[square.row].contains(&square),
             false => self.board.allows(square),
         }
     }
 
     pub(super) fn open_squares(&self, line: Line) -> impl Iterator<Item = Square> {
-        line.squares(self.n).filter(|&square| self.is_open(square))
+        let given = &self.given[line.index(self.n)];
+        let crossing =
+            if given.is_empty() { &self.vacant[usize::from(matches!(line, Line::Row(_)))][..] } else { &[] };
+        let squares = crossing.iter().filter_map(move |&along| line.square(along, self.n));
+        given.iter().copied().chain(squares.filter(|&square| self.is_open(square)))
     }
 
     /// Those that hold no queen, for a formula that has a variable for every square. A queen may be given on one.
     pub(super) fn closed_squares(&self) -> impl Iterator<Item = Square> {
-        let all = (0..self.n).flat_map(|row| Line::Row(row).squares(self.n));
+        let all = (0..self.n).flat_map(|row| (0..self.n).map(move |column| Square::new(row, column)));
         all.filter(|&square| !self.is_open(square) || !self.board.allows(square))
     }
 

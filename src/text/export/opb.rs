@@ -25,12 +25,8 @@ impl Formula<'_> {
     pub(super) fn write_opb(&self, out: &mut dyn Write) -> io::Result<()> {
         let lines = self.lines();
         let variables = self.n * self.n + (4 * self.n).saturating_sub(2);
-        writeln!(
-            out,
-            "* #variable= {variables} #constraint= {} #equal= {} intsize= 32",
-            self.constraints() - lines.len() as u64,
-            lines.len()
-        )?;
+        // Later competitions add `#equal=` and `intsize=`, which clasp refuses.
+        writeln!(out, "* #variable= {variables} #constraint= {}", self.constraints() - lines.len() as u64)?;
         writeln!(out, "* {}", self.description())?;
         for line in lines {
             let mut has_square = false;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::marks::Marks;
 use super::phrase::Phrase;
 use super::row::{Blanks, is_mostly_cells, is_rule, strongest_border};
 use super::scanner::Scanner;
@@ -40,8 +41,7 @@ impl BoardFile {
     ///
     /// If reading fails, or the text is too long or is not understood. The message names the line.
     pub fn read(source: impl Read, diagonals: Option<usize>) -> Result<Self, Error> {
-        let text = read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))?;
-        Self::parse(&text, diagonals)
+        Self::parse(&text_of(source)?, diagonals)
     }
 
     fn parse(text: &str, diagonals: Option<usize>) -> Result<Self, Error> {
@@ -51,10 +51,25 @@ impl BoardFile {
             None if diagonals.is_some() => {
                 return Err(Error::Unsupported("it lists no excluded diagonals".into()));
             }
-            None => (picture(text)?, Vec::new()),
+            None => (picture(text, None)?, Vec::new()),
         };
         Ok(Self { board, assumptions })
     }
+}
+
+impl Marks {
+    /// Reads a drawing with these marks.
+    ///
+    /// # Errors
+    ///
+    /// As for [`BoardFile::read`].
+    pub fn read(self, source: impl Read) -> Result<BoardFile, Error> {
+        Ok(BoardFile { board: picture(&text_of(source)?, Some(self))?, assumptions: Vec::new() })
+    }
+}
+
+fn text_of(source: impl Read) -> Result<String, Error> {
+    read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))
 }
 
 /// Writes a board file that reads back as the same board: a drawing, or else a parameter file.
@@ -103,15 +118,18 @@ fn could_be_drawn(line: &str) -> bool {
 }
 
 /// A drawing or a FEN placement, perhaps under its size, or else that size alone.
-fn picture(text: &str) -> Result<Board, Error> {
+fn picture(text: &str, marks: Option<Marks>) -> Result<Board, Error> {
     let mut scanner = Scanner::new(text.as_bytes(), 0);
     let mut phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;
     let size = |phrase: &Phrase| {
         phrase.stated_size().or_else(|| phrase.text.trim().parse().ok().filter(|_| phrase.tokens.len() == 1))
     };
-    let is_above = |phrase: &&Phrase| !could_be_drawn(&phrase.text);
+    let is_marked = |text: &str| {
+        text.len() > 3 && marks.is_some_and(|marks| text.chars().all(|c| marks.content(c).is_some()))
+    };
+    let is_above = |phrase: &&Phrase| !could_be_drawn(&phrase.text) && !is_marked(phrase.text.trim());
     let Some(at) = phrases.iter().take_while(is_above).position(|phrase| size(phrase).is_some()) else {
-        return drawn(&phrases);
+        return drawn(&phrases, marks);
     };
     let stated = phrases.remove(at);
     let n = size(&stated).unwrap_or_default();
@@ -121,7 +139,7 @@ fn picture(text: &str) -> Result<Board, Error> {
         phrases.iter().try_for_each(drawing::check_title)?;
         return Board::new(n);
     }
-    match drawn(&phrases)? {
+    match drawn(&phrases, marks)? {
         board if board.size() == n => Ok(board),
         board => Err(at_line(
             stated.line,
@@ -130,13 +148,13 @@ fn picture(text: &str) -> Result<Board, Error> {
     }
 }
 
-fn drawn(phrases: &[Phrase]) -> Result<Board, Error> {
+fn drawn(phrases: &[Phrase], marks: Option<Marks>) -> Result<Board, Error> {
     let placements: Vec<_> =
         phrases.iter().filter_map(|phrase| Some((fen::placement(phrase)?, phrase.line))).collect();
     // A title with a slash in it must not pass for FEN, nor its underline for a drawing.
     let has_rows = [Blanks::Padding, Blanks::Cells]
         .into_iter()
-        .any(|blanks| drawing::rows(phrases, blanks).is_ok_and(|rows| rows.len() > 1));
+        .any(|blanks| drawing::rows(phrases, blanks, marks).is_ok_and(|rows| rows.len() > 1));
     match placements[..] {
         [(placement, line)] if !has_rows => {
             phrases.iter().filter(|phrase| phrase.line < line).try_for_each(drawing::check_title)?;
@@ -148,6 +166,6 @@ fn drawn(phrases: &[Phrase]) -> Result<Board, Error> {
             drawing::build(&rows.into_iter().zip(1..).map(place).collect::<Vec<_>>())
         }
         [_, (_, line), ..] if !has_rows => Err(at_line(line, "a second board; a file holds one")),
-        _ => drawing::parse(phrases),
+        _ => drawing::parse(phrases, marks),
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::marks::{BLANK, Content, Marks};
 use super::phrase::Phrase;
-use super::row::{BLANK, Blanks, Content, is_mostly_cells, is_rule, marks, strongest_border};
+use super::row::{Blanks, is_mostly_cells, is_rule, marks, strongest_border};
 use super::token::Border;
 use super::{at_line, excerpt};
 use crate::base::error::Error;
@@ -13,38 +14,68 @@ use crate::board::Board;
 /// A row's cells, and where it is in the file, in words.
 pub(super) type Row = (Vec<Content>, String);
 
-/// The board, provided that the drawing can only mean one.
-pub(super) fn parse(phrases: &[Phrase]) -> Result<Board, Error> {
-    let read = |blanks| rows(phrases, blanks).and_then(|rows| build(&rows));
-    let has_blank = |phrase: &&Phrase| {
-        let blanks = if strongest_border(phrase) == Some(Border::Bar) && !phrase.is_blank() {
-            Blanks::Framed
-        } else {
-            Blanks::Cells
-        };
-        let marks = marks(phrase, blanks);
-        let is_row = marks.iter().all(|&(mark, _)| Content::from_char(mark).is_some());
-        is_row && is_whole(phrase) && marks.iter().any(|&(mark, _)| mark == BLANK)
-    };
-    let with_blanks = read(Blanks::Cells).or_else(|error| read(Blanks::Framed).map_err(|_| error));
-    let marked = rows(phrases, Blanks::Padding);
-    let marks_free_cells = marked.iter().flatten().any(|(cells, _)| cells.contains(&Content::Free));
-    let Some(blank) = phrases.iter().find(has_blank) else {
-        return read(Blanks::Padding).or_else(|error| with_blanks.map_err(|_| error));
-    };
-    match (read(Blanks::Padding), with_blanks) {
-        (_, with_blanks) if !marks_free_cells => with_blanks,
-        (Ok(marked), Ok(with_blanks)) if marked != with_blanks => Err(at_line(
-            blank.line,
-            format!(
-                "the board has size {} if empty cells count, and {} if not; mark each free cell with a dot, or none",
-                with_blanks.size(),
-                marked.size()
-            ),
-        )),
-        (Ok(_), Err(error)) if phrases.iter().any(has_gap) => Err(error),
-        (marked, with_blanks) => marked.or_else(|error| with_blanks.map_err(|_| error)),
+/// The board, provided that the drawing can only mean one. Without `given` marks it has the usual ones.
+pub(super) fn parse(phrases: &[Phrase], given: Option<Marks>) -> Result<Board, Error> {
+    let read = |blanks| rows(phrases, blanks, given).and_then(|rows| build(&rows));
+    let is_dotted = rows(phrases, Blanks::Padding, given)
+        .iter()
+        .flatten()
+        .any(|(cells, _)| cells.contains(&Content::Free));
+    let with_blanks = read(Blanks::Cells)
+        .or_else(|error| read(Blanks::Framed).or_else(|_| read(Blanks::Ended)).map_err(|_| error));
+    let board = match (read(Blanks::Padding), with_blanks, phrases.iter().find(|phrase| has_blank(phrase))) {
+        (_, with_blanks, Some(_)) if !is_dotted => with_blanks,
+        (Ok(marked), Ok(with_blanks), Some(blank)) if marked != with_blanks => {
+            let sizes =
+                format!("size {} if empty cells count, and {} if not", with_blanks.size(), marked.size());
+            Err(at_line(
+                blank.line,
+                format!("the board has {sizes}; mark each free cell with a dot, or none"),
+            ))
+        }
+        (Ok(_), Err(error), Some(_)) if phrases.iter().any(has_gap) => Err(error),
+        (marked, with_blanks, _) => marked.or_else(|error| with_blanks.map_err(|_| error)),
+    }?;
+    if given.is_none() && seems_swapped(&board) {
+        return Err(swapped(phrases));
     }
+    Ok(board)
+}
+
+/// Whether a whole row or column is blocked, while none would be with the free and the blocked exchanged.
+fn seems_swapped(board: &Board) -> bool {
+    let n = board.size();
+    let has_line_of = |is_blocked: bool| {
+        let is_such = |square| !board.is_given(square) && board.allows(square) != is_blocked;
+        let is_row = |row| (0..n).all(|column| is_such(Square::new(row, column)));
+        let is_column = |column| (0..n).all(|row| is_such(Square::new(row, column)));
+        (0..n).any(is_row) || (0..n).any(is_column)
+    };
+    has_line_of(true) && !has_line_of(false)
+}
+
+fn swapped(phrases: &[Phrase]) -> Error {
+    let drawn = || phrases.iter().filter(|phrase| is_mostly_cells(&phrase.text));
+    let commonest = |marks: &str| {
+        let uses = |&mark: &char| drawn().map(|phrase| phrase.text.matches(mark).count()).sum::<usize>();
+        marks.chars().max_by_key(uses).unwrap_or(BLANK)
+    };
+    let (free, blocked) = (commonest("*X#x"), commonest("_-·."));
+    let line = drawn().next().map_or(1, |phrase| phrase.line);
+    Error::OtherMarks {
+        cause: format!(
+            "line {line}: if {free} is blocked, a whole row or column of this drawing is, so {free} may mean free"
+        ),
+        likely: format!("{free}{blocked}Q"),
+    }
+}
+
+/// Whether the phrase is a row with an empty cell.
+fn has_blank(phrase: &Phrase) -> bool {
+    let is_framed = strongest_border(phrase) == Some(Border::Bar) && !phrase.is_blank();
+    let marks = marks(phrase, if is_framed { Blanks::Framed } else { Blanks::Cells });
+    let is_row = marks.iter().all(|&(mark, _)| Content::from_char(mark).is_some());
+    is_row && is_whole(phrase) && marks.iter().any(|&(mark, _)| mark == BLANK)
 }
 
 /// Refuses to skip a line of numbers, which may well say where queens stand.
@@ -54,6 +85,12 @@ pub(super) fn check_title(phrase: &Phrase) -> Result<(), Error> {
         return Ok(());
     }
     let cause = format!("{} is neither a title nor a row such as .Q.x", excerpt(phrase.text.trim()));
+    if phrase.fields(0).all(|token| token.number() <= Some(1)) {
+        return Err(Error::OtherMarks {
+            cause: at_line(phrase.line, cause).to_string(),
+            likely: "10Q".into(),
+        });
+    }
     Err(at_line(phrase.line, cause))
 }
 
@@ -71,14 +108,17 @@ fn has_gap(phrase: &Phrase) -> bool {
     is_row && strongest_border(phrase) > Some(Border::Tab) && marks.trim().contains(BLANK)
 }
 
-pub(super) fn rows(phrases: &[Phrase], blanks: Blanks) -> Result<Vec<Row>, Error> {
+pub(super) fn rows(phrases: &[Phrase], blanks: Blanks, given: Option<Marks>) -> Result<Vec<Row>, Error> {
     let mut rows: Vec<(Vec<Content>, &Phrase)> = Vec::new();
     let is_title_rule = |(_, phrase): &(_, &Phrase)| {
         let is_boxed = phrase.text.contains('|') && phrase.text.contains(['#', '*']);
         is_rule(&phrase.text) && blanks == Blanks::Padding && !is_boxed
     };
     for phrase in phrases.iter().filter(|phrase| is_whole(phrase) && !phrase.names_columns()) {
-        let cell = |(mark, at)| Content::from_char(mark).ok_or((mark, at));
+        let content = |mark| {
+            given.filter(|_| mark != BLANK).map_or(Content::from_char(mark), |marks| marks.content(mark))
+        };
+        let cell = |(mark, at)| content(mark).ok_or((mark, at));
         let is_unbordered = blanks != Blanks::Padding && strongest_border(phrase).is_none();
         match marks(phrase, blanks).into_iter().map(cell).collect::<Result<Vec<_>, _>>() {
             _ if is_unbordered && is_rule(&phrase.text) => {}
@@ -96,14 +136,17 @@ pub(super) fn rows(phrases: &[Phrase], blanks: Blanks) -> Result<Vec<Row>, Error
                 rows.clear()
             }
             Err((_, at)) => {
-                let (position, c) = (
-                    phrase.text[..at].chars().count() + 1,
-                    phrase.text[at..].chars().next().unwrap_or(BLANK),
-                );
+                let position = phrase.text[..at].chars().count() + 1;
+                let c = phrase.text[at..].chars().next().unwrap_or(BLANK);
+                let cells = match given {
+                    Some(Marks([free, blocked, queen])) => {
+                        format!("{free} (free), {queen} (queen) or {blocked} (blocked)")
+                    }
+                    None => ". - _ or blank (free), Q (queen) or * x # (blocked)".into(),
+                };
+                let line = phrase.line;
                 return Err(Error::Syntax(format!(
-                    "line {}, character {position}: unknown character {c:?}; a cell is . - _ or blank (free), \
-                     Q (queen) or * x # (blocked)",
-                    phrase.line
+                    "line {line}, character {position}: unknown character {c:?}; a cell is {cells}"
                 )));
             }
         }
@@ -159,6 +202,7 @@ pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
 pub(super) fn write(board: &Board, largest: usize) -> Option<String> {
     let n = Some(board.size())
         .filter(|n| (1..=largest).contains(n) && board.excluded_diagonals().next().is_none())?;
+    (!seems_swapped(board)).then_some(())?;
     let mut rows = vec![vec!['.'; n]; n];
     for (square, mark) in
         board.given().map(|square| (square, 'Q')).chain(board.blocked().map(|square| (square, 'x')))

@@ -1,8 +1,8 @@
 //! FEN placements: rows from the top, split by `/`, with runs of empty squares as numbers.
 
 use super::LARGEST_DRAWING;
+use super::marks::Content;
 use super::phrase::Phrase;
-use super::row::Content;
 
 /// The placement field of a phrase that looks like FEN, without its label or the fields after it.
 pub(super) fn placement(phrase: &Phrase) -> Option<&str> {

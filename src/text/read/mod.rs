@@ -6,10 +6,12 @@
 //! our own formats, and `grammar` reads exactly those.
 
 pub(crate) mod board_file;
+mod claims;
 mod drawing;
 mod fen;
 mod grammar;
 mod listing;
+mod marks;
 mod model;
 mod pair;
 mod parameters;
@@ -27,7 +29,9 @@ use std::fmt::Display;
 
 use crate::text::write::{Format, LARGEST_DRAWING};
 pub use board_file::BoardFile;
+pub use claims::StatedTotal;
 pub use listing::Entry;
+pub use marks::Marks;
 pub use reader::{Reader, Reading};
 pub(crate) use text::read_text;
 

@@ -17,16 +17,21 @@ pub(super) struct Model {
     start: Option<u64>,
     trues: Vec<usize>,
     variables: usize,
-    /// Plain numbers end with a 0, and names just end.
+    /// Whether it has had variable 1, which would then begin another model.
+    has_first: bool,
+    /// Plain numbers end with a 0, or else with all the squares there. Names just end.
     awaits_zero: bool,
 }
 
 fn words(phrase: &Phrase) -> impl Iterator<Item = &str> {
-    phrase.fields(0).map(|token| phrase.spelling(token))
+    // `Total: 2` is no model with a label.
+    let first = Some(phrase.label_len()).filter(|&first| phrase.fields(first).nth(3).is_some());
+    phrase.fields(first.unwrap_or(0)).map(|token| phrase.spelling(token))
 }
 
 fn begins_with(phrase: &Phrase, word: &str) -> bool {
-    !phrase.bracketed && words(phrase).next().is_some_and(|first| first.eq_ignore_ascii_case(word))
+    !phrase.bracketed
+        && phrase.fields(0).next().is_some_and(|first| phrase.spelling(first).eq_ignore_ascii_case(word))
 }
 
 /// Each variable with its value, if the phrase has nothing else.
@@ -49,12 +54,11 @@ impl Model {
             literals.windows(3).any(is_next)
         };
         let has_verdict = sample.iter().any(|phrase| begins_with(phrase, "s") || begins_with(phrase, "sat"));
+        let is_tiny = |phrase: &Phrase, literals: &[_]| {
+            has_verdict && begins_with(phrase, "v") && (1..4).contains(&literals.len())
+        };
         let is_model = |phrase: &Phrase| {
-            let is_marked = begins_with(phrase, "v");
-            (is_marked || has_verdict)
-                && literals(phrase).is_some_and(|literals| {
-                    (is_marked && has_verdict && literals.len() < 4) || counts_up(literals)
-                })
+            literals(phrase).is_some_and(|literals| is_tiny(phrase, &literals) || counts_up(literals))
         };
         sample.iter().any(is_model)
             || (sample.len() > 100
@@ -88,7 +92,13 @@ impl Model {
         self.trues.dedup();
         let columns =
             match boards.wanted_size.filter(|&n| n <= self.variables.min(1 << 16)).or_else(|| self.size()) {
-                _ if self.awaits_zero => Err(CUT_SHORT.into()),
+                size if self.awaits_zero
+                    && size.is_none_or(|n| {
+                        n * n > self.variables || (n == 1 && boards.wanted_size.is_none())
+                    }) =>
+                {
+                    Err(CUT_SHORT.into())
+                }
                 Some(n @ 1..) => one_per_row(&self.rows(n)),
                 _ => Err("at no size does the model have one queen in each row".into()),
             };
@@ -108,13 +118,17 @@ impl Shape for Model {
             return phrase.text.split('\n').skip(1).all(|line| line.starts_with(['c', 'C']));
         }
         let Some(literals) = literals(phrase).filter(|literals| !literals.is_empty()) else { return false };
-        self.start.get_or_insert(phrase.line);
         self.awaits_zero = !phrase.text.contains(['x', 'X']);
         for (variable, value) in literals {
             if variable == 0 {
                 self.awaits_zero = false;
                 self.finish(boards);
                 continue;
+            }
+            if variable == 1 && std::mem::replace(&mut self.has_first, true) {
+                let awaits_zero = self.awaits_zero;
+                self.finish(boards);
+                (self.has_first, self.awaits_zero) = (true, awaits_zero);
             }
             self.start.get_or_insert(phrase.line);
             self.variables = self.variables.max(variable);

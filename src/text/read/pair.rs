@@ -31,7 +31,13 @@ pub(super) fn pairs(phrase: &Phrase) -> Option<Vec<Pair>> {
 /// `b4 d3` or `b4d3`
 pub(super) fn squares(phrase: &Phrase) -> Option<Vec<Pair>> {
     let mut squares = Vec::new();
-    for text in phrase.fields(phrase.label_len()).map(|token| phrase.spelling(token)) {
+    let words = || phrase.fields(phrase.label_len()).map(|token| phrase.spelling(token));
+    // Chess names the piece first: `Qb4`. No solution has all its queens on files that begin so.
+    let without_piece = |word| {
+        str::strip_prefix(word, ['Q', 'q', '♛', '♕']).filter(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let has_pieces = words().all(|word| without_piece(word).is_some());
+    for text in words().filter_map(|word| if has_pieces { without_piece(word) } else { Some(word) }) {
         let parts = text.as_bytes().chunk_by(|a, b| !a.is_ascii_digit() || b.is_ascii_digit());
         match SquareName::parse(text) {
             Some(name) => squares.push(Pair::Square(name)),

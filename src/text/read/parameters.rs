@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::statements::{Statement, Value, statements};
+use super::statements::{self, Statement, Value};
 use super::{at_line, excerpt};
 use crate::base::error::Error;
 use crate::base::square::Square;
@@ -39,10 +39,19 @@ pub(super) fn parse(
     draws_nothing: bool,
     diagonals: Option<usize>,
 ) -> Option<Result<(Board, Vec<String>), Error>> {
-    let is_list =
-        |name: &str| matches!(meaning(name), Some(Meaning::Blocks | Meaning::Queens | Meaning::Diagonals));
-    statements(text, draws_nothing, |name| meaning(name).is_some(), is_list)
-        .map(|statements| build(&statements?, diagonals))
+    let code = statements::code(text);
+    let is_known = |(name, is_sure)| meaning(name).is_some() && (is_sure || draws_nothing);
+    code.lines().filter_map(statements::begun).any(is_known).then_some(())?;
+    // A title has nothing of the look of a statement, since a misspelt one must not be skipped.
+    let is_title = |line: &&str| {
+        let is_begun = statements::begun(line)
+            .is_some_and(|(name, is_sure)| is_sure || meaning(name).is_some() || line.contains('='));
+        let is_ended = line.trim_end().ends_with(").") && line.contains(char::is_numeric);
+        !is_begun && !is_ended && !["[[", "[|", "{", "/*", "%*"].iter().any(|opening| line.contains(opening))
+    };
+    let title: Vec<_> = code.split_inclusive('\n').take_while(is_title).collect();
+    let statements = statements::statements(&code[title.concat().len()..], title.len() as u64 + 1);
+    Some(statements.and_then(|statements| build(&statements, diagonals)))
 }
 
 fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(Board, Vec<String>), Error> {
@@ -54,8 +63,8 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
     let pairs = |wanted| {
         with(wanted).map(Statement::pairs).collect::<Result<Vec<_>, _>>().map(|lists| lists.concat())
     };
-    let lines = lines(with(Meaning::Line).collect())?;
     let mut sizes = with(Meaning::Size).map(Statement::number).collect::<Result<Vec<_>, _>>()?;
+    let lines = lines(with(Meaning::Line).collect(), sizes.first().copied())?;
     sizes.extend(lines.map(|[low, high]| high.saturating_add(1).saturating_sub(low)));
     sizes.dedup();
     let [n] = sizes[..] else {
@@ -125,13 +134,13 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
 
 /// The first and last line that facts such as `row(1..8).` name. Rows and columns must be the same
 /// unbroken range.
-fn lines(mut facts: Vec<&Statement>) -> Result<Option<[usize; 2]>, Error> {
-    facts.sort_by_key(|fact| (&fact.name, fact.range().ok()));
+fn lines(mut facts: Vec<&Statement>, size: Option<usize>) -> Result<Option<[usize; 2]>, Error> {
+    facts.sort_by_key(|fact| (&fact.name, fact.range(size).ok()));
     let mut lines = None;
     for alike in facts.chunk_by(|a, b| a.name == b.name) {
-        let [low, mut high] = alike[0].range()?;
+        let [low, mut high] = alike[0].range(size)?;
         for fact in alike {
-            let [first, last] = fact.range()?;
+            let [first, last] = fact.range(size)?;
             if first > high.saturating_add(1) || first > last {
                 return Err(at_line(fact.line, format!("`{}` leaves out some lines", fact.name)));
             }
@@ -147,14 +156,17 @@ fn lines(mut facts: Vec<&Statement>) -> Result<Option<[usize; 2]>, Error> {
 impl Statement {
     fn number(&self) -> Result<usize, Error> {
         match self.value {
-            Value::Range([number, last]) if number == last => Ok(number),
+            Value::Number(number) => Ok(number),
             _ => Err(at_line(self.line, format!("`{}` must be one number", self.name))),
         }
     }
 
-    fn range(&self) -> Result<[usize; 2], Error> {
-        match self.value {
-            Value::Range(range) => Ok(range),
+    fn range(&self, size: Option<usize>) -> Result<[usize; 2], Error> {
+        match (&self.value, size) {
+            (&Value::Number(only), _) => Ok([only; 2]),
+            (&Value::Range(first, Some(last)), _) | (&Value::Range(first, None), Some(last)) => {
+                Ok([first, last])
+            }
             _ => {
                 Err(at_line(self.line, format!("`{}` must be a number, or a range such as 1..8", self.name)))
             }
@@ -163,7 +175,7 @@ impl Statement {
 
     fn pairs(&self) -> Result<Vec<([usize; 2], u64)>, Error> {
         match &self.value {
-            Value::Pairs(pairs) => Ok(pairs.clone()),
+            Value::Pairs(pairs) => Ok(pairs.iter().map(|&pair| (pair, self.line)).collect()),
             _ => Err(at_line(self.line, format!("`{}` must be a list such as [[1,2],[3,4]]", self.name))),
         }
     }

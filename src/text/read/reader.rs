@@ -4,8 +4,11 @@ use std::fmt;
 use std::io::{BufRead, Read};
 use std::str::FromStr;
 
+use super::claims::{Claims, StatedTotal};
 use super::grammar::{Grammar, Written};
-use super::listing::{Account, Boards, CUT_SHORT, Entry, FEN, GRIDS, LISTS, Lists, Trial, one_per_row};
+use super::listing::{
+    Account, Boards, CUT_SHORT, Entry, FEN, GRIDS, LISTS, Lists, NoShape, Trial, one_per_row,
+};
 use super::model::Model;
 use super::phrase::Phrase;
 use super::row::is_mostly_cells;
@@ -40,6 +43,7 @@ pub struct Reader<'a> {
     grammar: Grammar,
     /// Until a trial has chosen a shape, it holds only what the caller has said.
     account: Account,
+    claims: Claims,
     has_shape: bool,
     has_ended: bool,
     /// What has been read since the last board.
@@ -59,14 +63,12 @@ struct Barren {
 pub struct Reading {
     /// How the solutions are written, in words.
     pub form: &'static str,
-    /// The size of the latest board.
+    /// The size of the boards, or of the latest if the text states several.
     pub size: usize,
     /// The number of the first column, if columns are numbered.
     pub base: Option<u32>,
     /// The lines with text that is no part of a solution.
     pub skipped_lines: u64,
-    /// A total that the text gives, if it is not the number of boards read.
-    pub other_total: Option<u64>,
     /// The lists with a column off the board that would have none in the other base.
     pub fit_other_base: u64,
 }
@@ -85,6 +87,7 @@ impl<'a> Reader<'a> {
             is_strict: false,
             grammar: Grammar::new(None),
             account: Account::new(Box::<Lists>::default(), LISTS, Boards::default(), None),
+            claims: Claims::default(),
             has_shape: false,
             has_ended: false,
             barren: Barren::default(),
@@ -122,28 +125,25 @@ impl<'a> Reader<'a> {
     #[must_use]
     pub fn size(mut self, size: usize) -> Self {
         self.account.boards.wanted_size = Some(size);
-        self.largest(size)
-    }
-
-    /// Gives up early on a line of over 2 MiB with more columns than this.
-    #[must_use]
-    pub fn largest(mut self, size: usize) -> Self {
         self.scanner.longest_list = size;
         self
     }
 
     /// How the input has been understood so far. `None` before the first board.
     pub fn reading(&self) -> Option<Reading> {
-        let Boards { count, size, base, fit_other_base, .. } = self.account.boards;
-        let other_total = self.account.totals.filter(|totals| !totals.contains(&count));
+        let Boards { count, base, fit_other_base, .. } = self.account.boards;
         (count > 0).then(|| Reading {
             form: self.account.form,
-            size,
+            size: self.claims.size.unwrap_or(0),
             base,
             skipped_lines: self.account.skipped,
-            other_total: other_total.map(|[latest, _]| latest),
             fit_other_base,
         })
+    }
+
+    /// Once the listing has been read: the totals in it that are not the number of its boards.
+    pub fn other_totals(&self) -> &[StatedTotal] {
+        &self.claims.unexplained
     }
 
     fn scan(&mut self) -> Result<Option<Phrase>, Error> {
@@ -183,7 +183,11 @@ impl<'a> Reader<'a> {
             let is_settled = |account: &Account| account.boards.habit.is_none() || Trial::is_settled(account);
             match decision {
                 Ok(Some(account)) if is_final || is_settled(&account) => self.account = account,
-                Ok(None) if self.has_ended || long_list.is_some() => {}
+                Ok(None) if self.has_ended || long_list.is_some() => {
+                    self.account =
+                        trial.hold(Account::new(Box::new(NoShape), LISTS, trial.given.clone(), None))?;
+                    self.account.shape = Box::<Lists>::default();
+                }
                 Ok(None) if is_final => {
                     let cause = format!("no solution in the last {} lines", sample.phrases.len());
                     return Err(at_line(self.scanner.line, cause));
@@ -195,7 +199,9 @@ impl<'a> Reader<'a> {
                 }
             }
             self.account.skipped += sample.dropped;
-            return long_list.map_or(Ok(()), |list| self.account.enter_list(list.line, list.long_list));
+            self.claims.size = self.account.boards.commonest_size();
+            long_list.into_iter().for_each(|list| self.account.enter_list(list.line, list.long_list));
+            return Ok(());
         }
     }
 
@@ -204,16 +210,18 @@ impl<'a> Reader<'a> {
         let is_bare =
             shape.takes_bare_lists() && boards.habit.as_ref().is_some_and(|habit| habit.label.is_empty());
         if is_bare && let Some((line, numbers)) = self.scanner.bare_list(boards.size) {
-            return self.account.enter_list(line, numbers);
+            self.account.enter_list(line, numbers);
+            return Ok(());
         }
         match self.scan()? {
             Some(list) if !list.long_list.is_empty() => self.account.enter_list(list.line, list.long_list),
-            Some(phrase) => self.account.enter(&phrase).map(drop),
+            Some(phrase) => _ = self.account.enter(&phrase)?,
             None => {
                 self.has_ended = true;
                 self.account.finish(self.scanner.depth)
             }
         }
+        Ok(())
     }
 
     fn read_by_grammar(&mut self) -> Result<(), Error> {
@@ -226,8 +234,14 @@ impl<'a> Reader<'a> {
         }
         let board = self.grammar.next(&mut self.scanner)?;
         boards.is_cut = self.grammar.is_cut();
+        let is_compact = self.grammar.format == Some(Format::Compact);
         match board {
             None => self.has_ended = true,
+            Some((line, Written::List(numbers)))
+                if numbers.len() == 1 && is_compact && boards.size <= 1 && boards.wanted_size != Some(1) =>
+            {
+                return Err(Error::Ambiguous(at_line(line, "a lone number may be a count").to_string()));
+            }
             Some((line, Written::List(numbers))) => boards.push_list(line, numbers),
             Some((line, Written::Rows(rows))) => boards.push(line, one_per_row(&rows)),
             Some((line, Written::CutShort)) => boards.push(line, Err(CUT_SHORT.into())),
@@ -241,7 +255,8 @@ impl<'a> Reader<'a> {
     }
 
     fn advance(&mut self) -> Result<(), Error> {
-        while self.account.boards.ready.is_empty() && !self.has_ended {
+        // An object may state a size after its solution.
+        while self.account.boards.ready.len() <= usize::from(self.scanner.depth > 0) && !self.has_ended {
             Error::check_base(self.account.boards.base.unwrap_or(0))?;
             if self.is_strict {
                 self.read_by_grammar()?;
@@ -324,7 +339,13 @@ impl Iterator for Reader<'_> {
             self.account.boards.ready.clear();
             return Some(Err(error));
         }
-        self.account.boards.ready.pop_front().map(Ok)
+        let Account { boards, claims, .. } = &mut self.account;
+        let Some(mut entry) = boards.ready.pop_front() else {
+            self.claims.finish(claims);
+            return None;
+        };
+        self.claims.judge(&mut entry, claims, boards.wanted_size.is_none());
+        Some(Ok(entry))
     }
 }
 
@@ -334,9 +355,11 @@ impl FromStr for Solution {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        // That is how the solution of size 0 displays.
-        if text.is_empty() {
-            return Ok(Self(Vec::new()));
+        // That is how the solutions of sizes 0 and 1 display.
+        match text.trim() {
+            "" => return Ok(Self(Vec::new())),
+            "0" => return Ok(Self(vec![0])),
+            _ => {}
         }
         let read = |is_strict| {
             let entries: Vec<_> =

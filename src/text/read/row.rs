@@ -1,28 +1,9 @@
 //! One row of a drawn board, in a board file or a listing.
 
+use super::marks::{BLANK, Content};
 use super::phrase::Phrase;
 use super::token::{Border, Kind, Token, is_separator};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    Free,
-    Queen,
-    Blocked,
-}
-
-impl Content {
-    pub(super) fn from_char(c: char) -> Option<Self> {
-        match c {
-            BLANK | '.' | '-' | '_' | '·' | '░' | '□' | '⬜' => Some(Self::Free),
-            'Q' | 'q' | '♛' | '♕' | '👑' => Some(Self::Queen),
-            '*' | 'x' | 'X' | '#' => Some(Self::Blocked),
-            _ => None,
-        }
-    }
-}
-
-/// The mark of an empty cell.
-pub(super) const BLANK: char = ' ';
 /// The mark of a cell that holds a number other than 0 or 1.
 pub(super) const NUMBER: char = '9';
 
@@ -33,6 +14,8 @@ pub(super) enum Blanks {
     Padding,
     /// A cell, and so does the space at each end of the line: `,Q,,`
     Cells,
+    /// A cell, and a border ends each: `,Q,,,`
+    Ended,
     /// A cell, and the line begins and ends with a border: `| |Q| | |`
     Framed,
 }
@@ -98,9 +81,10 @@ fn between_borders(phrase: &Phrase, tokens: &[Token], border: Border, blanks: Bl
     };
     let mut marks: Vec<_> = tokens.split(|token| token.kind == Kind::Border(border)).map(mark).collect();
     let is_outside = |&(c, _): &Mark| c.is_ascii_digit() || (c == BLANK && blanks == Blanks::Framed);
-    if blanks == Blanks::Framed {
-        marks.pop_if(|mark| is_outside(mark));
-    }
+    marks.pop_if(|mark| match blanks {
+        Blanks::Framed => is_outside(mark),
+        _ => blanks == Blanks::Ended && mark.0 == BLANK,
+    });
     marks.drain(..usize::from(marks.first().is_some_and(is_outside)));
     marks
 }

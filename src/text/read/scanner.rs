@@ -5,6 +5,7 @@ use std::io::BufRead;
 
 use super::at_line;
 use super::phrase::Phrase;
+use super::row::is_mostly_cells;
 use super::token::{Kind, Token, is_separator, small_number, subscript};
 use crate::base::error::Error;
 
@@ -34,6 +35,12 @@ pub(super) struct Scanner<R> {
 
 fn is_bracket(byte: u8) -> bool {
     matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}')
+}
+
+/// Whether the text begins with a queen that brackets make stand out, as in `. (Q) .`, and not with a row of boxes.
+fn is_wide_mark(text: &[u8]) -> bool {
+    let ([b'(', mark, b')', rest @ ..] | [b'[', mark, b']', rest @ ..]) = text else { return false };
+    b"Qq@*XxOo#".contains(mark) && !rest.starts_with(b"[") && !rest.starts_with(b" [")
 }
 
 fn closes(byte: u8) -> bool {
@@ -161,6 +168,12 @@ impl<R: BufRead> Scanner<R> {
             let (found, byte) = (from + skipped, rest[from + skipped]);
             // A subscript may straddle two reads.
             while is_bracket(byte) && self.buffer.len() < self.at + found + 12 && self.refill()? {}
+            let ahead = &mut self.buffer[self.at + found..];
+            if is_wide_mark(ahead) {
+                (ahead[0], ahead[2]) = (b' ', b' ');
+                from = found;
+                continue;
+            }
             match subscript(&self.buffer[self.at..], found) {
                 Some(len) => from = found + len,
                 None => return Ok((found, Some(byte))),
@@ -255,11 +268,8 @@ impl<R: BufRead> Scanner<R> {
     fn take_boxes(&mut self) -> Result<bool, Error> {
         let is_box = |text: &[u8]| matches!(text, [b'[', _, b']']);
         let ahead = &self.buffer[self.at..];
-        if !ahead
-            .get(3..)
-            .and_then(|rest| rest.trim_ascii_start().first_chunk::<3>())
-            .is_some_and(|b| is_box(b))
-        {
+        let rest = ahead.get(3..).unwrap_or_default();
+        if !rest.strip_prefix(b" ").unwrap_or(rest).first_chunk::<3>().is_some_and(|text| is_box(text)) {
             return Ok(false);
         }
         let (len, _) = self.find(0, |byte| byte == b'\n')?;
@@ -274,7 +284,7 @@ impl<R: BufRead> Scanner<R> {
         if !phrase.is_blank() {
             self.lowest_depth = depth;
         }
-        if let Some(strings) = strings(&phrase) {
+        if let Some(strings) = strings(&phrase).or_else(|| bare_strings(&phrase)) {
             let inside = |string| Phrase { depth, lowest_depth, caption: phrase.caption.clone(), ..string };
             self.ready.extend(strings.into_iter().map(inside));
         } else if let Some(rows) = rows(&phrase) {
@@ -396,4 +406,14 @@ fn strings(phrase: &Phrase) -> Option<Vec<Phrase>> {
         line += part.matches('\n').count() as u64;
     }
     Some(phrases)
+}
+
+/// The same for strings without quotes, as Java and Go print them: `[.Q.., ...Q, Q..., ..Q.]`.
+fn bare_strings(phrase: &Phrase) -> Option<Vec<Phrase>> {
+    (phrase.bracketed && is_mostly_cells(&phrase.text)).then_some(())?;
+    let separator = if phrase.text.contains(',') { &[','][..] } else { &[' ', '\t'] };
+    let rows = phrase.text.split(separator).map(str::trim);
+    let is_row = |row: &&str| row.chars().filter(|c| !c.is_whitespace()).count() > 3;
+    let are_rows = 2 * rows.clone().filter(is_row).count() > rows.clone().count().max(2);
+    are_rows.then(|| rows.map(|row| Phrase::new(phrase.line, row.into())).collect())
 }

@@ -28,7 +28,7 @@ pub(crate) enum Border {
 pub(crate) struct Token {
     pub kind: Kind,
     pub start: u32,
-    end: u32,
+    pub end: u32,
 }
 
 impl Token {
@@ -71,6 +71,10 @@ fn class(c: char) -> Class {
         _ if c.is_whitespace() => return Class::Space,
         _ => return Class::Content,
     })
+}
+
+pub(super) fn is_content(c: char) -> bool {
+    matches!(class(c), Class::Content)
 }
 
 pub(super) fn is_separator(c: char) -> bool {

@@ -63,7 +63,7 @@ const LABELS: [&str; 4] = ["", "Solution @: ", "Solution @:\n", "Answer: @\n"];
 const TITLES: [[&str; 2]; 3] = [
     ["", ""],
     ["N-Queens, 25 December 2026\n=====\n", "Done in 0.2 s\n"],
-    ["Board size: 8\n\n", "\nTotal: 3\n"],
+    ["Board size: 8\n\n", "\nSteps: 3\n"],
 ];
 
 fn damage(values: &mut Vec<String>, may_empty: bool, random: &mut Rng) {
@@ -149,8 +149,11 @@ fn a_drawn_board_is_never_read_as_another() {
         }
         match text.parse::<Board>() {
             Ok(read) => assert_eq!(read, board, "seed {seed}:\n{text}"),
-            // Only a mix of blank and marked free cells leaves room for doubt.
-            Err(error) => assert!(free.len() > 1, "seed {seed}: {error}\n{text}"),
+            // Only a mix of blank and marked free cells, or a line that is all blocked, leaves room for doubt.
+            Err(error) => assert!(
+                free.len() > 1 || matches!(error, crate::Error::OtherMarks { .. }),
+                "seed {seed}: {error}\n{text}"
+            ),
         }
     }
 }

@@ -16,8 +16,13 @@ const FORMATS: [Format; 6] =
 
 type Outcome = Result<Vec<Result<Vec<u32>, String>>, String>;
 
-fn collect(reader: Reader) -> Outcome {
-    reader.map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string())).collect()
+/// A total that is not the number of boards comes last, as a fault.
+fn collect(mut reader: Reader) -> Outcome {
+    let boards =
+        reader.by_ref().map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string()));
+    let boards: Vec<_> = boards.collect::<Result<_, _>>()?;
+    let totals = reader.other_totals().iter().map(|stated| Err(format!("a total of {}", stated.total)));
+    Ok(boards.into_iter().chain(totals).collect())
 }
 
 fn read(bytes: &[u8]) -> Outcome {
@@ -58,9 +63,12 @@ proptest! {
         for format in FORMATS {
             let mut text = Vec::new();
             solutions.iter().zip(1..).for_each(|(columns, number)| Style::new(format).base(base).append(number, columns, &mut text));
-            prop_assert_eq!(&read(&text), &expected, "{:?}", format);
-            prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().strict(true)), &expected, "{:?}", format);
-            prop_assert_eq!(&collect(Reader::new(&text[..]).unwrap().format(format).base(base)), &expected, "{:?}", format);
+            let reader = || Reader::new(&text[..]).unwrap();
+            // A lone number is a board only at a given size.
+            let reader = || if n == 1 && format == Format::Compact { reader().size(1) } else { reader() };
+            prop_assert_eq!(&collect(reader()), &expected, "{:?}", format);
+            prop_assert_eq!(&collect(reader().strict(true)), &expected, "{:?}", format);
+            prop_assert_eq!(&collect(reader().format(format).base(base)), &expected, "{:?}", format);
         }
     }
 }
@@ -115,6 +123,14 @@ fn solutions_read_as_other_programs_print_them() {
         "Lösung 1:\n2\n4\n1\n3\nLösung 2:\n3\n1\n4\n2\n",
         "v <values> 1 3 0 2 </values>\nv <values> 2 0 3 1 </values>\n",
         "X O X X\nX X X O\nO X X X\nX X O X\n\nX X O X\nO X X X\nX X X O\nX O X X\n",
+        "[[.Q.., ...Q, Q..., ..Q.], [..Q., Q..., ...Q, .Q..]]",
+        "[[.Q.. ...Q Q... ..Q.] [..Q. Q... ...Q .Q..]]",
+        "Qb4 Qd3 Qa2 Qc1\nQc4 Qa3 Qd2 Qb1\n",
+        ". Q . .    . . Q .\n. . . Q    Q . . .\nQ . . .    . . . Q\n. . Q .    . Q . .\n",
+        " . [Q] .  .\n .  .  . [Q]\n[Q] .  .  .\n .  . [Q] .\n\n .  . [Q] .\n[Q] .  .  .\n .  .  . [Q]\n . [Q] .  .\n",
+        ",Q,,,\n,,,Q,\nQ,,,,\n,,Q,,\n,,Q,,\nQ,,,,\n,,,Q,\n,Q,,,\n",
+        "[-1, 2, -3, -4, -5, -6, -7, 8, 9, -10, -11, -12, -13, -14, 15, -16]\n\
+         [-1, -2, 3, -4, 5, -6, -7, -8, -9, -10, -11, 12, -13, 14, -15, -16]\n",
         "1) 1 3 0 2\n2) 2 0 3 1\n",
         "1\n2 4 1 3\n2\n3 1 4 2\n",
         "1-\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n2-\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
@@ -150,7 +166,6 @@ fn a_damaged_solution_is_never_passed_over() {
         ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "in row 3"),
         ("1 3 0 2\n2 0 three 1\n", "in row 3"),
         ("1 3 0 2\n3 1 4 2\n", "column 4 in row 3 is off the board"),
-        ("1 3 0 2\n2", "ends inside a board"),
         ("1 3 0 2\n99999999999999999999 0\n", "off the board"),
         (".Q..\n...Q\nQ...\n", "has 3 rows"),
         (".Q..\n....\nQ...\n..Q.\n", "row 2 has no queen"),
@@ -164,7 +179,7 @@ fn a_damaged_solution_is_never_passed_over() {
         ("解 1:\n解 2:\n2 0 3 1\n", "no queens"),
         ("Lösung:\n1 3 0 2\nLösung:\n2 0 3 1\nLösung:\n", "no queens"),
         ("q(1,3) q(2,1) wall(3,4) q(4,2)\n", "line 1"),
-        ("5\n2 0 3 1\n", "line 1 says 5"),
+        ("5\n2 0 3 1\n", "a total of 5"),
         ("N = 5\n2 0 3 1\n", "line 1 says 5"),
         ("[[1,3,0,2],[2,0,3,1]", "ends inside"),
         ("0 2 4 1 3\n1 3 0 2", "ends inside"),
@@ -212,6 +227,7 @@ fn a_board_file_reads_the_same_however_it_was_saved() {
         ("+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | | |\n| | | |#|\n| | | | |\n+-+-+-+-+\n", &both),
         ("4 . Q . . 4\n3 . . . . 3\n2 . . . x 2\n1 . . . . 1\n  a b c d\n", &both),
         ("[\".Q..\",\n \"....\",\n \"...x\",\n \"....\"]\n", &both),
+        (",Q,,,\n,,,,\n,,,x,\n,,,,\n", &both),
         ("1Q2/4/4/4 w - - 0 1\n", &queen),
         ("language ESSENCE' 1.0\nletting n = 4 $ size\nletting blocks = [[3,4],\n]\n", &blocked),
         ("letting init be [[0, 1]]\nletting n be 4\n", &queen),

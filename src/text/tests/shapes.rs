@@ -157,7 +157,13 @@ fn a_listing_that_is_cut_passes_only_where_a_board_ends() {
                 let ends_in_row = !left.last().unwrap().is_ascii();
                 let lacks_only_files = !is_strict && ends_in_row && solutions.starts_with(&boards);
                 let is_smaller = len < ends[0] && boards[0].len() < solutions[0].len();
-                assert!(lacks_only_files || is_smaller, "{:?}", String::from_utf8_lossy(&text[..len]));
+                // What is left of a list may be the number of those before it, and so a total.
+                let is_total = !is_strict && left.ends_with(format!("\n{}", boards.len()).as_bytes());
+                assert!(
+                    lacks_only_files || is_smaller || is_total,
+                    "{:?}",
+                    String::from_utf8_lossy(&text[..len])
+                );
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{chess, fen, svg};
-use crate::base::error::{Cause, Error};
+use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::{Board, Solution};
 
@@ -108,7 +108,7 @@ impl Style {
     pub fn check_size(self, size: usize) -> Result<(), Error> {
         Error::check_base(self.base)?;
         if self.format.draws_board() && size > LARGEST_DRAWING {
-            return Err(Cause::TooLargeToDraw.error(format!(
+            return Err(Error::TooLargeToDraw(format!(
                 "this format draws the whole board, so its range is 0 to {LARGEST_DRAWING}, not {size}"
             )));
         }

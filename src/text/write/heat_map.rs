@@ -65,7 +65,10 @@ pub fn write_heat_map(counts: &[Vec<u128>], out: &mut impl Write) -> Result<(), 
 pub fn write_share_map(shares: &[Vec<(f64, f64)>], out: &mut impl Write) -> Result<(), Error> {
     let tile = |&(value, error): &(f64, f64)| Tile {
         value,
-        title: format!("{:.3}% ± {:.3}%", 100.0 * value, 100.0 * error),
+        title: match error.is_finite() {
+            true => format!("{:.3}% ± {:.3}%", 100.0 * value, 100.0 * error),
+            false => format!("roughly {:.3}%", 100.0 * value),
+        },
         label: format!("{:.1}%", 100.0 * value),
     };
     draw(shares, tile, "The estimated share of the solutions that use each square", out)

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::saved::{Point, Series};
+use super::record::{Record, Sitting, printable};
+use super::saved::Series;
 use super::times::{Ratio, TRUSTED_SECONDS, TRUSTED_SPREAD};
 use crate::cli::runtime::output::{self, duration};
 
@@ -14,7 +15,7 @@ struct Row<'a> {
     algorithm: &'a str,
     /// `None` for each one's fastest.
     threads: Option<usize>,
-    points: Vec<Option<&'a Point>>,
+    points: Vec<Option<&'a Record>>,
 }
 
 impl Row<'_> {
@@ -25,23 +26,23 @@ impl Row<'_> {
 
     fn ratio(&self, series: usize) -> Option<Ratio> {
         let reference = self.points[self.reference()].filter(|_| series != self.reference())?;
-        Some(self.points[series]?.times.speed_over(&reference.times))
+        Some(self.points[series]?.runs.speed_over(&reference.runs))
     }
 }
 
 fn rows(all: &[Series]) -> Vec<Row<'_>> {
-    let points = || all.iter().flat_map(|series| &series.points);
+    let points = || all.iter().flat_map(|series| &series.records);
     let mut rows = Vec::new();
     for (n, algorithm) in points().map(|point| (point.n, &*point.algorithm)).collect::<BTreeSet<_>>() {
-        let is_same_work = |point: &&Point| point.n == n && point.algorithm == algorithm;
+        let is_same_work = |point: &&Record| point.n == n && point.algorithm == algorithm;
         let counts: BTreeSet<_> = points().filter(is_same_work).map(|point| point.threads).collect();
         let fastest = (counts.len() > 1).then_some(None);
         for threads in counts.into_iter().map(Some).chain(fastest) {
-            let fits = |point: &&Point| {
+            let fits = |point: &&Record| {
                 is_same_work(point) && threads.is_none_or(|threads| point.threads == threads)
             };
-            let faster = |a: &&Point, b: &&Point| a.times.median().total_cmp(&b.times.median());
-            let points = all.iter().map(|series| series.points.iter().filter(fits).min_by(faster)).collect();
+            let faster = |a: &&Record, b: &&Record| a.runs.median().total_cmp(&b.runs.median());
+            let points = all.iter().map(|series| series.records.iter().filter(fits).min_by(faster)).collect();
             rows.push(Row { n, algorithm, threads, points });
         }
     }
@@ -49,7 +50,7 @@ fn rows(all: &[Series]) -> Vec<Row<'_>> {
 }
 
 /// A, B and so on, and numbers after Z.
-fn letter(series: usize) -> String {
+pub(super) fn letter(series: usize) -> String {
     ('A'..='Z').nth(series).map_or_else(|| (series + 1).to_string(), String::from)
 }
 
@@ -60,20 +61,16 @@ pub(super) fn caveats(all: &[Series]) -> Vec<String> {
     for (index, series) in all.iter().enumerate() {
         let name = letter(index);
         let is_shared = |row: &Row| row.points[index].is_some() && row.points.iter().flatten().count() > 1;
-        let differs = |field: &str| {
-            ![&series.about, &all[0].about].iter().any(|about| about[field].is_null())
-                && series.about[field] != all[0].about[field]
-        };
-        let has = |flaw: fn(&Point) -> bool| series.points.iter().any(flaw);
+        let (own, first) = (series.sitting(), all[0].sitting());
+        let has = |flaw: fn(&Record) -> bool| series.records.iter().any(flaw);
         let checks = [
             (all.len() > 1 && !rows.iter().any(is_shared), "is not comparable: no other run has its size and algorithm; repeat one command on each machine".into()),
-            (differs("version") || differs("commit"), "is of another version of nq-fast than A, so it compares the programs too".into()),
-            (series.about["date"].is_null(), "does not record its build, which may differ".into()),
-            (series.about["debug_build"] == true, "is of a debug build; build with --release".into()),
-            (series.about["cache"] != all[0].about["cache"], "was given another --cache than A".into()),
-            (has(|point| point.times.is_too_short()), format!("has runs under {TRUSTED_SECONDS} s, which mostly time set-up; use a larger size")),
-            (has(|point| point.times.is_too_noisy()), format!("has runs that differ by over {:.0}%; quieten the machine, or add --runs", 100.0 * TRUSTED_SPREAD)),
-            (has(|point| point.times.0.len() == 1), "has single runs, whose uncertainty is unknown; add --runs".into()),
+            (own.version != first.version || own.commit.as_ref().zip(first.commit.as_ref()).is_some_and(|(a, b)| a != b), "is of another version of nq-fast than A, so it compares the programs too".into()),
+            (own.debug_build, "is of a debug build; build with --release".into()),
+            (own.cache != first.cache, "was given another --cache than A".into()),
+            (has(|point| point.runs.is_too_short()), format!("has runs under {TRUSTED_SECONDS} s, which mostly time set-up; use a larger size")),
+            (has(|point| point.runs.is_too_noisy()), format!("has runs that differ by over {:.0}%; quieten the machine, or add --runs", 100.0 * TRUSTED_SPREAD)),
+            (has(|point| point.runs.0.len() == 1), "has single runs, whose uncertainty is unknown; add --runs".into()),
         ];
         caveats.extend(
             checks
@@ -86,25 +83,19 @@ pub(super) fn caveats(all: &[Series]) -> Vec<String> {
 }
 
 fn describe(series: &Series) -> String {
-    let cores = series.about["physical_cores"].as_u64().map(|cores| output::plural(cores, "core"));
-    let build = series.text("version").map(|version| format!("nq-fast {version}"));
-    let day = series.text("date").map(|date| date.chars().take(10).collect());
-    let details = [
-        series.text("cpu"),
-        cores,
-        series.text("kernel"),
-        series.text("system"),
-        build,
-        series.text("commit"),
-        day,
-    ];
-    details.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let Sitting { physical_cores, system, version, commit, date, .. } = series.sitting();
+    let mut details = vec![series.file.clone(), output::plural(*physical_cores, "core")];
+    details.extend(system.clone());
+    details.push(format!("nq-fast {version}"));
+    details.extend(commit.clone());
+    details.push(date.chars().take(10).collect());
+    printable(&details.join(", "))
 }
 
 pub(super) fn table(all: &[Series]) -> String {
     let mut lines = Vec::new();
     for (index, series) in all.iter().enumerate() {
-        lines.push(format!("{}  {}\n   {}", letter(index), series.name, describe(series)));
+        lines.push(format!("{}  {}\n   {}", letter(index), series.name(), describe(series)));
     }
     for same_work in rows(all).chunk_by(|a, b| (a.n, a.algorithm) == (b.n, b.algorithm)) {
         let mut cells =
@@ -119,13 +110,13 @@ pub(super) fn table(all: &[Series]) -> String {
                         format!(" ({value:.2} ± {error} x {})", letter(row.reference()))
                     }
                 };
-                duration(point.times.median()) + &ratio
+                duration(point.runs.median()) + &ratio
             };
             let threads = row.threads.map_or("best".into(), |threads| threads.to_string());
             cells.push([threads].into_iter().chain((0..all.len()).map(cell)).collect());
         }
         let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let Row { n, algorithm, .. } = same_work[0];
+        let (n, algorithm) = (same_work[0].n, printable(same_work[0].algorithm));
         lines
             .push(format!("\nN = {n}, {algorithm}: median time (speed as a multiple, ± one standard error)"));
         for row in &cells {
@@ -146,13 +137,14 @@ pub(super) fn objects(all: &[Series]) -> Vec<Value> {
             objects.push(json!({
                 "kind": if row.threads.is_some() { "result" } else { "best" },
                 "run": letter(index),
-                "label": all[index].about["label"],
+                "label": point.sitting.label,
+                "cpu": point.sitting.cpu,
                 "file": all[index].file,
                 "n": row.n,
                 "algorithm": row.algorithm,
-                "kernel": all[index].about["kernel"],
+                "kernel": point.kernel,
                 "threads": point.threads,
-                "median_seconds": point.times.median(),
+                "median_seconds": point.runs.median(),
                 "reference": letter(row.reference()),
                 "ratio": ratio.map(|ratio| ratio.value),
                 "ratio_error": ratio.and_then(|ratio| ratio.error),

@@ -3,30 +3,28 @@
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-use nq_fast::{Algorithm, Board, Counter, Kernel, Monitor, Report};
-use serde_json::{Value, json};
+use nq_fast::{Algorithm, Board, Counter, Kernel, Report};
 
 use super::auto::{self, Cores};
-use super::provenance;
-use super::saved::printable;
+use super::record::{Record, Sitting, printable};
 use super::times::{TRUSTED_SECONDS, Times};
 use crate::cli::args::{BenchArgs, Common};
 use crate::cli::input;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::machine;
-use crate::cli::runtime::output::{self, duration, note, plural};
-use crate::cli::runtime::supervise::{Supervisor, thread_pool};
+use crate::cli::runtime::output::{duration, note, plural};
+use crate::cli::runtime::supervise::{Stake, Supervisor};
 
 /// Without `--runs`, the seconds that the runs of one size and kernel should fit in.
 const DEFAULT_SECONDS: f64 = 25.0;
 
 /// One size on one kernel.
-pub(super) struct Group {
+struct Group {
     n: usize,
     kernel: Kernel,
     warm_up: Report,
-    /// By threads, ascending.
-    times: Vec<(usize, Times)>,
+    /// For each thread count.
+    times: Vec<Times>,
 }
 
 pub(super) struct Bench<'a> {
@@ -36,12 +34,13 @@ pub(super) struct Bench<'a> {
     kernels: Vec<Kernel>,
     threads: Vec<usize>,
     runs: Option<u64>,
-    about: Value,
+    sitting: Sitting,
+    groups: Vec<Group>,
 }
 
 impl<'a> Bench<'a> {
     pub(super) fn new(args: &'a BenchArgs, common: &'a Common) -> Result<Self, Failure> {
-        let cores = Cores { physical: machine::physical_cores(), logical: machine::cpus() };
+        let cores = Cores { physical: machine::physical_cores(), logical: num_cpus::get() };
         let mut threads: Vec<_> = match &common.threads[..] {
             [] if matches!(args.algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
             [] => auto::usual_threads(cores),
@@ -57,7 +56,8 @@ impl<'a> Bench<'a> {
             kernels,
             threads,
             runs: args.runs,
-            about: provenance::describe(),
+            sitting: Sitting::now(args.label.clone(), args.cache.bytes),
+            groups: Vec::new(),
         };
         if args.size.eq_ignore_ascii_case("auto") {
             bench.choose(cores)?;
@@ -107,114 +107,84 @@ impl<'a> Bench<'a> {
 
     /// It fails on a count that differs from the published one.
     fn time(&self, n: usize, kernel: Kernel, threads: usize, label: &str) -> Result<Report, Failure> {
-        let monitor = Monitor::new();
         let counter = Counter::new(Board::new(n)?).algorithm(self.args.algorithm).kernel(kernel);
-        let counter = counter.memory_limit(machine::memory_allowed()).monitor(&monitor);
-        let counter = self.args.cache.bytes.into_iter().fold(counter, Counter::cache);
-        let label = format!("{label}, N = {n}, {}", plural(threads, "thread"));
-        Supervisor::new(label, self.common.progress, &monitor)
-            .run(&thread_pool(threads)?, || counter.report())
+        let mut counter = counter.memory_limit(machine::memory_allowed());
+        if let Some(bytes) = self.args.cache.bytes {
+            counter = counter.cache(bytes);
+        }
+        let supervisor = self.common.supervisor(format!("{label}, N = {n}, {}", plural(threads, "thread")));
+        let stake = if self.args.export.is_some() { Stake::Results } else { Stake::Output };
+        Supervisor { threads, stake, ..supervisor }.run(|monitor| counter.monitor(monitor).report())
     }
 
-    pub(super) fn measure(&self) -> Result<Vec<Group>, Failure> {
+    pub(super) fn measure(&mut self) -> Result<(), Failure> {
         let start = Instant::now();
-        let mut groups = Vec::new();
-        for n in self.sizes.clone() {
-            for &kernel in &self.kernels {
-                let warm_up = self.time(n, kernel, self.threads[self.threads.len() - 1], "warm-up")?;
-                let times = self.threads.iter().map(|&threads| (threads, Times::default())).collect();
-                groups.push(Group { n, kernel, warm_up, times });
-            }
-        }
+        let configurations: Vec<_> =
+            self.sizes.clone().flat_map(|n| self.kernels.iter().map(move |&kernel| (n, kernel))).collect();
         // Round by round, so that a slow spell of the machine touches every configuration alike.
         for round in 1..=self.runs.unwrap_or(auto::RUNS) {
-            let clock = Instant::now();
-            for Group { n, kernel, times, .. } in &mut groups {
-                for (threads, times) in times {
-                    times
-                        .0
-                        .push(self.time(*n, *kernel, *threads, &format!("run {round}"))?.seconds.max(1e-9));
+            let mut round_seconds = 0.0;
+            for (index, &(n, kernel)) in configurations.iter().enumerate() {
+                if round == 1 {
+                    let warm_up = self.time(n, kernel, self.threads[self.threads.len() - 1], "warm-up")?;
+                    self.groups.push(Group {
+                        n,
+                        kernel,
+                        warm_up,
+                        times: vec![Times::default(); self.threads.len()],
+                    });
+                }
+                for at in 0..self.threads.len() {
+                    let seconds = self.time(n, kernel, self.threads[at], &format!("run {round}"))?.seconds;
+                    self.groups[index].times[at].0.push(seconds.max(1e-9));
+                    round_seconds += seconds;
                 }
             }
-            let after_another = (start.elapsed() + clock.elapsed()).as_secs_f64();
-            if self.runs.is_none() && after_another > DEFAULT_SECONDS * groups.len() as f64 {
+            let after_another = start.elapsed().as_secs_f64() + round_seconds;
+            if self.runs.is_none() && after_another > DEFAULT_SECONDS * configurations.len() as f64 {
                 break;
             }
         }
-        Ok(groups)
+        Ok(())
     }
 
-    /// One for each thread count.
-    pub(super) fn objects(&self, group: &Group) -> Vec<Value> {
-        let count = group.warm_up.count.unwrap_or_default();
-        let (fewest, slowest) = &group.times[0];
-        let object = |(threads, times): &(usize, Times)| {
-            let speedup = times.speed_over(slowest).value;
-            let mut object = json!({
-                "n": group.n,
-                "count": count.to_string(),
-                "algorithm": group.warm_up.algorithm.to_string(),
-                "kernel": group.kernel.to_string(),
-                "label": self.args.label,
-                "cache": self.args.cache.bytes,
-                "threads": threads,
-                "runs": times.0,
-                "median_seconds": times.median(),
-                "speedup": speedup,
-                "efficiency": speedup * *fewest as f64 / *threads as f64,
-                "solutions_per_second": count as f64 / times.median(),
-            });
-            self.about
-                .as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(name, value)| object[name] = value.clone());
-            output::versioned(object)
+    /// For each size and kernel, one for each thread count that has been timed.
+    pub(super) fn records(&self) -> Vec<Vec<Record>> {
+        let records = |Group { n, kernel, warm_up, times }: &Group| {
+            let count = warm_up.count.unwrap_or_default();
+            let record = |(runs, &threads): (&Times, &usize)| {
+                let speedup = runs.speed_over(&times[0]).value;
+                Record {
+                    n: *n,
+                    runs: runs.clone(),
+                    count: count.to_string(),
+                    algorithm: warm_up.algorithm.to_string(),
+                    kernel: kernel.to_string(),
+                    threads,
+                    median_seconds: runs.median(),
+                    speedup,
+                    efficiency: speedup * self.threads[0] as f64 / threads as f64,
+                    solutions_per_second: count as f64 / runs.median(),
+                    sitting: self.sitting.clone(),
+                }
+            };
+            times.iter().zip(&self.threads).filter(|(runs, _)| !runs.0.is_empty()).map(record).collect()
         };
-        group.times.iter().map(object).collect()
+        self.groups.iter().map(records).collect()
     }
 
-    pub(super) fn table(&self, group: &Group) -> String {
-        let label = self.args.label.as_deref().map_or(String::new(), |label| printable(label) + "\n");
-        let mut text = format!(
-            "{label}{}: {} physical and {} logical cores\n\
-             N = {}, {} on the {} kernel, {} each, every count equal to the published {}\n\n\
-             threads       median   spread  speed-up  efficiency  solutions/s",
-            nq_fast::cpu_name(),
-            self.about["physical_cores"],
-            self.about["logical_cores"],
-            group.n,
-            group.warm_up.algorithm,
-            group.kernel,
-            plural(group.times[0].1.0.len(), "run"),
-            group.warm_up.count.unwrap_or_default(),
-        );
-        for ((threads, times), object) in group.times.iter().zip(self.objects(group)) {
-            let [speedup, efficiency, rate] = ["speedup", "efficiency", "solutions_per_second"]
-                .map(|name| object[name].as_f64().unwrap_or_default());
-            let median = duration(times.median());
-            let [spread, efficiency] = [times.spread(), efficiency].map(|share| 100.0 * share);
-            text += &format!(
-                "\n{threads:>7} {median:>12} {spread:>7.1}% {speedup:>9.2} {efficiency:>10.0}% {rate:>12.2e}"
-            );
-        }
-        text
-    }
-
-    pub(super) fn warn(&self, groups: &[Group]) {
-        let noisy = groups.iter().flat_map(|group| &group.times).filter(|(_, times)| times.is_too_noisy());
-        if let Some(spread) = noisy.map(|(_, times)| times.spread()).reduce(f64::max) {
+    pub(super) fn warn(&self, records: &[Record]) {
+        let noisy = records.iter().filter(|record| record.runs.is_too_noisy());
+        if let Some(spread) = noisy.map(|record| record.runs.spread()).reduce(f64::max) {
             note(format!(
                 "warning: runs differ by up to {:.0}%, which is too much to trust; close other programs, use mains power \
                  and the performance governor, or add --runs",
                 100.0 * spread
             ));
         }
-        let largest =
-            groups.iter().filter(|group| group.n == *self.sizes.end()).flat_map(|group| &group.times);
-        if let Some(threads) =
-            largest.filter(|(_, times)| times.is_too_short()).map(|&(threads, _)| threads).max()
-        {
+        let short =
+            records.iter().filter(|record| record.n == *self.sizes.end() && record.runs.is_too_short());
+        if let Some(threads) = short.map(|record| record.threads).max() {
             let n = self.long_enough(threads);
             note(format!(
                 "hint: runs under {TRUSTED_SECONDS} s are too short to trust; try `nq-fast bench {n}`, or `nq-fast bench auto`"
@@ -233,4 +203,25 @@ impl<'a> Bench<'a> {
         // Each size takes about five times as long.
         (on_two_threads + threads.ilog(5) as usize).max(self.sizes.end() + 1).min(Counter::LARGEST_CHECKED)
     }
+}
+
+/// Of the records of one size and kernel.
+pub(super) fn table(records: &[Record]) -> String {
+    let Record { n, algorithm, kernel, runs, count, sitting, .. } = &records[0];
+    let Sitting { label, cpu, physical_cores, logical_cores, .. } = sitting;
+    let label = label.as_deref().map_or(String::new(), |label| printable(label) + "\n");
+    let mut text = format!(
+        "{label}{cpu}: {physical_cores} physical and {logical_cores} logical cores\n\
+         N = {n}, {algorithm} on the {kernel} kernel, {} each, every count equal to the published {count}\n\n\
+         threads       median   spread  speed-up  efficiency  solutions/s",
+        plural(runs.0.len(), "run"),
+    );
+    for Record { threads, runs, speedup, efficiency, solutions_per_second: rate, .. } in records {
+        let median = duration(runs.median());
+        let [spread, efficiency] = [runs.spread(), *efficiency].map(|share| 100.0 * share);
+        text += &format!(
+            "\n{threads:>7} {median:>12} {spread:>7.1}% {speedup:>9.2} {efficiency:>10.0}% {rate:>12.2e}"
+        );
+    }
+    text
 }

@@ -4,113 +4,58 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
-use serde_json::{Deserializer, Value};
+use serde_json::Deserializer;
 
-use super::times::Times;
+use super::record::{Record, Sitting, printable};
 use crate::cli::input;
 use crate::cli::runtime::failure::Failure;
 
 const LARGEST_FILE: u64 = 16 << 20;
 
-/// One size, algorithm and thread count.
-#[derive(Clone, Debug)]
-pub(super) struct Point {
-    pub n: usize,
-    pub algorithm: String,
-    pub threads: usize,
-    pub times: Times,
-}
-
 /// What one machine did on one kernel, in one sitting.
-#[derive(Clone, Debug)]
 pub(super) struct Series {
-    /// Its label or else its CPU, with whatever more it takes to tell it from the others.
-    pub name: String,
     pub file: String,
-    /// Its first object, which describes the machine and the build.
-    pub about: Value,
-    pub points: Vec<Point>,
-}
-
-/// Text from a file or a flag, safe to show on one line of a terminal or in a picture.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
+    /// By size, algorithm and threads. There is at least one.
+    pub records: Vec<Record>,
 }
 
 impl Series {
-    pub(super) fn text(&self, field: &str) -> Option<String> {
-        self.about[field].as_str().map(printable)
-    }
-}
-
-fn point(object: &Value) -> Result<Point, String> {
-    let lacks = |name: &str| format!("`{name}` is missing or damaged");
-    let number = |name, range: std::ops::RangeInclusive<u64>| {
-        object[name]
-            .as_u64()
-            .filter(|number| range.contains(number))
-            .map(|number| number as usize)
-            .ok_or_else(|| lacks(name))
-    };
-    let text = |name| object[name].as_str().ok_or_else(|| lacks(name));
-    let seconds = |run: &Value| run.as_f64().filter(|seconds| (1e-9..1e9).contains(seconds));
-    let runs =
-        object["runs"].as_array().and_then(|runs| runs.iter().map(seconds).collect::<Option<Vec<_>>>());
-    let times = Times(runs.filter(|runs| !runs.is_empty()).ok_or_else(|| lacks("runs"))?);
-    let median = seconds(&object["median_seconds"]).ok_or_else(|| lacks("median_seconds"))?;
-    if (median / times.median() - 1.0).abs() > 1e-6 {
-        return Err("`median_seconds` is not the median of `runs`".into());
-    }
-    text("cpu").and(text("kernel"))?;
-    Ok(Point {
-        n: number("n", 0..=64)?,
-        algorithm: printable(text("algorithm")?),
-        threads: number("threads", 1..=1 << 20)?,
-        times,
-    })
-}
-
-/// Adds an object to the latest series of its kind, unless that has this configuration already.
-pub(super) fn add(all: &mut Vec<Series>, file: &str, object: Value) -> Result<(), String> {
-    let point = point(&object)?;
-    let is_of = |series: &&mut Series| {
-        series.file == file
-            && ["label", "cpu", "kernel", "date"].iter().all(|field| series.about[field] == object[field])
-    };
-    let is_repeat = |other: &Point| {
-        (other.n, &other.algorithm, other.threads) == (point.n, &point.algorithm, point.threads)
-    };
-    match all.iter_mut().rfind(is_of).filter(|series| !series.points.iter().any(is_repeat)) {
-        Some(series) => series.points.push(point),
-        None => {
-            all.push(Series { name: String::new(), file: file.into(), about: object, points: vec![point] })
-        }
-    }
-    Ok(())
-}
-
-/// Names each series, and puts its points in order.
-pub(super) fn finish(all: &mut [Series]) {
-    for series in all.iter_mut() {
-        series.name = series.text("label").or_else(|| series.text("cpu")).unwrap_or_default();
-        series.points.sort_by(|a, b| (a.n, &a.algorithm, a.threads).cmp(&(b.n, &b.algorithm, b.threads)));
-    }
-    let details: [fn(&Series) -> String; 2] =
-        [|series| series.text("kernel").unwrap_or_default(), |series| printable(&series.file)];
-    for detail in details {
-        let known: Vec<_> = all.iter().map(|series| (series.name.clone(), detail(series))).collect();
-        for (series, (name, own)) in all.iter_mut().zip(&known) {
-            if known.iter().any(|(other_name, other)| other_name == name && other != own) {
-                series.name = format!("{name}, {own}");
+    /// Each record joins the latest series of its sitting, unless that has its configuration already.
+    pub(super) fn all(file: &str, records: Vec<Record>) -> Vec<Self> {
+        let configuration = |record: &Record| (record.n, record.algorithm.clone(), record.threads);
+        let mut all: Vec<Self> = Vec::new();
+        for record in records {
+            let is_its =
+                |series: &&mut Self| *series.sitting() == record.sitting && series.kernel() == record.kernel;
+            let is_new = |series: &&mut Self| {
+                series.records.iter().all(|other| configuration(other) != configuration(&record))
+            };
+            match all.iter_mut().rfind(is_its).filter(is_new) {
+                Some(series) => series.records.push(record),
+                None => all.push(Self { file: file.into(), records: vec![record] }),
             }
         }
+        all.iter_mut().for_each(|series| series.records.sort_by_key(configuration));
+        all
+    }
+
+    pub(super) fn sitting(&self) -> &Sitting {
+        &self.records[0].sitting
+    }
+
+    pub(super) fn kernel(&self) -> &str {
+        &self.records[0].kernel
+    }
+
+    /// Its label if it has one, its CPU and its kernel.
+    pub(super) fn name(&self) -> String {
+        let Sitting { label, cpu, .. } = self.sitting();
+        let label = label.as_ref().map_or(String::new(), |label| format!("{label}: "));
+        printable(&format!("{label}{cpu}, {} kernel", self.kernel()))
     }
 }
 
-pub(super) fn read(path: &Path, all: &mut Vec<Series>) -> Result<(), Failure> {
+pub(super) fn read(path: &Path) -> Result<Vec<Series>, Failure> {
     let (source, name) = input::open(path)?;
     let mut bytes = Vec::new();
     let read = DecodeReaderBytes::new(source).take(LARGEST_FILE + 1).read_to_end(&mut bytes);
@@ -118,13 +63,14 @@ pub(super) fn read(path: &Path, all: &mut Vec<Series>) -> Result<(), Failure> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(Failure::usage(format!("{name} is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
     }
-    parse(&String::from_utf8_lossy(&bytes), &name, all).map_err(|(line, cause)| {
+    let records = parse(&String::from_utf8_lossy(&bytes)).map_err(|(line, cause)| {
         Failure::usage(format!("{name}: line {line}: not a result of `nq-fast bench`: {cause}"))
-    })
+    })?;
+    Ok(Series::all(&name, records))
 }
 
 /// An error comes with its line.
-fn parse(text: &str, file: &str, all: &mut Vec<Series>) -> Result<(), (usize, String)> {
+fn parse(text: &str) -> Result<Vec<Record>, (usize, String)> {
     let text = text.replace("\r\n", "\n").replace(['\r', '\u{1a}'], "\n");
     // A title may stand above, and what `bench` says on stderr may have been saved along with the results.
     let title = text
@@ -136,15 +82,24 @@ fn parse(text: &str, file: &str, all: &mut Vec<Series>) -> Result<(), (usize, St
     };
     let lines = text.lines().enumerate().map(|line| if is_json(&line) { line.1 } else { "" });
     let json = lines.collect::<Vec<_>>().join("\n");
-    let mut objects = Deserializer::from_str(&json).into_iter::<Value>();
-    loop {
-        let start = json.len() - json[objects.byte_offset()..].trim_start().len();
-        let at_line = |cause: String| (1 + json[..start].matches('\n').count(), cause);
-        match objects.next() {
-            None => return Ok(()),
-            Some(object) => {
-                add(all, file, object.map_err(|error| at_line(error.to_string()))?).map_err(at_line)?
-            }
+    let mut objects = Deserializer::from_str(&json).into_iter::<Record>();
+    let mut records = Vec::new();
+    while let Some(record) = objects.next() {
+        let record = record.map_err(|error| (error.line(), error.to_string()))?;
+        if let Some(flaw) = flaw(&record) {
+            return Err((1 + json[..objects.byte_offset()].matches('\n').count(), flaw.into()));
         }
+        records.push(record);
+    }
+    Ok(records)
+}
+
+fn flaw(Record { n, threads, runs, median_seconds, .. }: &Record) -> Option<&'static str> {
+    if runs.0.is_empty() || !runs.0.iter().all(|seconds| (1e-9..1e9).contains(seconds)) {
+        Some("`runs` is damaged")
+    } else if (median_seconds / runs.median() - 1.0).abs() > 1e-6 {
+        Some("`median_seconds` is not the median of `runs`")
+    } else {
+        (*n > 64 || !(1..=1 << 20).contains(threads)).then_some("`n` or `threads` is out of range")
     }
 }

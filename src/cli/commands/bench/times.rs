@@ -6,7 +6,7 @@ pub(super) const TRUSTED_SECONDS: f64 = 0.2;
 pub(super) const TRUSTED_SPREAD: f64 = 0.1;
 
 /// Seconds, in the order that they were run. There is at least one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Times(pub Vec<f64>);
 
 /// How many times as fast something is.

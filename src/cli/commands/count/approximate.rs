@@ -3,40 +3,43 @@
 use std::io::Write;
 use std::time::Instant;
 
-use nq_fast::{Monitor, Sampler, Share, write_share_map};
+use nq_fast::{Sampler, Share, write_share_map};
 use serde_json::json;
 
 use super::request::Request;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::output::{self, note};
-use crate::cli::runtime::supervise::Supervisor;
+use crate::cli::runtime::output::{self, note, plural};
 
-/// Past this, an estimate rests on a few lucky probes.
-const ROUGH: f64 = 0.2;
-
-pub(super) fn run(request: &Request, is_range: bool) -> Result<(), Failure> {
-    let (args, n, monitor, clock) = (request.args, request.board.size(), Monitor::new(), Instant::now());
-    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let sampler = Sampler::new(request.board.clone()).seed(seed).monitor(&monitor);
-    let sampler = sampler.by_square(args.by.is_some()).memory_limit(request.memory());
-    let sampler =
-        args.probes.into_iter().fold(args.seconds.into_iter().fold(sampler, Sampler::time), Sampler::probes);
-    let found = Supervisor::new(format!("sampling N = {n}"), request.common.progress, &monitor)
-        .run(request.pool, || sampler.run())?;
+pub(super) fn run(request: &Request) -> Result<(), Failure> {
+    let (args, n, clock) = (request.args, request.board.size(), Instant::now());
+    let seed = args.sampling.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let mut sampler = Sampler::new(request.board.clone())
+        .seed(seed)
+        .by_square(args.by.is_some())
+        .memory_limit(request.memory());
+    if let Some(time) = args.sampling.seconds {
+        sampler = sampler.time(time);
+    }
+    if let Some(probes) = args.sampling.probes {
+        sampler = sampler.probes(probes);
+    }
+    let found = request.supervisor("sampling ").run(|monitor| sampler.monitor(monitor).run())?;
     let (total, error) = (found.total, found.total.relative_error);
-    if !total.log10.is_finite() {
-        note(
-            "warning: no probe met a solution, which does not prove that there is none; `nq-fast solve` can",
-        );
-    } else if error > ROUGH {
-        note(
-            "warning: the estimate and its error are both rough, and likely too low; give it more --seconds",
-        );
+    let is_met = total.log10.is_finite();
+    if !error.is_finite() {
+        note(match is_met {
+            true => {
+                "warning: too few probes carry the weight to tell the error, and the value is likely too low; give it more --seconds"
+            }
+            false => {
+                "warning: no probe met a solution, which does not prove that there is none; `nq-fast solve` can"
+            }
+        });
     }
     if args.json {
         let mut object = json!({
             "n": n,
-            "approximate_count": total.to_string(),
+            "approximate_count": (is_met || error == 0.0).then(|| total.to_string()),
             "relative_error": error,
             "probes": found.probes,
             "seed": seed.to_string(),
@@ -49,16 +52,22 @@ pub(super) fn run(request: &Request, is_range: bool) -> Result<(), Failure> {
         }
         return output::line(output::versioned(object));
     }
-    let size = if is_range { format!("{n}\t") } else { String::new() };
+    let size = request.prefix();
     match (args.by, &args.format) {
-        (None, _) => {
-            output::line(format_args!("{size}about {total}, with a standard error of {:.2}%", 100.0 * error))
+        (None, _) if error.is_finite() => {
+            let decimals =
+                if error > 0.0 { (1.0 - (100.0 * error).log10()).clamp(2.0, 8.0) as usize } else { 2 };
+            output::line(format_args!(
+                "{size}about {total}, with a standard error of {:.decimals$}%",
+                100.0 * error
+            ))
         }
-        (Some(_), None) => print_shares(&found.squares, &size),
-        (Some(_), Some(_)) => {
-            let mut out = output::stdout();
-            write_share_map(&each(&found.squares, |share| (share.value, share.standard_error)), &mut out)?;
-            out.flush().map_err(Failure::from_output)
+        (None, _) if is_met => output::line(format_args!("{size}perhaps {total}, with no error bar")),
+        _ if !is_met && error > 0.0 => output::line(format_args!("{size}no estimate")),
+        (_, None) => print_shares(&found.squares, &size),
+        (_, Some(_)) => {
+            let shares = each(&found.squares, |share| (share.value, share.standard_error));
+            output::write_with(|out| write_share_map(&shares, out))
         }
     }
 }
@@ -71,7 +80,14 @@ fn each<T>(squares: &[Vec<Share>], part: impl Fn(&Share) -> T) -> Vec<Vec<T>> {
 fn print_shares(squares: &[Vec<Share>], prefix: &str) -> Result<(), Failure> {
     let rows = each(squares, |share| format!("{:.6}", share.value));
     output::write(|out| rows.iter().try_for_each(|row| writeln!(out, "{prefix}{}", row.join("\t"))))?;
-    let mut errors = each(squares, |share| share.standard_error).concat();
+    let (mut errors, unknown): (Vec<_>, Vec<_>) =
+        squares.iter().flatten().map(|share| share.standard_error).partition(|error| error.is_finite());
+    if !unknown.is_empty() {
+        note(format!(
+            "warning: {} have no error bar, since too few probes used them",
+            plural(unknown.len(), "square")
+        ));
+    }
     errors.sort_by(f64::total_cmp);
     if let Some(largest) = errors.last() {
         let median = errors[errors.len() / 2];

@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::time::Instant;
 
-use nq_fast::{Breakdown, Counter, Error, Monitor, write_heat_map};
+use nq_fast::{Breakdown, Counter, Error, write_heat_map};
 use serde_json::{Value, json};
 
 use super::request::Request;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output;
-use crate::cli::runtime::supervise::Supervisor;
 
 const SYMMETRIES: [&str; 3] = ["none", "half-turn", "quarter-turn"];
 
@@ -26,16 +25,11 @@ fn table(counter: &Counter, by: Breakdown) -> Result<Vec<Vec<u128>>, Error> {
     }
 }
 
-pub(super) fn run(request: &Request, by: Breakdown, is_range: bool) -> Result<(), Failure> {
-    let (args, n, monitor, clock) = (request.args, request.board.size(), Monitor::new(), Instant::now());
-    let saves = args.checkpoint.is_some();
-    let supervisor = Supervisor::new(format!("N = {n}"), request.common.progress, &monitor);
-    let supervisor = Supervisor { needs_reader: !saves, saves, ..supervisor };
-    let counts = supervisor.run(request.pool, || table(&request.counter(&monitor), by))?;
+pub(super) fn run(request: &Request, by: Breakdown) -> Result<(), Failure> {
+    let (args, n, clock) = (request.args, request.board.size(), Instant::now());
+    let counts = request.supervisor("").run(|monitor| table(&request.counter().monitor(monitor), by))?;
     if args.format.is_some() {
-        let mut out = output::stdout();
-        write_heat_map(&counts, &mut out)?;
-        return out.flush().map_err(Failure::from_output);
+        return output::write_with(|out| write_heat_map(&counts, out));
     }
     let rows: Vec<Vec<_>> = counts.iter().map(|row| row.iter().map(u128::to_string).collect()).collect();
     if args.json {
@@ -51,19 +45,12 @@ pub(super) fn run(request: &Request, by: Breakdown, is_range: bool) -> Result<()
     }
     let line = |(index, row): (usize, &Vec<String>)| {
         let name = match by {
-            Breakdown::Column => Some((index + 1).to_string()),
-            Breakdown::Square => None,
-            Breakdown::Symmetry => Some(SYMMETRIES[index].into()),
-            _ => Some(index.to_string()),
+            Breakdown::Column => format!("{}\t", index + 1),
+            Breakdown::Square => String::new(),
+            Breakdown::Symmetry => format!("{}\t", SYMMETRIES[index]),
+            _ => format!("{index}\t"),
         };
-        is_range
-            .then(|| n.to_string())
-            .iter()
-            .chain(&name)
-            .chain(row)
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join("\t")
+        request.prefix() + &name + &row.join("\t")
     };
     output::write(|out| rows.iter().enumerate().try_for_each(|row| writeln!(out, "{}", line(row))))
 }

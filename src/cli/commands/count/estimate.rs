@@ -5,17 +5,14 @@ use serde_json::json;
 
 use super::request::Request;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
 use crate::cli::runtime::output::{self, duration, note, plural};
-use crate::cli::runtime::supervise::Supervisor;
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
-    let (n, monitor) = (request.board.size(), Monitor::new());
-    let supervisor = Supervisor::new(format!("sampling N = {n}"), request.common.progress, &monitor);
-    let counter = request.counter(&monitor);
-    let estimate = || match request.args.by {
-        Some(by) => counter.estimate_by(by, request.args.seconds),
-        None => counter.estimate(request.args.seconds),
+    let n = request.board.size();
+    let budget = request.args.sampling.seconds;
+    let estimate = |monitor: &Monitor| match request.args.by {
+        Some(by) => request.counter().monitor(monitor).estimate_by(by, budget),
+        None => request.counter().monitor(monitor).estimate(budget),
     };
     let Estimate {
         core_seconds,
@@ -26,8 +23,8 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         unit_seconds,
         extrapolated_from,
         ..
-    } = supervisor.run(request.pool, estimate)?;
-    let seconds = core_seconds / threads.min(machine::cpus()) as f64;
+    } = request.supervisor("sampling ").run(estimate)?;
+    let seconds = core_seconds / threads.min(num_cpus::get()) as f64;
     let (low, high) = (seconds / factor, seconds * factor);
     if sampled_threads > 0 && !request.args.json {
         note(format!(
@@ -50,7 +47,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
             "extrapolated": extrapolated_from.is_some(),
         })));
     }
-    let unit = unit_seconds.filter(|_| request.args.seconds.is_some());
+    let unit = unit_seconds.filter(|_| budget.is_some());
     let unit = unit.map(|seconds| format!("; a unit takes {} on average", duration(seconds)));
     output::line(format_args!(
         "N = {n}: about {} ({} to {}) on {}, {} of core time, at most {} MiB{}",

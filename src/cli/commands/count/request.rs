@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use nq_fast::{Board, Counter, Monitor};
-use rayon::ThreadPool;
+use nq_fast::{Board, Counter, Error};
 
 use crate::cli::args::{Common, CountArgs};
 use crate::cli::runtime::machine;
+use crate::cli::runtime::supervise::{Stake, Supervisor};
 
 /// One board to count, with everything that has been asked about it.
 pub(super) struct Request<'a> {
     pub args: &'a CountArgs,
     pub common: &'a Common,
-    pub board: &'a Board,
-    pub pool: &'a ThreadPool,
+    pub board: Board,
+    /// Whether its size is one of a range.
+    pub is_in_range: bool,
 }
 
 impl Request<'_> {
@@ -21,24 +22,61 @@ impl Request<'_> {
         self.args.memory.unwrap_or_else(machine::memory_allowed)
     }
 
-    pub(super) fn counter(&self, monitor: &Monitor) -> Counter {
-        let args = self.args;
+    /// What begins each line of its output.
+    pub(super) fn prefix(&self) -> String {
+        if self.is_in_range { format!("{}\t", self.board.size()) } else { String::new() }
+    }
+
+    /// `doing` begins its label.
+    pub(super) fn supervisor(&self, doing: &str) -> Supervisor {
+        let n = self.board.size();
+        let mut supervisor = self.common.supervisor(format!("{doing}N = {n}"));
+        if self.args.saving.checkpoint.is_some() {
+            supervisor.stake = Stake::Checkpoint;
+        }
+        // Starting many threads would take longer than a small count.
+        if n <= 10 && !self.args.sampling.approximate {
+            supervisor.threads = 1;
+        }
+        supervisor
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        match self.args.by {
+            _ if self.args.sampling.approximate => Ok(()),
+            Some(by) => self.counter().check_by(by),
+            None => self.counter().check(),
+        }
+    }
+
+    pub(super) fn counter(&self) -> Counter {
+        let CountArgs { algorithm, unique, symmetric, cache, saving, .. } = self.args;
         let mut counter = Counter::new(self.board.clone())
-            .algorithm(args.algorithm)
+            .algorithm(*algorithm)
             .kernel(self.common.kernel())
-            .unique(args.unique)
+            .unique(*unique)
             .memory_limit(self.memory())
-            .save_every(Duration::from_secs_f64(args.checkpoint_interval))
-            .lock(!args.no_lock)
-            .monitor(monitor);
-        counter = args.checkpoint.iter().fold(counter, Counter::checkpoint);
-        counter = args.cache.bytes.into_iter().fold(counter, Counter::cache);
-        counter = match args.recount.contains(&usize::MAX) {
-            true => counter.recount_all(),
-            false => counter.recount(args.recount.iter().copied()),
-        };
-        counter = args.symmetric.into_iter().fold(counter, Counter::symmetric);
-        counter = args.shard.into_iter().fold(counter, Counter::shard);
-        args.format_version.into_iter().fold(counter, Counter::format_version)
+            .save_every(Duration::from_secs_f64(saving.checkpoint_interval))
+            .lock(!saving.no_lock)
+            .recount(saving.recount.iter().copied());
+        if saving.recount.contains(&usize::MAX) {
+            counter = counter.recount_all();
+        }
+        if let Some(turn) = *symmetric {
+            counter = counter.symmetric(turn);
+        }
+        if let Some(bytes) = cache.bytes {
+            counter = counter.cache(bytes);
+        }
+        if let Some(path) = &saving.checkpoint {
+            counter = counter.checkpoint(path);
+        }
+        if let Some(shard) = saving.shard {
+            counter = counter.shard(shard);
+        }
+        if let Some(version) = saving.format_version {
+            counter = counter.format_version(version);
+        }
+        counter
     }
 }

@@ -1,12 +1,13 @@
 //! Holds a text to one shape. The shape takes each phrase, or it is safe to skip, or reading stops.
 
+use std::collections::VecDeque;
+
 use super::look::Look;
 use super::shape::{Boards, CUT_SHORT, EMPTY, Habit, Shape};
-use crate::base::error::{Cause, Error};
-use crate::board::verify;
+use crate::base::error::Error;
+use crate::text::read::claims::Claim;
 use crate::text::read::phrase::Phrase;
 use crate::text::read::row::is_rule;
-use crate::text::read::token::Kind;
 use crate::text::read::{Format, at_line, excerpt};
 
 pub(crate) struct Account {
@@ -15,17 +16,16 @@ pub(crate) struct Account {
     pub form: &'static str,
     pub boards: Boards,
     pub skipped: u64,
-    /// The latest total that the text gave, and the sum of all.
-    pub totals: Option<[u64; 2]>,
+    /// What the text says besides its boards, by line.
+    pub claims: VecDeque<(u64, Claim)>,
     /// If it is given, solutions of the other kinds are skipped.
     format: Option<Format>,
-    /// The line of a heading, and of a number on its own, that no solution has followed yet.
+    /// The line of a heading that no solution has followed yet.
     heading_line: Option<u64>,
-    number_line: Option<u64>,
     heading_number: Option<u64>,
     is_heading_a_label: bool,
-    /// The size that the text last stated, and on which line.
-    stated: Option<(usize, u64)>,
+    /// The first line and the number of the rows of 0 and 1 that have just been skipped.
+    matrix_rows: (u64, usize),
     /// The latest lines that were skipped and that were not.
     skipped_line: u64,
     taken_line: u64,
@@ -47,17 +47,15 @@ impl Account {
         boards: Boards,
         format: Option<Format>,
     ) -> Self {
-        let (heading_line, number_line, heading_number, stated, totals) = Default::default();
         Self {
             shape,
             form,
             boards,
             format,
-            heading_line,
-            number_line,
-            heading_number,
-            stated,
-            totals,
+            claims: VecDeque::new(),
+            heading_line: None,
+            heading_number: None,
+            matrix_rows: (0, 0),
             is_heading_a_label: false,
             skipped: 0,
             skipped_line: 0,
@@ -67,7 +65,6 @@ impl Account {
 
     /// Returns whether the shape took the phrase.
     pub(crate) fn enter(&mut self, phrase: &Phrase) -> Result<bool, Error> {
-        let before = self.boards.ready.len();
         self.boards.is_cut = phrase.is_cut;
         let other = |format| Look::of(phrase, &self.boards).is_some_and(|look| !is_of(look, format));
         let is_ruled_out =
@@ -79,57 +76,61 @@ impl Account {
         let is_taken = !is_ruled_out && self.shape.take(phrase, &mut self.boards);
         if is_taken {
             self.note_taken(phrase.line);
+            if let Some(last) = self.shape.label_len(phrase).checked_sub(1) {
+                let label = &phrase.text[..phrase.tokens[last].end as usize];
+                let mentions = Claim::all_in(label).filter(|claim| matches!(claim, Claim::Mention(_)));
+                self.claims.extend(mentions.map(|claim| (phrase.line, claim)));
+            }
         } else if !phrase.is_blank() {
             self.skip(phrase, is_ruled_out)?;
         }
-        self.check_sizes(before).map(|()| is_taken)
+        Ok(is_taken)
     }
 
     /// Enters a list of columns that needs no examining.
-    pub(crate) fn enter_list(&mut self, line: u64, numbers: Vec<u32>) -> Result<(), Error> {
+    pub(crate) fn enter_list(&mut self, line: u64, numbers: Vec<u32>) {
         self.shape.interrupt(&mut self.boards);
         self.boards.push_list(line, numbers);
         self.note_taken(line);
-        self.check_sizes(0)
     }
 
     /// `depth` brackets are still open.
-    pub(crate) fn finish(&mut self, depth: usize) -> Result<(), Error> {
-        let before = self.boards.ready.len();
+    pub(crate) fn finish(&mut self, depth: usize) {
         self.shape.interrupt(&mut self.boards);
-        self.check_sizes(before)?;
         self.end_heading();
-        self.end_number();
-        if depth > 0 && self.boards.habit.as_ref().is_some_and(|habit| habit.depth > 0) {
+        self.end_matrix();
+        let is_known = self.boards.ready.back().is_some_and(|last| last.columns.is_err());
+        if depth > 0 && !is_known && self.boards.habit.as_ref().is_some_and(|habit| habit.depth > 0) {
             self.boards.push_scrap(self.taken_line.max(self.skipped_line), "the input ends inside brackets");
         }
-        Ok(())
     }
 
     fn note_taken(&mut self, line: u64) {
         self.skipped -= u64::from(std::mem::take(&mut self.skipped_line) == line);
-        (self.taken_line, self.heading_line, self.number_line) = (line, None, None);
+        self.taken_line = line;
+        self.heading_line = None;
+        self.end_matrix();
     }
 
-    /// What is left of a damaged solution may be a smaller one, so a stated size is held against it.
-    fn check_sizes(&self, first: usize) -> Result<(), Error> {
-        let Some((size, stated_line)) = self.stated else { return Ok(()) };
-        for entry in self.boards.ready.range(first..) {
-            if let Some(columns) =
-                entry.columns.iter().find(|columns| columns.len() != size && verify(columns).is_ok())
-            {
-                let found = columns.len();
-                let cause = format!("the board has size {found}, but line {stated_line} says {size}");
-                return Err(Cause::Ambiguous.error(at_line(entry.line, cause)));
-            }
+    /// Rows of 0 and 1 stand as lists do, so they are skipped only as a whole matrix.
+    fn end_matrix(&mut self) {
+        let (line, rows) = std::mem::take(&mut self.matrix_rows);
+        if rows > 0 && self.boards.size > 0 && !rows.is_multiple_of(self.boards.size) {
+            self.boards.push_scrap(line, "the line is neither a solution nor part of a whole matrix");
         }
-        Ok(())
     }
 
     fn skip(&mut self, phrase: &Phrase, is_ruled_out: bool) -> Result<(), Error> {
         let is_whole = !phrase.is_cut || phrase.fields(0).count() >= self.boards.size;
-        if phrase.names_columns() && is_whole {
+        let are_values = phrase.fields(0).all(|token| token.number().is_some());
+        // Numbers that count up may head a table or a drawing. Among other solutions they are a wrong one.
+        let may_be_labels =
+            !are_values || self.boards.count == 0 || self.form == super::GRIDS || self.format.is_some();
+        if phrase.names_columns() && is_whole && may_be_labels {
             return Ok(());
+        }
+        if is_ruled_out && are_values && self.form == super::LISTS {
+            self.matrix_rows = (phrase.line, self.matrix_rows.1 + 1);
         }
         if !is_ruled_out && Look::of(phrase, &self.boards).is_some() {
             let cause = format!(
@@ -137,34 +138,28 @@ impl Account {
                 excerpt(phrase.text.trim()),
                 self.form
             );
-            return Err(Cause::TwoForms.error(at_line(phrase.line, cause)));
+            return Err(Error::TwoForms(at_line(phrase.line, cause).to_string()));
         }
         if !phrase.leads_on && phrase.line != self.taken_line && !is_rule(&phrase.text) {
-            let before = self.boards.ready.len();
             self.shape.interrupt(&mut self.boards);
-            self.check_sizes(before)?;
         }
-        let is_alone = !phrase.bracketed
-            && !phrase.leads_on
+        let is_alone = !phrase.bracketed && !phrase.leads_on && phrase.line != self.taken_line;
+        let number = Claim::bare(phrase).filter(|_| is_alone && phrase.label_len() == 0);
+        // In an object, `n` may be the solution's number.
+        let is_size = |&size: &usize| phrase.depth == 0 || (size as u64).abs_diff(self.boards.count) > 1;
+        let size = phrase.stated_size().filter(is_size).map(Claim::Size);
+        let claims = number.into_iter().chain(size).chain(Claim::all_in(&phrase.text));
+        self.claims.extend(claims.map(|claim| (phrase.line, claim)));
+        if number.is_none()
+            && phrase.is_cut
             && phrase.line != self.taken_line
-            && phrase.label_len() == 0;
-        match phrase.fields(0).collect::<Vec<_>>()[..] {
-            [only] if is_alone && only.number().is_some() => {
-                self.note_number(phrase, only.number().unwrap_or(0))?
-            }
-            _ if phrase.is_cut && phrase.line != self.taken_line && self.could_begin_solution(phrase) => {
-                self.heading_line = None;
-                self.boards.push_scrap(phrase.line, CUT_SHORT);
-            }
-            _ => self.note_heading(phrase),
+            && self.could_begin_solution(phrase)
+        {
+            self.heading_line = None;
+            self.boards.push_scrap(phrase.line, CUT_SHORT);
+        } else if number.is_none() {
+            self.note_heading(phrase);
         }
-        if let Some(size) = phrase.stated_size().filter(|_| self.boards.wanted_size.is_none()) {
-            // In an object, the size may come after its solution, and `n` may be the solution's number.
-            let is_of_latest = phrase.depth > 0 && self.boards.count > 0 && size == self.boards.size;
-            let is_number = phrase.depth > 0 && (size as u64).abs_diff(self.boards.count) <= 1;
-            self.stated = (!is_of_latest && !is_number).then_some((size, phrase.line));
-        }
-        total(phrase).into_iter().for_each(|total| self.note_total(total));
         if ![self.skipped_line, self.taken_line].contains(&phrase.line) {
             (self.skipped, self.skipped_line) = (self.skipped + 1, phrase.line);
         }
@@ -180,41 +175,6 @@ impl Account {
         self.boards.habit.as_ref().is_some_and(|habit| {
             begins(&habit.heading) || begins(&habit.label) || !(has_word || is_decoration)
         })
-    }
-
-    /// A number on its own is a solution's number, a total or a size. Otherwise it is a damaged solution.
-    fn note_number(&mut self, phrase: &Phrase, number: u32) -> Result<(), Error> {
-        let Boards { count, size, wanted_size, .. } = self.boards;
-        let total = self.boards.habit.as_ref().and_then(|habit| habit.total);
-        let could_be_value = number as usize <= size && self.form != super::PAIRS;
-        if phrase.is_cut && could_be_value && (self.skipped == 0 || u64::from(number) != count) && count > 0 {
-            self.heading_line = None;
-            self.boards.push_scrap(phrase.line, CUT_SHORT);
-        } else if u64::from(number) == count
-            || (count == 0 && total == Some(number.into()) && number as usize != size)
-        {
-            self.stated = self.stated.filter(|_| number as usize <= size);
-        } else if size > 3 && phrase.text.trim().len() + 1 >= size.max(5) {
-            return Err(at_line(
-                phrase.line,
-                format!("{number} may be a solution, but the others are {}", self.form),
-            ));
-        } else if number as usize > 2 * size.max(4) && u64::from(number) != count + 1 {
-            self.note_total(number.into());
-        } else {
-            self.end_number();
-            self.number_line = (count > 0 || number as usize != size).then_some(phrase.line);
-            let is_size =
-                u64::from(number) != count + 1 && (wanted_size.is_none() || number as usize != size);
-            self.stated = is_size.then_some((number as usize, phrase.line));
-        }
-        Ok(())
-    }
-
-    fn end_number(&mut self) {
-        if let Some(line) = self.number_line.take().filter(|_| self.boards.habit.is_some()) {
-            self.boards.push_scrap(line, "no solution follows the number on this line");
-        }
     }
 
     /// Follows the headings and labels. Those with numbers must count up from 0 or 1.
@@ -238,26 +198,4 @@ impl Account {
             self.boards.push_scrap(line, EMPTY);
         }
     }
-
-    fn note_total(&mut self, total: u64) {
-        self.totals = Some([total, total + self.totals.map_or(0, |[_, sum]| sum)]);
-    }
-}
-
-/// The total in text such as `Found 92 solutions`. It only leads to a warning, so English may decide.
-fn total(phrase: &Phrase) -> Option<u64> {
-    let fields: Vec<_> = phrase.fields(0).collect();
-    let is_one_of = |at: usize, words: &[&str]| {
-        fields[at].kind == Kind::Word
-            && words.iter().any(|word| phrase.spelling(fields[at]).to_lowercase().contains(word))
-    };
-    let says = |words: &[&str]| (0..fields.len()).any(|at| is_one_of(at, words));
-    let counted =
-        (1..fields.len()).find(|&at| fields[at - 1].number().is_some() && is_one_of(at, &["solutions"]));
-    let is_labelled = match fields.len() {
-        2 => is_one_of(0, &["total", "count", "solutions", "models"]),
-        _ => phrase.label_len() + 1 == phrase.tokens.len() && says(&["solutions"]),
-    };
-    let total = counted.map(|at| fields[at - 1]).or(fields.last().copied().filter(|_| is_labelled))?;
-    total.number().map(u64::from).filter(|_| !says(&["unique", "distinct", "fundamental", "time"]))
 }

@@ -2,8 +2,9 @@
 
 use super::look::Look;
 use super::shape::{Boards, EMPTY, Shape, one_per_row};
+use crate::text::read::marks::{BLANK, Content};
 use crate::text::read::phrase::Phrase;
-use crate::text::read::row::{BLANK, Blanks, Content, Mark, NUMBER, is_rule, marks, strongest_border};
+use crate::text::read::row::{Blanks, Mark, NUMBER, is_rule, marks, strongest_border};
 use crate::text::read::token::{Border, Kind, is_separator};
 use crate::text::read::{LARGEST_DRAWING, fen};
 
@@ -33,6 +34,15 @@ impl Queen {
     }
 }
 
+/// The number of boards that these cells are a row of, if each has one queen in it.
+fn abreast(cells: &[bool]) -> Option<usize> {
+    let queens = |cells: &[bool]| cells.iter().filter(|&&is_queen| is_queen).count();
+    let boards = queens(cells);
+    let n = cells.len().checked_div(boards)?;
+    (boards == 1 || (n > 3 && n * boards == cells.len() && cells.chunks(n).all(|row| queens(row) == 1)))
+        .then_some(boards)
+}
+
 pub(super) struct Grids {
     queen: Queen,
     blanks: Blanks,
@@ -42,8 +52,12 @@ pub(super) struct Grids {
     rows: Vec<Vec<u32>>,
     line: u64,
     width: usize,
+    /// How many boards stand side by side in it.
+    abreast: usize,
     /// Whether all its rows could be rules.
     is_rules: bool,
+    /// The latest row with a queen, as it was written.
+    latest: String,
 }
 
 impl Grids {
@@ -51,12 +65,15 @@ impl Grids {
     pub(super) fn like(sample: &[Phrase]) -> Vec<Self> {
         let signs = ['x', '*', '1', '#', '@', 'o', NUMBER].map(Queen::Sign);
         let mut ways = Vec::new();
+        let mut uses_last_cell = false;
         for phrase in sample {
             let shown = marks(phrase, Blanks::Padding);
             for queen in [Queen::Letter, Queen::One].into_iter().chain(signs) {
                 let has_one = |marks: &[Mark]| {
-                    let cells = marks.iter().map(|&(mark, _)| queen.read(mark));
-                    cells.filter(|&cell| cell != Some(false)).eq([Some(true)])
+                    let cells: Option<Vec<_>> = marks.iter().map(|&(mark, _)| queen.read(mark)).collect();
+                    cells.is_some_and(|cells| {
+                        abreast(&cells).is_some_and(|boards| boards == 1 || queen == Queen::Letter)
+                    })
                 };
                 if queen == Queen::Sign('1') && shown.iter().all(|(mark, _)| mark.is_ascii_digit()) {
                     continue;
@@ -73,9 +90,10 @@ impl Grids {
                     let blanks = if is_framed { Blanks::Framed } else { Blanks::Cells };
                     let cells = marks(phrase, blanks);
                     let is_blank = cells.iter().filter(|(mark, _)| *mark != BLANK).count() == 1;
-                    ways.extend(
-                        (is_blank && has_one(&cells) && queen != Queen::One).then_some((queen, blanks)),
-                    );
+                    if is_blank && has_one(&cells) && queen != Queen::One {
+                        ways.push((queen, blanks));
+                        uses_last_cell |= cells.last().is_some_and(|&(mark, _)| mark != BLANK);
+                    }
                 }
             }
         }
@@ -84,12 +102,15 @@ impl Grids {
         ways.retain(|&way| way != (Queen::Sign(NUMBER), Blanks::Padding));
         let new = |(queen, blanks)| Self {
             queen,
-            blanks,
+            // Every solution has a queen in the last column.
+            blanks: if blanks == Blanks::Cells && !uses_last_cell { Blanks::Ended } else { blanks },
             labelled_width: 0,
             rows: Vec::new(),
             line: 0,
             width: 0,
+            abreast: 1,
             is_rules: false,
+            latest: String::new(),
         };
         ways.into_iter().map(new).collect()
     }
@@ -100,10 +121,12 @@ impl Grids {
         }
         if self.rows.is_empty() {
             (self.line, self.width, self.is_rules) = (line, cells.len(), is_rule);
+            // A row as wide as the earlier boards is one of theirs, however many queens it has.
+            self.abreast = abreast(&cells).filter(|_| cells.len() != boards.size).unwrap_or(1);
         }
         self.rows
             .push((0..).zip(cells).filter_map(|(column, is_queen)| is_queen.then_some(column)).collect());
-        if self.rows.len() == self.width {
+        if self.rows.len() * self.abreast == self.width {
             self.interrupt(boards);
         }
     }
@@ -174,7 +197,13 @@ impl Shape for Grids {
             is_damaged.then(|| self.add_row(phrase.line, vec![false; boards.size], false, boards));
             return is_damaged;
         };
-        let is_rule = is_rule(&phrase.text) && !cells.contains(&true);
+        let is_cut_row = phrase.is_cut
+            && phrase.text.chars().zip(self.latest.chars()).filter(|(a, b)| a != b).count() <= 1;
+        let is_rule =
+            is_rule(&phrase.text) && !cells.contains(&true) && !(is_cut_row && cells.len() < boards.size);
+        if cells.contains(&true) {
+            self.latest.clone_from(&phrase.text);
+        }
         if !self.rows.is_empty() && self.width != cells.len() && is_rule {
             return false;
         }
@@ -185,6 +214,20 @@ impl Shape for Grids {
     fn interrupt(&mut self, boards: &mut Boards) {
         let (rows, width) = (std::mem::take(&mut self.rows), self.width);
         if rows.is_empty() || (self.is_rules && rows.len() < width) {
+            return;
+        }
+        if self.abreast > 1 && rows.len() * self.abreast == width {
+            let n = rows.len() as u32;
+            for first in (0..width as u32).step_by(rows.len()) {
+                let own = |queens: &Vec<u32>| {
+                    queens
+                        .iter()
+                        .map(|queen| queen.wrapping_sub(first))
+                        .filter(|&column| column < n)
+                        .collect()
+                };
+                boards.push(self.line, one_per_row(&rows.iter().map(own).collect::<Vec<_>>()));
+            }
             return;
         }
         // Rows whose spaces are cells come out ragged, and are no sign of a board in this shape.

@@ -1,8 +1,10 @@
 //! The one rule for skipping: text that has the look of a solution, or of part of one, is never skipped.
 
 use super::shape::Boards;
+use crate::text::read::claims::is_grouped_total;
+use crate::text::read::marks::Content;
 use crate::text::read::phrase::Phrase;
-use crate::text::read::row::{Content, is_mostly_cells, is_rule};
+use crate::text::read::row::{is_mostly_cells, is_rule};
 use crate::text::read::token::{Kind, Token, is_separator};
 
 /// The kind of solution that some text could be part of.
@@ -22,7 +24,7 @@ impl Look {
             () if phrase.text.split(is_separator).any(is_fen) => Some(Self::Fen),
             () if is_drawn(phrase) => Some(Self::Drawing),
             () if has_pairs(phrase, boards) => Some(Self::Pairs),
-            () => has_numbers(phrase, boards).then_some(Self::Numbers),
+            () => (has_numbers(phrase, boards) && !is_grouped_total(&phrase.text)).then_some(Self::Numbers),
         }
     }
 

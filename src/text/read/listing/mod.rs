@@ -13,7 +13,7 @@ mod values;
 
 pub(super) use account::Account;
 pub use shape::Entry;
-pub(super) use shape::{Boards, CUT_SHORT, Shape, one_per_row};
+pub(super) use shape::{Boards, CUT_SHORT, NoShape, Shape, one_per_row};
 pub(super) use trial::Trial;
 pub(super) use values::Lists;
 

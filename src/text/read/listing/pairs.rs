@@ -1,6 +1,6 @@
 //! A solution as (row, column) pairs: `queen(1,2)`, `[(0, 1), ...]`, `{0: 1, ...}`, `b4 d3`, or a pair a line.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::look::Look;
 use super::shape::{Boards, Columns, EMPTY, Shape, one_per_row};
@@ -24,12 +24,8 @@ pub(super) struct PairLists;
 
 impl Shape for PairLists {
     fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
-        let is_only_square = |pairs: &[Pair]| {
-            boards.size <= 1
-                && boards.wanted_size.is_none_or(|size| size == 1)
-                && columns(pairs, &mut Boards::default()).is_ok()
-                && (phrase.bracketed || phrase.fields(0).count() == 1)
-        };
+        let is_only_square =
+            |pairs: &[Pair]| boards.wanted_size == Some(1) && columns(pairs, &mut Boards::default()).is_ok();
         let damage = || format!("{} does not read as rows and columns", excerpt(phrase.text.trim()));
         let is_in_place = boards.habit.as_ref().is_some_and(|habit| habit.holds(phrase, 0));
         match pairs(phrase).filter(|pairs| pairs.len() > 1 || is_only_square(pairs)) {
@@ -50,7 +46,7 @@ pub(super) struct Pairs {
     signature: String,
     /// The solution that has begun: its pairs, its rows, and its first and latest line.
     pairs: Vec<Result<Pair, String>>,
-    rows: HashSet<u32>,
+    rows: BTreeSet<u32>,
     line: u64,
     last_line: u64,
     shares_lines: bool,
@@ -82,8 +78,7 @@ impl Shape for Pairs {
         let is_alike = signature(phrase) == self.signature;
         // A number on its own is a size or a total only between whole solutions.
         let is_inside = (1..boards.size).contains(&self.pairs.len());
-        let next_row =
-            self.rows.iter().max().map(|&row| u64::from(row) + 1).filter(|&row| row != boards.count + 1);
+        let next_row = self.rows.last().map(|&row| u64::from(row) + 1).filter(|&row| row != boards.count + 1);
         let first = phrase.tokens.first().and_then(|token| token.number()).map(u64::from);
         let has_next_row = first.is_some() && first == next_row && phrase.fields(0).count() == 2;
         let has_value = phrase.fields(0).any(|token| token.kind != Kind::Word);
@@ -131,7 +126,11 @@ impl Shape for Pairs {
         match std::mem::take(&mut self.pairs).into_iter().collect::<Result<Vec<_>, _>>() {
             Ok(pairs) if pairs.is_empty() => {}
             // Any sentence may have two numbers in it.
-            Ok(pairs) if self.is_in_prose() && pairs.len() < 4 && boards.wanted_size != Some(pairs.len()) => {
+            Ok(pairs)
+                if pairs.len() < 4
+                    && (self.is_in_prose() || pairs.len() == 1)
+                    && boards.wanted_size != Some(pairs.len()) =>
+            {
                 boards.push_scrap(self.line, "the solution has too few queens")
             }
             Ok(pairs) => push_pairs(self.line, &pairs, boards),

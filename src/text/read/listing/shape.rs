@@ -1,6 +1,6 @@
 //! What the shapes of a solution have in common.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use crate::base::square::Square;
 use crate::board::Fault;
@@ -41,6 +41,15 @@ pub(crate) trait Shape {
     }
 }
 
+/// For a text without solutions, which may still state a total.
+pub(crate) struct NoShape;
+
+impl Shape for NoShape {
+    fn take(&mut self, _: &Phrase, _: &mut Boards) -> bool {
+        false
+    }
+}
+
 /// How the solutions of one listing stand in its text, as a whole one shows. Texts are outlines.
 #[derive(Clone, Default)]
 pub(crate) struct Habit {
@@ -51,8 +60,6 @@ pub(crate) struct Habit {
     /// How many brackets are open around a solution, and what precedes them if they hold nothing else.
     pub depth: usize,
     pub caption: Option<String>,
-    /// The number of boards, if the trial saw the whole text.
-    pub total: Option<u64>,
 }
 
 impl Habit {
@@ -89,12 +96,20 @@ impl Boards {
         // What is left of a solution that has been cut short may be a smaller solution.
         let columns = columns.and_then(|columns| match columns.len() {
             len if len < self.size && self.is_cut => Err(CUT_SHORT.into()),
-            1 if self.size > 1 => Err(format!("the solution has 1 column, where others have {}", self.size)),
+            1 if self.is_cut && self.wanted_size != Some(1) => Err(CUT_SHORT.into()),
             _ => Ok(columns),
         });
         self.size = columns.as_ref().map_or(self.size, Vec::len);
         self.count += 1;
         self.ready.push_back(Entry { line, columns });
+    }
+
+    /// Of the boards that are ready. The earliest wins a tie.
+    pub(crate) fn commonest_size(&self) -> Option<usize> {
+        let sizes = || self.ready.iter().filter_map(|entry| entry.columns.as_ref().ok().map(Vec::len));
+        let mut uses = HashMap::<usize, usize>::new();
+        sizes().for_each(|size| *uses.entry(size).or_default() += 1);
+        sizes().rev().max_by_key(|size| uses[size])
     }
 
     pub(crate) fn push_scrap(&mut self, line: u64, cause: impl Into<String>) {

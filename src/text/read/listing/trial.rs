@@ -10,11 +10,10 @@ use super::pairs::{PairLists, Pairs};
 use super::shape::{Boards, Entry, Habit, Shape};
 use super::values::{Digits, Lists, Stream};
 use super::{FEN, GRIDS, LISTS, PAIRS};
-use crate::base::error::{Cause, Error};
+use crate::base::error::Error;
 use crate::board::verify;
 use crate::text::read::phrase::Phrase;
 use crate::text::read::row::is_rule;
-use crate::text::read::token::Token;
 use crate::text::read::{Format, at_line, excerpt};
 
 /// How good a sign a board is that the shape is right.
@@ -78,6 +77,11 @@ impl Trial<'_> {
         let mut read: Vec<_> = read.into_iter().flatten().collect();
         let faults =
             |account: &Account| account.boards.ready.iter().filter(|entry| !is_solution(entry)).count();
+        // A shape that makes scraps of most of the text is no rival.
+        let is_sound = |account: &Account| 2 * account.boards.scraps < account.boards.count;
+        if read.iter().any(is_sound) {
+            read.retain(is_sound);
+        }
         read.sort_by_cached_key(faults);
         let verdict = |account: &Account| {
             (faults(account) == 0).then(|| account.boards.count * u64::from(self.end.is_some()))
@@ -86,22 +90,18 @@ impl Trial<'_> {
             let [one, other] =
                 [&read[0], rival].map(|account| format!("{} of size {}", account.form, account.boards.size));
             let cause = format!("this reads as {one} and as {other}, with different verdicts");
-            return Err(Cause::Ambiguous
-                .error(at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause)));
+            return Err(Error::Ambiguous(
+                at_line(rival.boards.ready.front().map_or(1, |entry| entry.line), cause).to_string(),
+            ));
         }
-        if let Some(line) = read.first().filter(|_| best < Grade::Damaged).and_then(|tiny| self.doubt(tiny)) {
-            return Err(at_line(line, "no whole board can be read; list the columns, as in 1 3 0 2"));
+        // A stray 0 or 1 is too little to call the rest of a text faulty.
+        let tiny = read.first().filter(|_| best < Grade::Damaged);
+        if let Some(fault) =
+            tiny.and_then(|tiny| tiny.boards.ready.iter().find(|entry| entry.columns.is_err()))
+        {
+            return Err(at_line(fault.line, "no whole board can be read; list the columns, as in 1 3 0 2"));
         }
         read.into_iter().map(Ok).chain(declined).next().transpose()
-    }
-
-    /// A stray 0 or 1 is too little to call the rest of a text faulty, or to pass it beside larger values.
-    fn doubt(&self, account: &Account) -> Option<u64> {
-        let is_larger =
-            |token: Token| token.number().is_some_and(|value| value as usize > account.boards.size);
-        let larger = self.sample.iter().find(|phrase| phrase.fields(0).map(is_larger).eq([true]));
-        let fault = account.boards.ready.iter().find(|entry| entry.columns.is_err());
-        fault.map(|entry| entry.line).or(larger.map(|phrase| phrase.line))
     }
 
     /// Whether the account rests on enough boards to hold for text that the trial has not seen.
@@ -113,19 +113,25 @@ impl Trial<'_> {
     }
 
     fn check_for_none(&self) -> Result<Option<Account>, Error> {
-        let Some(phrase) = self.sample.iter().find(|phrase| Look::of(phrase, self.given).is_some()) else {
+        let is_value = |phrase: &Phrase| {
+            phrase.depth > 0 && phrase.fields(0).map(|token| token.number().is_some()).eq([true])
+        };
+        let is_part = |phrase: &&Phrase| {
+            Look::of(phrase, self.given).is_some() || (is_value(phrase) && !phrase.bracketed)
+        };
+        let Some(phrase) = self.sample.iter().find(is_part) else {
             return Ok(None);
         };
         let cause = format!(
             "{} may be part of a solution, but no whole board can be read, such as the list 1 3 0 2",
             excerpt(phrase.text.trim())
         );
-        Err(Cause::Ambiguous.error(at_line(phrase.line, cause)))
+        Err(Error::Ambiguous(at_line(phrase.line, cause).to_string()))
     }
 
     pub(crate) fn hold(&self, mut account: Account) -> Result<Account, Error> {
         self.sample.iter().try_for_each(|phrase| account.enter(phrase).map(drop))?;
-        self.end.iter().try_for_each(|&depth| account.finish(depth))?;
+        self.end.iter().for_each(|&depth| account.finish(depth));
         Ok(account)
     }
 
@@ -192,9 +198,6 @@ impl Trial<'_> {
             heading: heading(first).filter(is_heading).unwrap_or_default(),
             depth: model.depth,
             caption: (model.depth > 0).then(|| model.caption.clone()),
-            total: self.end.map(|_| {
-                ready.iter().filter(|entry| self.grade(entry) > Grade::TinyAndOfTheSize).count() as u64
-            }),
         };
         // In a listing of several sizes, the first is the one to expect.
         let has_label =

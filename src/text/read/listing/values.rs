@@ -60,10 +60,9 @@ impl Lists {
         let is_bare = label.is_empty() && remarks == 0 && phrase.functor.is_empty();
         if len == 1 && boards.size <= 1 {
             let is_line = phrase.fields(run.start).any(|token| matches!(token.number(), Some(0 | 1)));
-            return is_line
-                && boards
-                    .wanted_size
-                    .map_or(is_bare || boards.is_numbered(phrase, run.start), |size| size == 1);
+            // A lone number is more likely a count.
+            let is_list = phrase.bracketed && phrase.caption.is_empty() && is_bare;
+            return is_line && boards.wanted_size.map_or(is_list, |size| size == 1);
         }
         if remarks > 0 && !self.plain_sizes.is_empty() && !self.plain_sizes.contains(&len) {
             return false;
@@ -88,7 +87,8 @@ impl Shape for Lists {
         }
         let is_header = (self.next_number.is_some()
             || phrase.fields(0).any(|token| token.kind == Kind::Word))
-            && phrase.names_columns();
+            && phrase.names_columns()
+            && boards.habit.as_ref().is_none_or(|habit| phrase.begins_as(&habit.label).is_none());
         if is_header || Look::of(phrase, boards) == Some(Look::Drawing) {
             return false;
         }

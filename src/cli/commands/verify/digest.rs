@@ -84,8 +84,6 @@ impl Kind {
 #[derive(Default)]
 pub(super) struct Digest {
     kinds: BTreeMap<Kind, u64>,
-    /// The smallest and the largest valid board.
-    sizes: Option<(usize, usize)>,
 }
 
 impl Digest {
@@ -93,17 +91,7 @@ impl Digest {
         *self.kinds.entry(Kind::of(flaw)).or_default() += 1;
     }
 
-    pub(super) fn note_size(&mut self, size: usize) {
-        let (least, most) = self.sizes.unwrap_or((size, size));
-        self.sizes = Some((least.min(size), most.max(size)));
-    }
-
     pub(super) fn print(&self, reading: Option<&Reading>, duplicates: u64) {
-        if let Some((least, most)) = self.sizes.filter(|(least, most)| least < most) {
-            note(format!(
-                "warning: the boards have mixed sizes, from {least} to {most}; --size N requires one"
-            ));
-        }
         let mut kinds = self.kinds.clone();
         kinds.extend((duplicates > 0).then_some((Kind::Duplicate, duplicates)));
         let total: u64 = kinds.values().sum();

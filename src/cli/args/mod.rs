@@ -1,15 +1,17 @@
 //! The commands and flags. Their doc comments are the help text.
 
-use std::ops::RangeInclusive;
+mod count;
+mod shared;
+
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use nq_fast::{Algorithm, Breakdown, Error, Export, Format, Kernel, Shard, Style, Turn};
+use clap::{Args, Parser, Subcommand};
+pub(crate) use count::CountArgs;
+use nq_fast::{Algorithm, Export};
+use shared::{Cache, Notation};
+pub(crate) use shared::{Common, Constraints, Progress};
 
-use crate::cli::runtime::machine;
-use crate::cli::runtime::terminal;
-use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed, thread_range, whole};
+use super::values::{base, in_range, pieces, seed, whole};
 
 pub(crate) const EXIT_CODES: &str = "\
 0  done
@@ -121,156 +123,6 @@ pub(crate) enum Command {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Options for every command")]
-pub(crate) struct Common {
-    /// Threads to use, from 1 to 4096; `bench` takes lists and ranges [default: the CPUs this process may use]
-    #[arg(
-        short,
-        long,
-        global = true,
-        value_name = "T",
-        value_delimiter = ',',
-        allow_negative_numbers = true
-    )]
-    #[arg(value_parser = thread_range)]
-    pub threads: Vec<RangeInclusive<usize>>,
-    /// The instruction set; `bench` takes a list
-    #[arg(
-        long = "kernel",
-        global = true,
-        value_enum,
-        ignore_case = true,
-        value_name = "KERNEL",
-        value_delimiter = ',',
-        default_value = "auto"
-    )]
-    pub kernels: Vec<Kernel>,
-    /// When to show progress on stderr
-    #[arg(long, global = true, value_enum, ignore_case = true, value_name = "WHEN", default_value_t)]
-    pub progress: Progress,
-}
-
-impl Common {
-    /// As it was asked for.
-    pub(crate) fn kernel(&self) -> Kernel {
-        self.kernels[0]
-    }
-
-    /// As they will run.
-    pub(crate) fn resolved_kernels(&self) -> Result<Vec<Kernel>, Error> {
-        self.kernels.iter().map(|&kernel| kernel.resolve().ok_or(Error::KernelUnavailable(kernel))).collect()
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.threads.first().map_or_else(machine::cpus, |threads| *threads.start())
-    }
-
-    pub(crate) fn useful_threads(&self) -> usize {
-        machine::useful_threads(self.threads())
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub(crate) enum Progress {
-    /// A bar after a second, if stderr is a terminal
-    #[default]
-    Auto,
-    /// A bar on a terminal, and plain lines elsewhere
-    Always,
-    /// Nothing
-    Never,
-}
-
-#[derive(Args)]
-pub(crate) struct Constraints {
-    /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be a list, or repeated
-    #[arg(long, value_name = "SQUARE")]
-    pub queen: Vec<String>,
-    /// A square where no queen may stand; may be a list, or repeated
-    #[arg(long, value_name = "SQUARE")]
-    pub block: Vec<String>,
-    /// A board file, which gives N: a drawing, FEN or a parameter file; - is stdin
-    #[arg(long, value_name = "FILE")]
-    pub board: Option<PathBuf>,
-    /// Use only the first D of the file's excluded diagonals
-    #[arg(long, value_name = "D", requires = "board", allow_negative_numbers = true)]
-    pub diagonals: Option<usize>,
-}
-
-#[derive(Args)]
-pub(crate) struct Cache {
-    /// The cache that each thread can count on, such as 2M; no result depends on it [default: from the CPU]
-    #[arg(long = "cache", value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
-    pub bytes: Option<u64>,
-}
-
-#[derive(Args)]
-pub(crate) struct CountArgs {
-    /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
-    pub size: Option<String>,
-    /// The method
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
-    pub algorithm: Algorithm,
-    /// Count one solution for each class of rotations and reflections
-    #[arg(short, long)]
-    pub unique: bool,
-    /// Print a JSON object for each size
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub constraints: Constraints,
-    /// Break the count down
-    #[arg(long, value_enum, ignore_case = true, value_name = "WHAT", conflicts_with_all = ["shard", "unique", "recount"])]
-    pub by: Option<Breakdown>,
-    /// Count only the solutions that this turn leaves as they are
-    #[arg(long, value_enum, ignore_case = true, value_name = "TURN", conflicts_with_all = ["by", "approximate", "checkpoint", "shard", "unique"])]
-    pub symmetric: Option<Turn>,
-    /// With --by square: draw a heat map
-    #[arg(short, long, value_parser = ["svg"], ignore_case = true, requires = "by", conflicts_with_all = ["json", "estimate"])]
-    pub format: Option<String>,
-    /// Predict the time and memory instead of counting
-    #[arg(long, group = "sampling", conflicts_with = "checkpoint")]
-    pub estimate: bool,
-    /// Estimate the number of solutions by random sampling, for N up to 1000
-    #[arg(long, group = "sampling", conflicts_with_all = ["checkpoint", "shard", "unique", "algorithm", "format_version"])]
-    pub approximate: bool,
-    /// With --approximate: how many boards to fill at random, in place of --seconds
-    #[arg(long, value_name = "K", requires = "approximate", conflicts_with_all = ["seconds", "estimate"], allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| in_range(text, 1, 1 << 60))]
-    pub probes: Option<u64>,
-    /// With --approximate: the seed of the random numbers
-    #[arg(long, value_name = "TEXT", requires = "approximate", conflicts_with = "estimate", value_parser = seed, allow_negative_numbers = true)]
-    pub seed: Option<u64>,
-    /// How long --estimate or --approximate samples for [default: about 10; 45 for --estimate from N = 27]
-    #[arg(long, value_name = "S", value_parser = seconds, requires = "sampling", allow_negative_numbers = true)]
-    pub seconds: Option<Duration>,
-    /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
-    #[arg(long, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
-    pub memory: Option<u64>,
-    #[command(flatten)]
-    pub cache: Cache,
-    /// Save progress to FILE, and resume from it if it exists; with --by it is a folder
-    #[arg(long, value_name = "FILE")]
-    pub checkpoint: Option<PathBuf>,
-    /// Seconds between saves, up to 30
-    #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]
-    pub checkpoint_interval: f64,
-    /// Count these pieces of the checkpoint again, as `audit` numbers them, or `all`
-    #[arg(long, value_name = "PIECES", value_delimiter = ',', value_parser = pieces, requires = "checkpoint", allow_negative_numbers = true)]
-    pub recount: Vec<usize>,
-    /// Go without a lock on the checkpoint, where the file system has none or a dead node holds it
-    #[arg(long, requires = "checkpoint")]
-    pub no_lock: bool,
-    /// The format version of a new checkpoint [default: that of the shards beside it, or the fastest]
-    #[arg(long, value_name = "V")]
-    pub format_version: Option<u32>,
-    /// Do only part I of K, counted from 1; `merge` adds the parts up
-    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
-    pub shard: Option<Shard>,
-}
-
-#[derive(Args)]
 pub(crate) struct TraceArgs {
     /// The size, up to 64 [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
@@ -284,26 +136,11 @@ pub(crate) struct TraceArgs {
     /// The steps in a second that the animation starts with
     #[arg(long, value_name = "STEPS", default_value_t = 8, requires = "animate", value_parser = |text: &str| in_range(text, 1, 1 << 20))]
     pub speed: u64,
+    /// The number of the first column in a solution
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = base)]
+    pub base: u32,
     #[command(flatten)]
     pub constraints: Constraints,
-}
-
-#[derive(Args)]
-pub(crate) struct Notation {
-    /// The format of the solutions [default: grid for `list`, compact for `solve`, detected by `verify`]
-    #[arg(short, long, value_enum, ignore_case = true)]
-    pub format: Option<Format>,
-    /// The number of the first column in compact and jsonl [default: 0, or detected by `verify`]
-    #[arg(long, value_name = "0|1", value_parser = |text: &str| in_range(text, 0, 1).map(|base| base as u32))]
-    pub base: Option<u32>,
-}
-
-impl Notation {
-    pub(crate) fn style(&self, default: Format) -> Style {
-        Style::new(self.format.unwrap_or(default))
-            .base(self.base.unwrap_or(0))
-            .colour(terminal::is_coloured())
-    }
 }
 
 #[derive(Args)]
@@ -369,10 +206,10 @@ pub(crate) struct VerifyArgs {
     #[arg(long)]
     pub strict: bool,
     /// Also require that no solution is missing
-    #[arg(long)]
+    #[arg(long, default_value_if("show_missing", "true", "true"))]
     pub complete: bool,
-    /// Print the solutions that are missing
-    #[arg(long, requires = "complete")]
+    /// Also print the solutions that are missing; it implies --complete
+    #[arg(long)]
     pub show_missing: bool,
     /// Require that every board has this size
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -391,7 +228,7 @@ pub(crate) struct VerifyArgs {
 
 #[derive(Args)]
 pub(crate) struct BenchArgs {
-    /// The size or a range A..B, up to 27, the last with a published count; or `auto`, to suit this machine
+    /// The size or a range A..B, up to 28, the last with a confirmed count; or `auto`, to suit this machine
     #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
     pub size: String,
     /// The method
@@ -400,12 +237,10 @@ pub(crate) struct BenchArgs {
     /// Runs at each thread count [default: 5, or as many as fit in 25 s]
     #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| in_range(text, 1, 10_000))]
     pub runs: Option<u64>,
-    #[command(flatten)]
-    pub cache: Cache,
     /// A name for this machine or run
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub label: Option<String>,
-    /// Also save the results as JSON lines, for --compare
+    /// Also add the results to a file of JSON lines, for --compare
     #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
     /// Time nothing, and show these saved runs side by side
@@ -417,6 +252,8 @@ pub(crate) struct BenchArgs {
     /// Print a JSON object for each thread count, with every run
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub cache: Cache,
 }
 
 #[derive(Args)]

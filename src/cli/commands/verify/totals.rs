@@ -1,0 +1,78 @@
+//! The true counts that `verify` holds a listing to.
+
+use std::collections::HashMap;
+
+use nq_fast::{Board, Counter, Error, StatedTotal, published_count};
+
+use crate::cli::args::Common;
+use crate::cli::runtime::failure::Failure;
+use crate::cli::runtime::machine;
+use crate::cli::runtime::supervise::{Stake, Supervisor};
+
+/// Past this size, the total of an empty board is checked against the published count, which takes no time.
+const LARGEST_COUNTED: usize = 18;
+
+pub(super) struct TrueCounts<'a> {
+    common: &'a Common,
+    /// Without one, boards are empty.
+    board: Option<&'a Board>,
+    /// By size, and whether they are of classes.
+    known: HashMap<(usize, bool), u128>,
+}
+
+impl<'a> TrueCounts<'a> {
+    pub(super) fn new(common: &'a Common, board: Option<&'a Board>) -> Self {
+        Self { common, board, known: HashMap::new() }
+    }
+
+    pub(super) fn board(&self, n: usize) -> Result<Board, Error> {
+        self.board.cloned().map_or_else(|| Board::new(n), Ok)
+    }
+
+    pub(super) fn of(&mut self, n: usize, unique: bool) -> Result<u128, Failure> {
+        if let Some(&count) = self.known.get(&(n, unique)) {
+            return Ok(count);
+        }
+        let counter = Counter::new(self.board(n)?).unique(unique).kernel(self.common.kernel());
+        let counter = counter.memory_limit(machine::memory_allowed());
+        let supervisor =
+            Supervisor { stake: Stake::Verdict, ..self.common.supervisor(format!("counting N = {n}")) };
+        let count = supervisor.run(|monitor| counter.monitor(monitor).run())?;
+        self.known.insert((n, unique), count);
+        Ok(count)
+    }
+
+    /// What is wrong with a total that is not the number of boards shown, if anything is.
+    pub(super) fn fault_in(
+        &mut self,
+        stated: &StatedTotal,
+        n: usize,
+        unique: bool,
+    ) -> Result<Option<String>, Failure> {
+        let StatedTotal { line, total, .. } = *stated;
+        let is_empty = self.board.is_none_or(Board::is_empty);
+        let fault = |truth: &str| {
+            Some(format!("the total of {total} is neither the number of boards shown nor {truth}"))
+        };
+        if is_empty && n > Counter::LARGEST_CHECKED {
+            // From there on even the classes are more than 2^61.
+            return match total {
+                _ if [false, true].iter().any(|&unique| published_count(n, unique) == Some(total)) => {
+                    Ok(None)
+                }
+                _ if total < 1 << 61 => Ok(fault("the count, which is far larger")),
+                _ => Err(Failure::usage(format!(
+                    "line {line}: a total for N = {n} cannot be checked: no count is confirmed"
+                ))),
+            };
+        }
+        let mut count = |unique| match published_count(n, unique).filter(|_| is_empty && n > LARGEST_COUNTED)
+        {
+            Some(published) => Ok((published, "the published count")),
+            None => self.of(n, unique).map(|count| (count, "the count")),
+        };
+        let (all, name) = count(false)?;
+        let is_of_classes = is_empty && (unique || stated.may_be_classes) && count(true)?.0 == total;
+        Ok(fault(&format!("{name}, {all}")).filter(|_| total != all && !is_of_classes))
+    }
+}

@@ -1,0 +1,166 @@
+//! Whole listings in every shape pass `verify --complete`, and damaged ones only if they still show every solution.
+
+use fastrand::Rng;
+
+use crate::pipe;
+
+/// In a listing as it is written here, these stand around each value or cell. All else is decoration.
+const OPEN: char = '«';
+const CLOSE: char = '»';
+
+/// Writes a solution from its columns, to which the base has been added, and that base.
+type Shape = fn(&[u32], u32) -> String;
+
+fn value(text: impl ToString) -> String {
+    format!("{OPEN}{}{CLOSE}", text.to_string())
+}
+
+fn values(columns: &[u32], between: &str) -> String {
+    columns.iter().map(value).collect::<Vec<_>>().join(between)
+}
+
+/// `pattern` has R for the row and C for the column.
+fn pairs(columns: &[u32], base: u32, pattern: &str, between: &str) -> String {
+    let pair = |(column, row)| pattern.replace('R', &value(row)).replace('C', &value(column));
+    columns.iter().zip(base..).map(pair).collect::<Vec<_>>().join(between)
+}
+
+fn squares(columns: &[u32], base: u32, piece: &str, between: &str) -> String {
+    let square = |(row, column): (usize, &u32)| {
+        format!("{piece}{}{}", value(char::from(b'a' + (column - base) as u8)), value(columns.len() - row))
+    };
+    columns.iter().enumerate().map(square).collect::<Vec<_>>().join(between)
+}
+
+fn rows(columns: &[u32], base: u32, [free, queen, between]: [&str; 3]) -> Vec<String> {
+    let row = |&own: &u32| {
+        let cells =
+            (base..).take(columns.len()).map(|column| value(if column == own { queen } else { free }));
+        cells.collect::<Vec<_>>().join(between)
+    };
+    columns.iter().map(row).collect()
+}
+
+fn model(columns: &[u32], base: u32, name: &str) -> String {
+    let n = columns.len();
+    // A variable that a model leaves out is false, so only the true ones show the solution.
+    let literal = |square: usize| match (columns[square / n] - base) as usize == square % n {
+        true => value(format!("{name}{}", square + 1)),
+        false => format!("-{name}{}", square + 1),
+    };
+    (0..n * n).map(literal).collect::<Vec<_>>().join(" ")
+}
+
+fn fen(columns: &[u32], base: u32) -> String {
+    let run = |len: u32| if len == 0 { String::new() } else { value(len) };
+    let row =
+        |column: &u32| run(column - base) + &value('Q') + &run(columns.len() as u32 - 1 + base - column);
+    columns.iter().map(row).collect::<Vec<_>>().join("/")
+}
+
+const SHAPES: [Shape; 32] = [
+    |columns, _| values(columns, " "),
+    |columns, _| values(columns, ","),
+    |columns, _| values(columns, ""),
+    |columns, _| format!("[{}]", values(columns, ", ")),
+    |columns, _| format!("[\n  {}\n]", values(columns, ",\n  ")),
+    |columns, _| format!("{{\"queens\": [{}], \"ms\": 8}}", values(columns, ",")),
+    |columns, _| format!("found {}", values(columns, " ")),
+    |columns, _| format!("10:15:32 INFO placed {} after 12 steps", values(columns, " ")),
+    |columns, _| values(columns, "\n"),
+    |columns, _| columns.chunks(3).map(|line| values(line, " ")).collect::<Vec<_>>().join("\n"),
+    |columns, base| pairs(columns, base, "queen(R,C)", " "),
+    |columns, base| format!("[{}]", pairs(columns, base, "(R, C)", ", ")),
+    |columns, base| format!("{{{}}}", pairs(columns, base, "R: C", ", ")),
+    |columns, base| format!("[{}]", pairs(columns, base, "R/C", ",")),
+    |columns, base| pairs(columns, base, "R C", "\n"),
+    |columns, base| pairs(columns, base, "row R, column C", "\n"),
+    |columns, base| pairs(columns, base, "qR = C", "\n"),
+    |columns, base| squares(columns, base, "", " "),
+    |columns, base| squares(columns, base, "", ""),
+    |columns, base| squares(columns, base, "Q", " "),
+    |columns, base| rows(columns, base, [".", "Q", ""]).join("\n") + "\n",
+    |columns, base| rows(columns, base, ["_", "Q", " "]).join("\n") + "\n",
+    |columns, base| rows(columns, base, [".", "*", " "]).join("\n") + "\n",
+    |columns, base| rows(columns, base, [" . ", "(@)", ""]).join("\n") + "\n",
+    |columns, base| rows(columns, base, ["0", "1", " "]).join("\n") + "\n",
+    |columns, base| rows(columns, base, ["0", "1", " "]).join(" "),
+    |columns, base| format!("|{}|\n", rows(columns, base, [" ", "Q", "|"]).join("|\n|")),
+    |columns, base| format!("[\"{}\"]", rows(columns, base, [".", "Q", ""]).join("\",\"")),
+    |columns, base| format!("[{}]", rows(columns, base, [".", "Q", ""]).join(", ")),
+    fen,
+    |columns, base| format!("v {} 0", model(columns, base, "")),
+    |columns, base| format!("[{}]", model(columns, base, "")),
+];
+
+/// Each character, with whether it is part of a value or a cell.
+type Marked = Vec<(char, bool)>;
+
+fn listing(shape: Shape, random: &mut Rng) -> Marked {
+    let (n, base) = (random.usize(4..=6), random.u32(..2));
+    let heading = ["", "", "Solution #:\n", "Answer: #\n"][random.usize(..4)];
+    let mut text = ["", "N-Queens\n========\n", "N = #\n"][random.usize(..3)].replace('#', &n.to_string());
+    let solutions: Vec<_> = nq_fast::solutions(n).unwrap().collect();
+    for (solution, number) in solutions.iter().zip(1..) {
+        let columns: Vec<_> = solution.columns().iter().map(|column| column + base).collect();
+        text += &format!("{}{}\n", heading.replace('#', &format!("{number}")), shape(&columns, base));
+    }
+    text +=
+        &["", "Done in 0.2 s\n", "Total: #\n"][random.usize(..3)].replace('#', &solutions.len().to_string());
+    let mut is_inside = false;
+    let mark = |c| {
+        is_inside = c == OPEN || (is_inside && c != CLOSE);
+        (c != OPEN && c != CLOSE).then_some((c, is_inside))
+    };
+    text.chars().filter_map(mark).collect()
+}
+
+fn damage(text: &mut Marked, random: &mut Rng) {
+    let at = random.usize(..text.len());
+    let start = text[..at].iter().rposition(|&(c, _)| c == '\n').map_or(0, |end| end + 1);
+    let end = at + text[at..].iter().position(|&(c, _)| c == '\n').unwrap();
+    let line = text[start..=end].to_vec();
+    match random.u8(..6) {
+        0 => drop(text.drain(start..=end)),
+        1 => drop(text.splice(start..start, line)),
+        2 => drop(text.drain(at..end)),
+        3 => text.truncate(at),
+        4 => text[at].0 = char::from(*random.choice(b"?z7 \n,:[").unwrap()),
+        _ => {
+            let values: Vec<_> = (0..text.len()).filter(|&at| text[at].1).collect();
+            let (value, _) = &mut text[values[random.usize(..values.len())]];
+            // In a drawing, 0 is one more mark for a free cell.
+            let others = if value.is_ascii_digit() { &b"012345Q"[..] } else { b"12345Q" };
+            *value = char::from(*random.choice(others).unwrap());
+        }
+    }
+}
+
+/// What the values and cells say. Punctuation and the marks of a free cell say nothing that their neighbours do not.
+fn shown(text: &Marked) -> String {
+    let is_telling = |&&(c, is_value): &&(char, bool)| is_value && (c.is_alphanumeric() || "*@?".contains(c));
+    text.iter().filter(is_telling).map(|&(c, _)| c).collect()
+}
+
+#[test]
+fn a_damaged_listing_passes_only_if_it_still_shows_every_solution() {
+    let cases = std::env::var("DAMAGE_CASES").map_or(4, |cases| cases.parse().unwrap());
+    let mut failures = Vec::new();
+    for (shape, seed) in SHAPES.iter().flat_map(|&shape| (0..cases).map(move |_| shape)).zip(0..) {
+        let mut random = Rng::with_seed(seed);
+        let whole = listing(shape, &mut random);
+        let mut check = |text: &Marked, is_right: &dyn Fn(i32) -> bool| {
+            let text: String = text.iter().map(|&(c, _)| c).collect();
+            let verdict = pipe(&text, "verify --complete");
+            failures.extend((!is_right(verdict.code)).then(|| format!("{text:?} gave {verdict:?}")));
+        };
+        check(&whole, &|code| code == 0);
+        for _ in 0..6 {
+            let mut damaged = whole.clone();
+            damage(&mut damaged, &mut random);
+            let is_harmless = shown(&damaged) == shown(&whole);
+            check(&damaged, &|code| code == 1 || code == 2 || (code == 0 && is_harmless));
+        }
+    }
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+}
