@@ -45,17 +45,6 @@ impl Random {
         low + self.draw::<32>((high - low) as u64) as usize
     }
 
-    /// From 0 up to 1, which is left out.
-    #[inline]
-    pub(crate) fn fraction(&mut self) -> f64 {
-        loop {
-            let fraction = (self.word() >> 1) as f64 / (1u64 << 63) as f64;
-            if fraction < 1.0 {
-                return fraction;
-            }
-        }
-    }
-
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
     }

@@ -2,8 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, must_cast};
 
+use super::name::Kernel;
 use super::slots::{EMPTY_GROUP, Entries, FALLING, Planes, Sifted, Slots, sift_words};
 use super::vector::{Group, Simd, packings};
 
@@ -33,8 +34,16 @@ pub(super) fn in_register<T>(address: *const T) -> *const T {
 
 /// For each set of 32-bit lanes, their indices, and then -1.
 static PACKINGS: [[i8; 8]; 256] = packings(1);
-/// The same indices for each set of 64-bit lanes.
-static WIDE_PACKINGS: [[i8; 8]; 16] = packings(2);
+/// The same indices for each set of 64-bit lanes. These are few enough to keep as whole vectors.
+static WIDE_PACKINGS: [__m256i; 16] = {
+    let narrow: [i8; 16 * 8] = must_cast(packings::<8, 16>(2));
+    let (mut wide, mut i) = ([0i32; 16 * 8], 0);
+    while i < narrow.len() {
+        wide[i] = narrow[i] as i32;
+        i += 1;
+    }
+    must_cast(wide)
+};
 
 const ONES_IN: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
@@ -44,16 +53,7 @@ impl Simd for Avx2 {
     type Shuffle = [__m256i; 2];
     type Packing = __m256i;
 
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists, so `detect` found each of these features.
-        unsafe { enabled(work) }
-    }
+    const KERNEL: Kernel = Kernel::Avx2;
 
     operations! {
         fn splat32(value: u32) -> __m256i { _mm256_set1_epi32(value as i32) }
@@ -116,7 +116,7 @@ impl Simd for Avx2 {
             let halves: [__m256i; 2] = cast(*group);
             let second_at = (keep & 15).count_ones() as usize;
             for (half, keep, at) in [(halves[0], keep & 15, 0), (halves[1], keep >> 4, second_at)] {
-                let order = _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(cast(WIDE_PACKINGS[keep as usize])));
+                let order = WIDE_PACKINGS[keep as usize];
                 let packed = _mm256_permutevar8x32_epi32(half, order);
                 let lanes: [u64; 4] = cast(_mm256_andnot_si256(_mm256_srai_epi32::<31>(order), packed));
                 to[at..at + 4].copy_from_slice(&lanes);
@@ -125,50 +125,14 @@ impl Simd for Avx2 {
     }
 }
 
-/// By the 32-bit halves of four lanes that are attacked: the permutation that moves the other lanes to
-/// the front, four bits for each index; and their number.
-static SIFTINGS: ([u32; 256], [usize; 256]) = {
-    let (mut orders, mut kept, mut i) = ([0; 256], [0; 256], 0);
-    while i < 4 * 256 {
-        let (attacked, lane) = (i / 4, i % 4);
-        if attacked >> (2 * lane) & 3 == 0 {
-            orders[attacked] |= (0x10 + 0x22 * lane as u32) << (8 * kept[attacked]);
-            kept[attacked] += 1;
-        }
-        i += 1;
-    }
-    (orders, kept)
-};
-
-/// A queen's two diagonals, and the shifts that make each the sign of its half of a lane.
-#[derive(Clone, Copy, Default)]
-struct Queen {
-    diagonals: u64,
-    shifts: [u32; 2],
-}
-
-pub(crate) struct Queens([Queen; 32]);
-
-impl FromIterator<u64> for Queens {
-    fn from_iter<I: IntoIterator<Item = u64>>(queens: I) -> Self {
-        let mut all = [Queen::default(); 32];
-        for (queen, diagonals) in all.iter_mut().zip(queens) {
-            *queen = Queen { diagonals, shifts: cast::<_, [u32; 2]>(diagonals).map(u32::leading_zeros) };
-        }
-        Self(all)
-    }
-}
-
 impl Avx2 {
     operations! {
-        fn sift_four(lanes: [u64; 4], queen: Queen, to: &mut [u64; 4]) -> usize {
-            let signs = _mm256_sllv_epi32(cast(lanes), _mm256_set1_epi64x(cast(queen.shifts)));
-            let attacked = _mm256_movemask_ps(cast(signs)) as usize % 256;
-            let order = _mm256_set1_epi32(SIFTINGS.0[attacked] as i32);
-            let order = _mm256_srlv_epi32(order, cast([0u32, 4, 8, 12, 16, 20, 24, 28]));
-            let grown = _mm256_or_si256(cast(lanes), _mm256_set1_epi64x(cast(queen.diagonals)));
-            *to = cast(_mm256_permutevar8x32_epi32(grown, order));
-            SIFTINGS.1[attacked]
+        fn sift_four(lanes: [u64; 4], queen: u64, to: &mut [u64; 4]) -> usize {
+            let (lanes, queen) = (cast(lanes), _mm256_set1_epi64x(queen as i64));
+            let spared = _mm256_cmpeq_epi64(_mm256_and_si256(lanes, queen), _mm256_setzero_si256());
+            let kept = _mm256_movemask_pd(cast(spared)) as usize % 16;
+            *to = cast(_mm256_permutevar8x32_epi32(_mm256_or_si256(lanes, queen), WIDE_PACKINGS[kept]));
+            kept.count_ones() as usize
         }
         // Swaps the `moved` bits of each byte of the second with those `distance` higher in the first.
         fn trade(pair: [__m256i; 2], distance: i32, moved: i8) -> [__m256i; 2] {
@@ -188,7 +152,7 @@ impl Avx2 {
 unsafe impl Slots for Avx2 {
     type Block = Group;
     type Plane = u8;
-    type Queens = Queens;
+    type Queens = Vec<u64>;
     type Picks = __m256i;
     const EMPTY_PLACEMENT: Group = EMPTY_GROUP;
 
@@ -196,14 +160,14 @@ unsafe impl Slots for Avx2 {
     fn sift<'a>(
         self,
         parents: impl Iterator<Item = (&'a [Group], usize)>,
-        queens: &Queens,
+        queens: &Vec<u64>,
         to: &mut [Group],
     ) -> Option<Sifted> {
-        // SAFETY: `SIFTINGS` counts at most the four lanes.
+        // SAFETY: `sift_four` counts the bits of a number below 16.
         unsafe {
             sift_words(
                 parents,
-                &queens.0,
+                queens,
                 to,
                 #[inline(always)]
                 |lanes, queen, to| self.sift_four(*lanes, queen, to),

@@ -6,6 +6,7 @@ use std::array::from_fn;
 use bytemuck::{cast, cast_ref, must_cast};
 
 use super::avx2::in_register;
+use super::name::Kernel;
 use super::slots::{Entries, FALLING, Planes, Sifted, Slots, tally_one_by_one, unrolled};
 use super::vector::{Group, Simd};
 
@@ -44,17 +45,7 @@ impl Simd for Avx512 {
     type Shuffle = (__m512i, __mmask64);
     type Packing = __m512i;
 
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512bitalg")]
-        #[target_feature(enable = "avx512vbmi2,avx512vpopcntdq,gfni,bmi1,bmi2,popcnt")]
-        #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists, so `detect` found each of these features.
-        unsafe { enabled(work) }
-    }
+    const KERNEL: Kernel = Kernel::Avx512;
 
     operations! {
         fn splat32(value: u32) -> __m512i { _mm512_set1_epi32(value as i32) }
@@ -291,7 +282,7 @@ unsafe impl Slots for Avx512 {
         right: &[[__m512i; 2]; DEPTH],
     ) -> __m512i {
         if DEPTH < 3 {
-            return tally_one_by_one(self, left, right, false);
+            return tally_one_by_one(self, left, right, DEPTH);
         }
         let ([left_upper, left_lower], [right_upper, right_lower]) = (left[DEPTH - 1], right[DEPTH - 1]);
         let (mut ones, mut twos) = (self.and(left_upper, right_lower), self.zero());

@@ -1,41 +1,12 @@
 //! Choosing an instruction set.
 
-use std::fmt;
-
-/// The instruction set that counting and listing run on. No result depends on it.
-///
-/// ```
-/// use nq_fast::Kernel;
-///
-/// assert!(Kernel::Portable.is_available());
-/// assert_eq!(Kernel::Avx2.to_string(), "avx2");
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Kernel {
-    /// The fastest one that this CPU has
-    #[default]
-    Auto,
-    /// AVX-512 with VBMI and BITALG (Ice Lake, Zen 4 and later)
-    Avx512,
-    /// AVX2 with BMI2 (Haswell and later)
-    Avx2,
-    /// NEON (64-bit Arm)
-    Neon,
-    /// Plain Rust, for any CPU
-    Portable,
-}
+use super::name::Kernel;
 
 impl Kernel {
     /// Fastest first.
     pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// Whether this CPU can run the kernel.
-    ///
-    /// ```
-    /// assert!(nq_fast::Kernel::Auto.is_available());
-    /// ```
     pub fn is_available(self) -> bool {
         self.detect().is_some()
     }
@@ -62,12 +33,6 @@ impl Kernel {
             Self::Portable => Some(Backend::Portable(super::portable::Portable)),
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

@@ -24,17 +24,6 @@ impl Simd for Neon {
     type Shuffle = uint8x16_t;
     type Packing = uint8x16_t;
 
-    #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "neon")]
-        #[inline(never)]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists, so `detect` found the feature.
-        unsafe { enabled(work) }
-    }
-
     operations! {
         fn splat32(value: u32) -> uint8x16_t { cast(vdupq_n_u32(value)) }
         fn and(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vandq_u8(a, b) }

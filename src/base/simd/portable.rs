@@ -32,11 +32,6 @@ impl Simd for Portable {
     type Shuffle = Bytes;
     type Packing = [i8; 4];
 
-    #[inline(never)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     #[inline(always)]
     fn splat32(self, value: u32) -> Bytes {
         cast([value; 4])

@@ -109,7 +109,7 @@ pub(crate) unsafe trait Slots: Simd {
         left: &[[Self::Vector; 2]; DEPTH],
         right: &[[Self::Vector; 2]; DEPTH],
     ) -> Self::Vector {
-        tally_one_by_one(self, left, right, false)
+        tally_one_by_one(self, left, right, DEPTH)
     }
     /// Some of the members, in the form that [`Self::add_sums`] takes.
     fn prepare_mask(self, members: [bool; 16]) -> Self::Vector {
@@ -127,19 +127,20 @@ pub(crate) unsafe trait Slots: Simd {
     }
 }
 
-/// [`Slots::tally_crosswise`], as it is defined. If the last deck [is folded](Slots::fold), one tally has both ways.
+/// [`Slots::tally_crosswise`], as it is defined. Only the first `crossed` decks are tallied the other way
+/// round too: in the others, the picks have put both ways into one tally.
 #[inline(always)]
 pub(crate) fn tally_one_by_one<S: Slots, const DEPTH: usize>(
     simd: S,
     left: &[[S::Vector; 2]; DEPTH],
     right: &[[S::Vector; 2]; DEPTH],
-    is_last_folded: bool,
+    crossed: usize,
 ) -> S::Vector {
     const { assert!(2 * DEPTH <= MOST_TALLIES) };
     let mut sums = simd.zero();
     unrolled!(depth < DEPTH, {
         sums = simd.tally(sums, left[depth][0], right[depth][1]);
-        if !is_last_folded || depth + 1 < DEPTH {
+        if depth < crossed {
             sums = simd.tally(sums, left[depth][1], right[depth][0]);
         }
     });

@@ -118,7 +118,7 @@ fn grow_and_count<S: Slots>(simd: S, seed: u64) -> Vec<[u16; 16]> {
             let picks = if folds { [simd.fold(picks), simd.fold([picks[1], picks[0]])] } else { picks };
             let other = simd.spared(planes.0.first_chunk().unwrap(), falling);
             let [left, right] = [spared, other].map(|spared| picks.map(|picks| simd.pick(spared, picks)));
-            simd.add_sums(&mut entry, tally_one_by_one(simd, &[left], &[right], folds), mask);
+            simd.add_sums(&mut entry, tally_one_by_one(simd, &[left], &[right], usize::from(!folds)), mask);
         }
         entry.0
     };

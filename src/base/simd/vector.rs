@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::name::Kernel;
+
 /// Eight 64-bit lanes: the unit in which the colour split stores and filters placements.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -13,7 +15,7 @@ pub(crate) const NOTHING: u8 = 0x80;
 /// An instruction set. Holding a value of the type proves that this CPU has it.
 ///
 /// A vector is `BYTES` bytes, which the operations with `32` in their name read as `u32` lanes.
-/// Operations only compile to single instructions inside [`Simd::run`], so whatever calls them
+/// Operations only compile to single instructions inside [`vectorised`], so whatever calls them
 /// must be `#[inline(always)]` all the way up to it.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod + Send;
@@ -24,8 +26,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// A multiple of 16, and at most 64.
     const BYTES: usize = size_of::<Self::Vector>();
 
-    /// Calls `work` with the instruction set enabled.
-    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    /// Which features [`vectorised`] enables. Only a type whose `detect` has found them may name AVX2 or AVX-512.
+    const KERNEL: Kernel = Kernel::Portable;
 
     fn splat32(self, value: u32) -> Self::Vector;
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -117,13 +119,50 @@ pub(super) const fn packings<const LEN: usize, const SETS: usize>(width: usize) 
     table
 }
 
-/// Evaluates `$work` in a function of its own that has the instruction set of `$simd` enabled.
+/// Evaluates `$work` in a function of its own that has the instruction set of `$simd` enabled. That function is declared
+/// on the spot, so a profile names it after the one that it is in.
 macro_rules! vectorised {
-    ($simd:expr, $work:expr) => {
-        $simd.run(
+    ($simd:expr, $work:expr) => {{
+        use $crate::base::simd::{Kernel, Simd};
+        #[cfg_attr(
+            target_arch = "x86_64",
+            target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512bitalg")
+        )]
+        #[cfg_attr(
+            target_arch = "x86_64",
+            target_feature(enable = "avx512vbmi2,avx512vpopcntdq,gfni,bmi1,bmi2,popcnt")
+        )]
+        #[inline(never)]
+        unsafe fn avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,bmi1,bmi2,popcnt"))]
+        #[inline(never)]
+        unsafe fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // Every 64-bit Arm target has NEON enabled.
+        #[inline(never)]
+        fn baseline<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[inline(always)]
+        fn run<S: Simd, R>(_: S, work: impl FnOnce() -> R) -> R {
+            if const { matches!(S::KERNEL, Kernel::Avx512) } {
+                // SAFETY: a value of `S` exists, so its `detect` found each of these features.
+                unsafe { avx512(work) }
+            } else if const { matches!(S::KERNEL, Kernel::Avx2) } {
+                // SAFETY: likewise.
+                unsafe { avx2(work) }
+            } else {
+                baseline(work)
+            }
+        }
+        run(
+            $simd,
             #[inline(always)]
             || $work,
         )
-    };
+    }};
 }
 pub(crate) use vectorised;

@@ -28,10 +28,6 @@ impl Simd for Wide {
     type Shuffle = ();
     type Packing = ();
 
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     fn interleave16(self, a: Words, b: Words) -> [Words; 2] {
         let [a, b]: [[Bytes; 4]; 2] = cast([a, b]);
         [0, 1]

@@ -24,7 +24,7 @@ use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::random::{Random, scrambled};
-use crate::base::simd::{Backend, Kernel, Simd, vectorised, with_simd};
+use crate::base::simd::{Backend, Kernel, vectorised, with_simd};
 use crate::board::{Board, LARGEST_BY_SQUARE};
 
 /// The sweeps that balance the starting board, which all probes share.

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::frontier::{Frontier, Stint, Waiting};
 use super::position::{Line, Outlook, Position, Weights};
 use crate::base::random::Random;
-use crate::base::simd::{Backend, Simd, vectorised, with_simd};
+use crate::base::simd::{Backend, vectorised, with_simd};
 use crate::board::Solution;
 use crate::search::tree::{Tree, expected_nodes};
 

@@ -88,14 +88,14 @@ impl<S: Slots> Filler<S> {
             self.anchor.narrow_to(blocks.start..blocks.start + portion);
             blocks.start += portion;
 
-            let parents = descend(simd, &self.anchor, &levels, &mut self.levels);
+            let parents = grow_levels(simd, &self.anchor, &levels, &mut self.levels);
             let lanes = parents.lanes();
             let latest = lanes as f64 / (parents.iter().len() * portion * S::BLOCK) as f64;
             *density = (*density + latest) / 2.0;
             let mut done = if lanes == 0 { last.len() } else { 0 };
             while done < last.len() {
-                vectorised!(simd, self.batch.grow(simd, parents, last.skip(done), last_queens, batch_lanes));
-                vectorised!(simd, self.pairing.count(simd, &self.batch, lattice, done, targets));
+                grow_last_level(simd, &mut self.batch, parents, (last.skip(done), last_queens), batch_lanes);
+                self.pairing.count(simd, &self.batch, lattice, done, targets);
                 done += self.batch.iter().len();
             }
             (!stopped()).then_some(())?;
@@ -113,7 +113,7 @@ impl<S: Slots> Filler<S> {
             self.subsets.push(Lattice::new(vec![below(self.subsets.len()) as u32], 0));
         }
         let levels: Vec<_> = self.subsets[size].levels().zip(&queens).collect();
-        let placements = descend(simd, &self.root, &levels, &mut self.levels);
+        let placements = grow_levels(simd, &self.root, &levels, &mut self.levels);
         vectorised!(simd, self.anchor.grow(simd, placements, Level::COPY, &self.no_queen, usize::MAX));
         self.anchor.iter().map(|(blocks, _)| blocks.len()).sum()
     }
@@ -125,8 +125,19 @@ fn queens<S: Slots>(n: usize, row: usize, columns: u64) -> S::Queens {
     diagonals.map(|[rising, falling]| 1 << rising | 1 << (32 + falling)).collect()
 }
 
+/// Up to about `lanes` of it.
+fn grow_last_level<S: Slots>(
+    simd: S,
+    batch: &mut Cells<S>,
+    parents: &Cells<S>,
+    (level, queens): (Level, &S::Queens),
+    lanes: usize,
+) {
+    vectorised!(simd, batch.grow(simd, parents, level, queens, lanes));
+}
+
 /// The last of `levels`, grown from `start` in two buffers that take turns.
-fn descend<'a, S: Slots>(
+fn grow_levels<'a, S: Slots>(
     simd: S,
     start: &'a Cells<S>,
     levels: &[(Level, &S::Queens)],

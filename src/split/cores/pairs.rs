@@ -13,15 +13,25 @@ use bytemuck::Zeroable;
 
 use super::grow::Cells;
 use super::lattice::{Ending, Lattice, WIDEST};
-use crate::base::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
+use crate::base::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled, vectorised};
 
 /// The most decks that one pass over a cell's pairs serves.
 const DEEPEST: usize = 12;
+
+/// How a pass tallies its decks: each in both orders, the last folded, or each in one order on a half page.
+const BOTH_ORDERS: u8 = 0;
+const FOLDED: u8 = 1;
+const ONE_ORDER: u8 = 2;
+
+/// A page with at most this many members has a slot for each order of their two queens, and so needs half the tallies.
+pub(super) const HALF_PAGE: usize = 8;
 
 /// The last two rows of each member of a family.
 pub(super) struct LastRows<S: Slots> {
     /// The upper rows, then the lower.
     picks: [S::Picks; 2],
+    /// Whether it is a [`HALF_PAGE`]. Its later slots then have the two rows exchanged.
+    is_half: bool,
     /// For a deck that is at most half full: both rows in one slot, in either order.
     folded: [S::Picks; 2],
     /// For two columns that are [`WIDEST`] apart and then ever nearer, the members whose two queens would be
@@ -34,16 +44,21 @@ pub(super) struct LastRows<S: Slots> {
 impl<S: Slots> LastRows<S> {
     pub(super) fn new(simd: S, rows: &[[u8; 2]], [rising, falling]: [usize; 2]) -> Self {
         assert!(rising < 64 && falling < 64);
-        let row = |member: usize, which: usize| rows.get(member).map_or(0, |rows| rows[which]);
+        let is_half = rows.len() <= HALF_PAGE;
+        let in_slot = |slot: usize| match slot.checked_sub(HALF_PAGE).filter(|_| is_half) {
+            Some(member) => rows.get(member).map(|&[upper, lower]| [lower, upper]),
+            None => rows.get(slot).copied(),
+        };
+        let row = |slot: usize, which: usize| in_slot(slot).map_or(0, |rows| rows[which]);
         let apart = |distance: usize| {
-            from_fn(|member| {
-                rows.get(member).is_some_and(|[upper, lower]| usize::from(lower - upper) != distance)
+            from_fn(|slot| {
+                in_slot(slot).is_some_and(|[one, other]| usize::from(one.abs_diff(other)) != distance)
             })
         };
         let at_peace = from_fn(|nearer| simd.prepare_mask(apart(WIDEST - nearer)));
-        let picks = [0, 1].map(|which| simd.prepare_picks(from_fn(|member| row(member, which))));
+        let picks = [0, 1].map(|which| simd.prepare_picks(from_fn(|slot| row(slot, which))));
         let folded = if S::FOLDS { [simd.fold(picks), simd.fold([picks[1], picks[0]])] } else { picks };
-        Self { picks, folded, at_peace, origin: [rising, FALLING + falling] }
+        Self { picks, is_half, folded, at_peace, origin: [rising, FALLING + falling] }
     }
 }
 
@@ -60,6 +75,17 @@ pub(super) struct Pairing<S: Slots> {
     squares: [[[S::Vector; 2]; WIDEST]; DEEPEST],
 }
 
+/// The decks from `first`. It is a call of its own so that a profile shows it.
+#[inline(always)]
+fn transpose<S: Slots>(simd: S, blocks: &[S::Block], first: usize, planes: &mut [Planes<S::Plane>]) {
+    vectorised!(
+        simd,
+        for (deck, planes) in planes.iter_mut().enumerate() {
+            simd.transpose(blocks, first + deck, planes)
+        }
+    );
+}
+
 impl<S: Slots> Pairing<S> {
     pub(super) fn new(simd: S) -> Box<Self> {
         let planes = [Planes([S::Plane::zeroed(); PLANES]); DEEPEST];
@@ -67,8 +93,19 @@ impl<S: Slots> Pairing<S> {
     }
 
     /// Adds to the targets the pairs that fit the lanes of `cells`, which are those of the lattice's last level from `first`.
-    #[inline(always)]
     pub(super) fn count(
+        &mut self,
+        simd: S,
+        cells: &Cells<S>,
+        lattice: &Lattice,
+        first: usize,
+        targets: &mut [Target<S>],
+    ) {
+        vectorised!(simd, self.count_cells(simd, cells, lattice, first, targets));
+    }
+
+    #[inline(always)]
+    fn count_cells(
         &mut self,
         simd: S,
         cells: &Cells<S>,
@@ -82,63 +119,63 @@ impl<S: Slots> Pairing<S> {
             while !decks.is_empty() {
                 // The last two passes share what is left, so that neither is short.
                 let depth = if decks.len() <= DEEPEST { decks.len() } else { DEEPEST.min(decks.len() / 2) };
-                for planes in &mut self.planes[..depth] {
-                    simd.transpose(blocks, decks.start, planes);
-                    decks.start += 1;
-                }
+                transpose(simd, blocks, decks.start, &mut self.planes[..depth]);
+                decks.start += depth;
                 let folds = lanes + S::LANES / 2 <= decks.start * S::LANES;
-                macro_rules! pass {
-                    (folded $($shallow:literal)*, whole $($depth:literal)*) => {
-                        match (depth, folds) {
-                            $(($shallow, true) if const { S::FOLDS } => self.pass::<$shallow, true>(simd, &ending, targets),)*
-                            $(($depth, _) => self.pass::<$depth, false>(simd, &ending, targets),)*
-                            _ => self.pass::<DEEPEST, false>(simd, &ending, targets),
-                        }
-                    };
+                for target in targets.iter_mut() {
+                    macro_rules! pass {
+                        (folded $($shallow:literal)*, whole $($depth:literal)*) => {
+                            match (depth, target.last_rows.is_half) {
+                                $(($depth, true) => self.pass::<$depth, ONE_ORDER>(simd, &ending, target),)*
+                                $(($shallow, _) if S::FOLDS && folds => self.pass::<$shallow, FOLDED>(simd, &ending, target),)*
+                                $(($depth, _) => self.pass::<$depth, BOTH_ORDERS>(simd, &ending, target),)*
+                                _ => unreachable!("no pass is deeper"),
+                            }
+                        };
+                    }
+                    pass!(folded 1 2 3, whole 1 2 3 4 5 6 7 8 9 10 11 12);
                 }
-                pass!(folded 1 2 3, whole 1 2 3 4 5 6 7 8 9 10 11);
             }
         }
     }
 
     #[inline(always)]
-    fn pass<const DEPTH: usize, const FOLDS: bool>(
+    fn pass<const DEPTH: usize, const TALLIES: u8>(
         &mut self,
         simd: S,
         ending: &Ending,
-        targets: &mut [Target<S>],
+        target: &mut Target<S>,
     ) {
-        for Target { last_rows, tiers } in targets {
-            let mut picks = [last_rows.picks; DEPTH];
-            let origin = last_rows.origin;
-            let tiers = tiers.as_mut_ptr();
-            if FOLDS {
-                picks[DEPTH - 1] = last_rows.folded;
-            }
-            for (column, pairs) in ending.clone() {
-                // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `last_rows`.
-                let right = unsafe { self.squares_at(simd, column, origin, picks) };
-                let at_peace = last_rows.at_peace.as_ptr().wrapping_add(WIDEST - column);
-                for pair in pairs {
-                    let mut left = right;
-                    let squares = self.squares.as_ptr().cast::<[S::Vector; 2]>();
-                    // SAFETY: a pair's left column is below its right, which keeps it within `squares` and
-                    // `at_peace`. `count` has checked that each target has all the tiers.
-                    let (entries, at_peace) = unsafe {
-                        let squares = simd.whole_address(squares.byte_add(pair.left::<[S::Vector; 2]>()));
-                        unrolled!(depth < DEPTH, { left[depth] = *squares.add(depth * WIDEST) });
-                        (
-                            &mut *tiers.byte_add(pair.tier::<Entries>()),
-                            *at_peace.byte_add(pair.left::<S::Vector>()),
-                        )
-                    };
-                    let sums = if FOLDS {
-                        tally_one_by_one(simd, &left, &right, true)
-                    } else {
-                        simd.tally_crosswise(&left, &right)
-                    };
-                    simd.add_sums(entries, sums, at_peace);
-                }
+        let Target { last_rows, tiers } = target;
+        let mut picks = [last_rows.picks; DEPTH];
+        let origin = last_rows.origin;
+        let tiers = tiers.as_mut_ptr();
+        if TALLIES == FOLDED {
+            picks[DEPTH - 1] = last_rows.folded;
+        }
+        for (column, pairs) in ending.clone() {
+            // SAFETY: an ending's columns are below `WIDEST`, and the origin is that of `last_rows`.
+            let right = unsafe { self.squares_at::<DEPTH, TALLIES>(simd, column, origin, picks) };
+            let at_peace = last_rows.at_peace.as_ptr().wrapping_add(WIDEST - column);
+            for pair in pairs {
+                let mut left = right;
+                let squares = self.squares.as_ptr().cast::<[S::Vector; 2]>();
+                // SAFETY: a pair's left column is below its right, which keeps it within `squares` and
+                // `at_peace`. `count` has checked that each target has all the tiers.
+                let (entries, at_peace) = unsafe {
+                    let squares = simd.whole_address(squares.byte_add(pair.left::<[S::Vector; 2]>()));
+                    unrolled!(depth < DEPTH, { left[depth] = *squares.add(depth * WIDEST) });
+                    (
+                        &mut *tiers.byte_add(pair.tier::<Entries>()),
+                        *at_peace.byte_add(pair.left::<S::Vector>()),
+                    )
+                };
+                let sums = match TALLIES {
+                    ONE_ORDER => tally_one_by_one(simd, &left, &right, 0),
+                    FOLDED => tally_one_by_one(simd, &left, &right, DEPTH - 1),
+                    _ => simd.tally_crosswise(&left, &right),
+                };
+                simd.add_sums(entries, sums, at_peace);
             }
         }
     }
@@ -148,7 +185,7 @@ impl<S: Slots> Pairing<S> {
     /// # Safety
     /// The column must be below [`WIDEST`], and `origin` that of some [`LastRows`].
     #[inline(always)]
-    unsafe fn squares_at<const DEPTH: usize>(
+    unsafe fn squares_at<const DEPTH: usize, const TALLIES: u8>(
         &mut self,
         simd: S,
         column: usize,
@@ -163,7 +200,8 @@ impl<S: Slots> Pairing<S> {
                 let from = |first: usize| &*self.planes[depth].0.as_ptr().add(first).cast();
                 let spared = simd.spared(from(rising + column), from(falling - column));
                 squares[depth] = [simd.pick(spared, picks[depth][0]), simd.pick(spared, picks[depth][1])];
-                *self.squares[depth].get_unchecked_mut(column) = squares[depth];
+                let stored = self.squares[depth].get_unchecked_mut(column);
+                if TALLIES == ONE_ORDER { stored[0] = squares[depth][0] } else { *stored = squares[depth] }
             });
         }
         squares

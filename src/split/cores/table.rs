@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::filler::{Filler, Stem, diagonals};
 use super::layout::Layout;
 use super::pages::{Anchored, Filling, Move, Page};
-use super::pairs::{LastRows, Target};
+use super::pairs::{HALF_PAGE, LastRows, Target};
 use crate::base::simd::{Entries, Slots};
 use crate::split::numbering::sides::Role;
 use crate::split::numbering::v2::MEMBERS;
@@ -20,6 +20,14 @@ pub(super) struct Table {
     /// By page, then tier.
     pages: Vec<Vec<Entries>>,
     moves: Vec<Move>,
+}
+
+/// Adds up the two orders that a half page has counted apart.
+fn join_halves(entries: &mut Entries) {
+    let (own, exchanged) = entries.0.split_at_mut(HALF_PAGE);
+    for (own, exchanged) in own.iter_mut().zip(exchanged) {
+        *own = own.saturating_add(std::mem::take(exchanged));
+    }
 }
 
 impl Table {
@@ -75,6 +83,11 @@ impl Table {
             if let Purpose::Count(stopped) = purpose {
                 let stem = Stem { anchor_rows, anchor_columns: sweep.anchor_columns, core };
                 filler.fill(&stem, layout.lattice(sweep), &mut targets, stopped)?;
+                for (target, _) in
+                    targets.iter_mut().zip(&filling.pages).filter(|(_, page)| page.0.len() <= HALF_PAGE)
+                {
+                    target.tiers.iter_mut().for_each(join_halves);
+                }
             }
         }
         self.row_steps = row_step..filling.end;

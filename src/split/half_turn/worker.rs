@@ -7,7 +7,7 @@ use super::queens::{Lane, Row, Wanted, column_of, options_in};
 use super::table::{FreeRows, Table};
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
-use crate::base::simd::{Backend, Simd, vectorised, with_simd};
+use crate::base::simd::{Backend, vectorised, with_simd};
 use crate::split::numbering::terms::SIXTHS;
 use crate::split::numbering::v3::{FREE_ROWS, Lines, Plan};
 use crate::split::worker::{Stopped, Worker};
