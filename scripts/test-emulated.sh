@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks results on CPUs that this x86-64 machine is not: one without AVX, a Haswell, and 64-bit Arm.
 #
-# usage: test-emulated.sh [--build-only | --units]    NQ_FAST may name an x86-64 binary to use
+# usage: test-emulated.sh [--units]    NQ_FAST may name an x86-64 binary to use
 #
 # --units instead runs the tests of the vector layer and of the fillers' thresholds on Arm.
 #
@@ -35,7 +35,8 @@ check() {
     "$@" count 4 --json | grep -q "\"kernel\":\"$kernel\""
     for request in 'count 0..15' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
         'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4' \
-        'count 14..15 --format-version 2' 'count 10 --by depth'; do
+        'count 14..15 --format-version 2' 'count 10 --by depth' 'count 20..21 --symmetric half-turn' \
+        'count 40 --approximate --probes 2000 --seed 3'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
     done
@@ -51,7 +52,6 @@ if [[ ${1:-} == --units ]]; then
     exit
 fi
 cargo_for_arm build --config profile.dev.package.nq-fast.opt-level=1
-[[ ${1:-} != --build-only ]] || exit 0
 [[ -n ${NQ_FAST:-} ]] || cargo build --quiet --locked --release
 check portable qemu-x86_64 -cpu qemu64 "$native"
 check avx2 qemu-x86_64 -cpu Haswell,check=off "$native"

@@ -37,7 +37,7 @@ done
 cd here
 printf '1/as-if-remote %s\n' one two > machines
 # shellcheck disable=SC2016
-sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/docs/new-count.md" | sed 's/^n=28 shards=.*/n=16 shards=8/' > steps.sh
+sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/docs/new-count.md" | sed 's/^n=29 shards=.*/n=16 shards=8/' > steps.sh
 bash -euo pipefail steps.sh > log 2>&1 || { cat log && exit 1; }
 [[ -d $work/failed-once && -d $work/lost-once && $(< count.txt) == 14772512 ]]
 grep -q 'weights passed' report.txt

@@ -62,20 +62,6 @@ fn a_failed_save_leaves_the_monitor_to_its_owner() {
 }
 
 #[test]
-fn a_queen_or_a_block_can_be_taken_away() {
-    let mut board = board(8);
-    let [corner, other] = [Square::new(0, 0), Square::new(1, 4)];
-    board.place(corner).unwrap();
-    board.block(other).unwrap();
-    assert_eq!(board.solutions().count(), 3);
-    assert!(!board.unblock(corner) && !board.remove_queen(other) && !board.unblock(Square::new(99, 99)));
-    assert!(board.unblock(other));
-    assert_eq!(board.solutions().count(), 4);
-    assert!(board.remove_queen(corner) && board.is_empty());
-    assert_eq!(board.solutions().count(), 92);
-}
-
-#[test]
 fn a_solution_has_squares_and_images() {
     assert!(Solution::try_from(vec![0_u32, 1, 2, 3]).is_err());
     let solution = Solution::try_from(vec![0_u32, 2, 4, 1, 3]).unwrap();
@@ -83,10 +69,7 @@ fn a_solution_has_squares_and_images() {
     assert_eq!(solution.squares().nth(3), Some(Square::new(3, 1)));
     assert_eq!(solution.mirrored().columns(), [4, 2, 0, 3, 1]);
     assert_eq!(solution.rotated().columns(), [4, 1, 3, 0, 2]);
-    let mut images = solution.images();
-    images.sort();
-    assert!(images.windows(2).all(|pair| pair[0] != pair[1]));
-    assert_eq!(images[0], solution.canonical());
+    assert_eq!(solution.rotated().canonical(), solution);
 }
 
 #[test]

@@ -15,8 +15,17 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
-      - run: rustup toolchain install stable --component clippy,rustfmt --target aarch64-unknown-linux-gnu
+      - run: rustup toolchain install stable --component clippy,rustfmt
       - run: .ci/run
+
+  slow:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install stable --target aarch64-unknown-linux-gnu
+      - run: scripts/check-release.sh slurm emulated
 
   elsewhere:
     strategy:
@@ -41,16 +50,19 @@ jobs:
 
   binaries:
     if: github.ref_type == 'tag'
-    needs: [linux, elsewhere]
+    needs: [linux, slow, elsewhere]
     strategy:
       matrix:
         include:
           # The oldest runner, so that the binary starts on older C libraries.
-          - { os: ubuntu-22.04, name: nq-fast-linux-x86_64, suffix: '' }
+          - { os: ubuntu-24.04, name: nq-fast-linux-x86_64, suffix: '' }
           - { os: macos-latest, name: nq-fast-macos-arm64, suffix: '' }
           - { os: windows-latest, name: nq-fast-windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
+    env:
+      # So that the Windows binary needs no Visual C++ runtime beside it.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     defaults:
       run:
         shell: bash
@@ -60,7 +72,7 @@ jobs:
       - run: cargo build --locked --release
       - run: test "$(target/release/nq-fast count 16)" = 14772512
       - run: cp target/release/nq-fast${{ matrix.suffix }} ${{ matrix.name }}${{ matrix.suffix }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: ${{ matrix.name }}${{ matrix.suffix }}
@@ -75,7 +87,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum nq-fast-* > SHA256SUMS

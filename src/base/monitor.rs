@@ -58,38 +58,16 @@ pub enum Event {
 
 impl Monitor {
     /// A handle that shows no progress and is not cancelled.
-    ///
-    /// ```
-    /// assert_eq!(nq_fast::Monitor::new().fraction(), 0.0);
-    /// ```
     pub fn new() -> Self {
         Self::default()
     }
 
     /// How much of the latest count is done, from 0 to 1, weighted by expected time.
-    ///
-    /// ```
-    /// use nq_fast::{Board, Counter, Monitor};
-    ///
-    /// let monitor = Monitor::new();
-    /// Counter::new(Board::new(12)?).monitor(&monitor).run()?;
-    /// assert_eq!(monitor.fraction(), 1.0);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn fraction(&self) -> f64 {
         f64::from_bits(self.0.fraction.load(Relaxed)).clamp(0.0, 1.0)
     }
 
     /// Makes all work under this monitor, now or later, end soon with [`Error::Cancelled`].
-    ///
-    /// ```
-    /// use nq_fast::{Board, Counter, Error, Monitor};
-    ///
-    /// let monitor = Monitor::new();
-    /// monitor.cancel();
-    /// assert_eq!(Counter::new(Board::new(20)?).monitor(&monitor).run(), Err(Error::Cancelled));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

@@ -19,10 +19,6 @@ pub struct Square {
 
 impl Square {
     /// The square in this row and column.
-    ///
-    /// ```
-    /// assert_eq!(nq_fast::Square::new(2, 5).column, 5);
-    /// ```
     pub const fn new(row: usize, column: usize) -> Self {
         Self { row, column }
     }

@@ -54,10 +54,6 @@ impl Board {
 
     /// An empty board.
     ///
-    /// ```
-    /// assert!(nq_fast::Board::new(10_000).is_ok() && nq_fast::Board::new(10_001).is_err());
-    /// ```
-    ///
     /// # Errors
     ///
     /// If the size is past 10,000.
@@ -68,23 +64,11 @@ impl Board {
     }
 
     /// The number of rows, of columns, and of queens in a solution.
-    ///
-    /// ```
-    /// assert_eq!(nq_fast::Board::new(8)?.size(), 8);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn size(&self) -> usize {
         self.size
     }
 
     /// Requires a queen on `square`. One that clashes is allowed, and leaves no solution.
-    ///
-    /// ```
-    /// let mut board = nq_fast::Board::new(8)?;
-    /// board.place(nq_fast::Square::new(0, 0))?;
-    /// assert_eq!(board.solutions().count(), 4);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     ///
     /// # Errors
     ///
@@ -96,51 +80,12 @@ impl Board {
 
     /// Forbids a queen on `square`.
     ///
-    /// ```
-    /// let mut board = nq_fast::Board::new(8)?;
-    /// board.block(nq_fast::Square::new(0, 0))?;
-    /// assert_eq!(board.solutions().count(), 88);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    ///
     /// # Errors
     ///
     /// If the square is off the board.
     pub fn block(&mut self, square: Square) -> Result<(), Error> {
         self.blocked.insert(self.within(square)?);
         Ok(())
-    }
-
-    /// Takes a given queen away again. Returns whether there was one.
-    ///
-    /// ```
-    /// let mut board: nq_fast::Board = "Q3/4/4/3x".parse()?;
-    /// assert!(board.remove_queen(board.square("a4")?) && board.unblock(board.square("d1")?));
-    /// assert!(board.is_empty());
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    pub fn remove_queen(&mut self, square: Square) -> bool {
-        self.given.remove(&square)
-    }
-
-    /// Allows a queen on `square` again. Returns whether it was blocked. The rest of an excluded diagonal stays so.
-    pub fn unblock(&mut self, square: Square) -> bool {
-        if self.within(square).is_err() || self.allows(square) {
-            return false;
-        }
-        let n = self.size;
-        let [rising, falling] = [square.row + square.column, square.row + n - 1 - square.column];
-        let on_board = |other: &Square| other.column < n;
-        if self.diagonals[0].remove(&rising) {
-            self.blocked
-                .extend((0..n).map(|row| Square::new(row, rising.wrapping_sub(row))).filter(on_board));
-        }
-        if self.diagonals[1].remove(&falling) {
-            self.blocked.extend(
-                (0..n).map(|row| Square::new(row, (row + n - 1).wrapping_sub(falling))).filter(on_board),
-            );
-        }
-        self.blocked.remove(&square)
     }
 
     /// Checks that queens in these columns, one for each row, solve this board.

@@ -7,7 +7,6 @@ use tempfile::tempdir;
 use crate::checkpoint::read;
 use crate::{command, finish, run_in};
 
-/// Made-up results, with only the fields that the first releases wrote.
 fn made_up(cpu: &str, n: usize, core_seconds: f64, threads: &[u32]) -> String {
     let line = |&threads: &u32| {
         let median = core_seconds * (0.002 + 0.998 / f64::from(threads));
@@ -15,6 +14,8 @@ fn made_up(cpu: &str, n: usize, core_seconds: f64, threads: &[u32]) -> String {
             "n": n, "count": "1", "algorithm": "split", "kernel": "avx2", "cpu": cpu, "version": "0.1.0",
             "physical_cores": 2, "logical_cores": 2, "threads": threads,
             "runs": [0.96 * median, median, 1.04 * median], "median_seconds": median,
+            "speedup": 1.0, "efficiency": 1.0, "solutions_per_second": 1.0, "cache_bytes": [], "memory_bytes": 1,
+            "debug_build": false, "date": "2026-01-01T00:00:00Z",
         });
         format!("{object}\n")
     };
@@ -88,7 +89,7 @@ fn a_damaged_or_foreign_file_is_refused_with_its_line() {
         (good.replace("\"median_seconds\":8.0", "\"median_seconds\":3.0"), "line 1: not a result"),
         (
             format!("{good}\n{{\"n\":8,\"count\":\"92\"}}\n"),
-            "line 4: not a result of `nq-fast bench`: `runs`",
+            "line 4: not a result of `nq-fast bench`: missing field `runs`",
         ),
         (format!("{good}92\n"), "line 3"),
         ("1 3 0 2\n".into(), "no JSON"),

@@ -37,7 +37,7 @@ pub(crate) fn with_error(text: &str, index: usize, sixths: u64) -> String {
 }
 
 /// Starts a count that saves to `file`, and waits until it has.
-fn start(folder: &Path, arguments: &str) -> Child {
+pub(crate) fn start(folder: &Path, arguments: &str) -> Child {
     until_saved(
         folder,
         &mut command(folder, &format!("count {arguments} --checkpoint file --checkpoint-interval 0.01")),

@@ -13,6 +13,7 @@ mod damage;
 mod export;
 #[cfg(target_os = "linux")]
 mod file_system;
+mod half_turn;
 #[cfg(target_os = "linux")]
 mod limits;
 mod list;

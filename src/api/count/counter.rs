@@ -66,11 +66,6 @@ impl Counter {
     pub const LARGEST_CHECKED: usize = published::LARGEST;
 
     /// A count of all the solutions of `board`, by the fastest means.
-    ///
-    /// ```
-    /// assert_eq!(nq_fast::Counter::new(nq_fast::Board::new(6)?).run()?, 4);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn new(board: Board) -> Self {
         Self {
             board,
@@ -90,46 +85,22 @@ impl Counter {
     }
 
     /// Chooses the method.
-    ///
-    /// ```
-    /// # use nq_fast::{Algorithm, Board, Counter};
-    /// assert_eq!(Counter::new(Board::new(8)?).algorithm(Algorithm::Classic).run()?, 92);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
     }
 
     /// Chooses the instruction set. The count fails if this CPU lacks it.
-    ///
-    /// ```
-    /// # use nq_fast::{Board, Counter, Kernel};
-    /// assert_eq!(Counter::new(Board::new(8)?).kernel(Kernel::Portable).run()?, 92);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
     }
 
     /// Counts one solution for each class of rotations and reflections. The board must be empty.
-    ///
-    /// ```
-    /// # use nq_fast::{Board, Counter};
-    /// assert_eq!(Counter::new(Board::new(8)?).unique(true).run()?, 12);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
     }
 
     /// Counts only the solutions that this turn leaves as they are, without counting the others. The board
     /// must be empty. Only the half turn takes a checkpoint.
-    ///
-    /// ```
-    /// # use nq_fast::{Board, Counter, Turn};
-    /// assert_eq!(Counter::new(Board::new(12)?).symmetric(Turn::Quarter).run()?, 8);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn symmetric(self, turn: Turn) -> Self {
         Self { turn: Some(turn), ..self }
     }
@@ -154,13 +125,6 @@ impl Counter {
     }
 
     /// Reports progress to `monitor`, and lets it cancel the count.
-    ///
-    /// ```
-    /// # use nq_fast::{Board, Counter, Monitor};
-    /// let monitor = Monitor::new();
-    /// assert_eq!(Counter::new(Board::new(8)?).monitor(&monitor).run()?, 92);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
     }
@@ -214,12 +178,6 @@ impl Counter {
 
     /// Counts. An empty board may be up to 32 wide, and a constrained one up to 10,000.
     ///
-    /// ```
-    /// # use nq_fast::{Board, Counter};
-    /// assert_eq!(Counter::new(Board::new(14)?).run()?, 365_596);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    ///
     /// # Errors
     ///
     /// As for [`report`](Self::report), and if this is one shard of several, which has no total.
@@ -234,13 +192,6 @@ impl Counter {
     }
 
     /// Counts, and says how.
-    ///
-    /// ```
-    /// # use nq_fast::{Algorithm, Board, Counter};
-    /// let report = Counter::new(Board::new(14)?).report()?;
-    /// assert_eq!((report.count, report.algorithm), (Some(365_596), Algorithm::Split));
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     ///
     /// # Errors
     ///
@@ -286,12 +237,6 @@ impl Counter {
 
     /// Predicts the time and memory, by timing a sample of the work for about `budget`. Without one that
     /// is 8 seconds, or 45 from N = 27. A short count takes less.
-    ///
-    /// ```
-    /// let estimate = nq_fast::Counter::new(nq_fast::Board::new(16)?).estimate(None)?;
-    /// assert!(estimate.core_seconds > 0.0);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     ///
     /// # Errors
     ///

@@ -31,12 +31,6 @@ impl FusedIterator for Solutions {}
 
 impl Board {
     /// Every solution, lazily and in lexicographic order.
-    ///
-    /// ```
-    /// let all: Vec<_> = nq_fast::Board::new(4)?.solutions().map(|s| s.to_string()).collect();
-    /// assert_eq!(all, ["1 3 0 2", "2 0 3 1"]);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn solutions(&self) -> Solutions {
         Solutions(Guided::new(self.clone(), self.size()))
     }

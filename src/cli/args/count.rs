@@ -63,7 +63,7 @@ pub(crate) struct Sampling {
     /// With --approximate: the seed of the random numbers
     #[arg(long, value_name = "TEXT", requires = "approximate", conflicts_with = "estimate", value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
-    /// How long to sample [default: about 10; 45 for --estimate from N = 27; up to 600 until --approximate has an error bar]
+    /// How long to sample [default: about 10; 45 for --estimate from N = 27; longer while --approximate has no error bar]
     #[arg(long, value_name = "S", value_parser = seconds, requires = "sampling", allow_negative_numbers = true)]
     pub seconds: Option<Duration>,
 }

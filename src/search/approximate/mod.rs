@@ -108,13 +108,6 @@ impl Sampler {
     }
 
     /// Also estimates each square's share of the solutions.
-    ///
-    /// ```
-    /// let found = nq_fast::Sampler::new(nq_fast::Board::new(10)?).by_square(true).probes(10_000).run()?;
-    /// let corner = found.squares[0][0];
-    /// assert!((corner.value - 64.0 / 724.0).abs() < 4.0 * corner.standard_error);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
     pub fn by_square(self, by_square: bool) -> Self {
         Self { by_square, ..self }
     }

@@ -67,13 +67,6 @@ impl Board {
     /// Some solution, or `None` once it is proved that there is none. It searches on the current
     /// rayon pool, and which solution it finds may vary.
     ///
-    /// ```
-    /// let mut board = nq_fast::Board::new(64)?;
-    /// board.place(nq_fast::Square::new(10, 20))?;
-    /// assert_eq!(board.solve().unwrap().columns()[10], 20);
-    /// # Ok::<(), nq_fast::Error>(())
-    /// ```
-    ///
     /// # Panics
     ///
     /// If the solution that it finds fails its check, which would be a bug.

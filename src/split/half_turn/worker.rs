@@ -137,6 +137,7 @@ impl HalfTurnWorker {
             (number % 256 > 0 || !(order.stopped)()).then_some(())?;
             self.tables[order.colour].add(columns, lanes, &order.wanted, order.needed);
         }
+        self.tables[order.colour].flush(&order.wanted, order.needed);
         Some(true)
     }
 

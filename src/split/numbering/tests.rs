@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::{Bundles, Kind, Numbering, Problem, Scheme, Version, oracle, v1, v2};
+use super::{Bundles, Kind, Numbering, Problem, Scheme, Version, oracle, v1, v2, v3};
 use crate::base::bits::below;
 
 /// The rows, columns and weights of a sample of bundles, as text.
@@ -114,6 +114,23 @@ impl Fingerprint {
             self.add(columns.filter(|_| !terms.rows.is_empty()).map(|at| (terms.weight)(0, at)));
         }
     }
+}
+
+/// If this fails, files of format version 3 no longer mean what they did. Do not update the number.
+#[test]
+fn the_whole_numbering_of_version_3_is_as_it_always_was() {
+    let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
+    for n in 0..=v3::LARGEST {
+        let numbering = Numbering::new(Problem::empty(n, Kind::HalfTurn), Version::Three);
+        for piece in numbering.deal(3).concat() {
+            print.add([piece.span.start, piece.span.end, piece.size]);
+        }
+        let plan = v3::Plan { n };
+        let sets = || (0..=plan.all()).step_by(1 << plan.first_compared());
+        print.add(plan.rows(plan.units() / 3));
+        sets().for_each(|rows| print.add(sets().map(|columns| plan.weight(rows, columns))));
+    }
+    assert_eq!(print.0, 0);
 }
 
 /// If this fails, files of format version 2 no longer mean what they did. Do not update the numbers.

@@ -1,5 +1,7 @@
 //! Places the last four queens for all lanes at once, by ANDing planes.
 
+use std::ops::Range;
+
 use super::catalogue::{ALL_ORDERS, Catalogue, TAIL, Tests};
 use super::colour::{Colour, Target};
 use super::fold::{Folds, Matches};
@@ -98,7 +100,7 @@ impl<S: Simd> Leaf<S> {
         for row in members(self.rows_in_use as LineSet) {
             free[row] = colour.boards[1].free(prefix, row);
         }
-        vectorised!(simd, self.find_squares(lanes, colour, &free));
+        self.transpose(lanes, colour, &free);
         vectorised!(simd, self.folds.prepare(simd, lanes));
         vectorised!(simd, self.open_runs.find(simd, &self.catalogues[0], colour, prefix));
 
@@ -112,13 +114,7 @@ impl<S: Simd> Leaf<S> {
             }
             let next_target = if i + 1 < targets.len() { i + 1 } else { 0 };
             for first in (0..vectors).step_by(WIDEST) {
-                let runs = match vectors - first {
-                    1 => vectorised!(simd, self.pass::<1>(first, rows, free)),
-                    2 => vectorised!(simd, self.pass::<2>(first, rows, free)),
-                    3 => vectorised!(simd, self.pass::<3>(first, rows, free)),
-                    4 => vectorised!(simd, self.pass::<4>(first, rows, free)),
-                    _ => vectorised!(simd, self.pass::<WIDEST>(first, rows, free)),
-                };
+                let runs = self.test(first..vectors, rows, free);
                 for vector in first..vectors.min(first + WIDEST) {
                     let (target, next) =
                         if vector + 1 < vectors { (i, vector + 1) } else { (next_target, 0) };
@@ -132,6 +128,21 @@ impl<S: Simd> Leaf<S> {
                     self.folds.add(simd, vector, matches, targets[i].table);
                 }
             }
+        }
+    }
+
+    fn transpose(&mut self, lanes: &Lanes, colour: &Colour, free: &[LineSet]) {
+        vectorised!(self.simd, self.find_squares(lanes, colour, free));
+    }
+
+    /// Tests the last four queens against some vectors. Returns the number of runs.
+    fn test(&mut self, vectors: Range<usize>, rows: [usize; TAIL], free: [LineSet; TAIL]) -> usize {
+        match vectors.len() {
+            1 => vectorised!(self.simd, self.pass::<1>(vectors.start, rows, free)),
+            2 => vectorised!(self.simd, self.pass::<2>(vectors.start, rows, free)),
+            3 => vectorised!(self.simd, self.pass::<3>(vectors.start, rows, free)),
+            4 => vectorised!(self.simd, self.pass::<4>(vectors.start, rows, free)),
+            _ => vectorised!(self.simd, self.pass::<WIDEST>(vectors.start, rows, free)),
         }
     }
 

@@ -133,59 +133,94 @@ impl<S: Simd> Worker for VectorWorker<'_, S> {
 impl<S: Simd> VectorWorker<'_, S> {
     /// `None` if it was stopped.
     fn evaluate(&mut self, unit: u64, purpose: Purpose) -> Option<u128> {
-        let (plan, boards) = (self.plan, &self.boards);
-        let (number, step) = (unit / plan.steps(), (unit % plan.steps()) as usize);
+        let (number, step) = (unit / self.plan.steps(), (unit % self.plan.steps()) as usize);
         self.bundle.take_if(|bundle| bundle.number != number);
-        let Bundle { layer, terms, axes, reflections, .. } =
-            self.bundle.get_or_insert_with(|| Bundle::new(plan, boards.n, number));
-        let at_step =
-            terms.iter().map(|steps| steps.get(step)?.as_ref().filter(|term| boards.has_room(term.rows)));
-        let label =
-            |rows: Rows| Some((number, if layer.symmetry == Symmetry::None { rows } else { rows.shape() }));
+        let boards = &self.boards;
+        let bundle = &*self.bundle.get_or_insert_with(|| Bundle::new(self.plan, boards.n, number));
+        let at_step = bundle.terms.iter().map(|steps| steps.get(step)?.as_ref());
+        let terms: Vec<_> = at_step.map(|term| term.filter(|term| boards.has_room(term.rows))).collect();
 
         let mut subtotal = 0;
-        for terms in at_step.collect::<Vec<_>>().chunks(self.slots[0].len()) {
+        for terms in terms.chunks(self.slots[0].len()) {
             let Some(any) = terms.iter().flatten().next() else { continue };
-            let colours = boards.colours(any.rows, *axes, reflections.as_ref());
-            for (which, (slots, colour)) in self.slots.iter_mut().zip(&colours).enumerate() {
-                // A step moves one row from the bottom to the top. The colour that lacks that row
-                // has only shifted, and its table still holds.
-                let (mut targets, mut labels) = (Vec::new(), Vec::new());
-                for (slot, term) in slots.iter_mut().zip(terms) {
-                    let Some(rows) = term.map(|term| boards.both(term.rows)[which]) else { continue };
-                    if slot.holds != label(rows) {
-                        slot.holds = None;
-                        slot.table.reset(colour.axes[0].len, colour.axes[1].len);
-                        targets.push(Target { partner: rows.partner(), table: &mut slot.table });
-                        labels.push((&mut slot.holds, label(rows)));
-                    }
-                }
-                if let Purpose::Count(stopped) = purpose {
-                    self.filler.fill(colour, &mut targets, stopped)?;
-                    if which == 1 {
-                        targets.iter_mut().for_each(|target| target.table.transpose_blocks(self.simd));
-                    }
-                }
-                labels.into_iter().for_each(|(holds, label)| *holds = label);
+            let colours = boards.colours(any.rows, bundle.axes, bundle.reflections.as_ref());
+            let round = Round { simd: self.simd, boards, bundle, terms, colours };
+            for (which, slots) in self.slots.iter_mut().enumerate() {
+                round.fill(which, slots, &mut self.filler, purpose)?;
             }
-
-            for (i, term) in terms.iter().enumerate() {
-                let (Some(term), Purpose::Count(stopped)) = (term, purpose) else { continue };
-                let [first, second] = boards.both(term.rows).map(Rows::partner);
-                let exact = |even: usize, odd: usize| {
-                    // A recount can be slow. Once stopped, the subtotal is thrown away.
-                    let entries =
-                        || [colours[0].entry(first, even, odd), colours[1].entry(second, odd, even)];
-                    if stopped() { 0 } else { entries().map(u128::from).iter().product() }
-                };
-                let tables = [&self.slots[0][i].table, &self.slots[1][i].table];
-                subtotal +=
-                    dot(self.simd, tables, &term.ties, &|cell, tie| layer.weight(term, cell, tie), &exact);
-                if stopped() {
-                    return None;
-                }
+            if let Purpose::Count(stopped) = purpose {
+                subtotal += round.multiply(&self.slots, stopped)?;
             }
         }
         Some(subtotal)
+    }
+}
+
+/// As many of a unit's terms as have their tables in memory at once. They have their anchor in common.
+struct Round<'a, S: Simd> {
+    simd: S,
+    boards: &'a Boards,
+    bundle: &'a Bundle<'a>,
+    /// By slot.
+    terms: &'a [Option<&'a Term>],
+    colours: [Colour<'a>; 2],
+}
+
+impl<S: Simd> Round<'_, S> {
+    /// Fills one colour's tables. A step moves one row from the bottom to the top, so the colour that lacks that row
+    /// has only shifted, and its tables still hold.
+    fn fill(
+        &self,
+        which: usize,
+        slots: &mut [Slot<S>],
+        filler: &mut Filler<S>,
+        purpose: Purpose,
+    ) -> Option<()> {
+        let colour = &self.colours[which];
+        let may_shift = self.bundle.layer.symmetry != Symmetry::None;
+        let (mut targets, mut labels) = (Vec::new(), Vec::new());
+        for (slot, term) in slots.iter_mut().zip(self.terms) {
+            let Some(term) = term else { continue };
+            let rows = self.boards.both(term.rows)[which];
+            let label = Some((self.bundle.number, if may_shift { rows.shape() } else { rows }));
+            if slot.holds != label {
+                slot.holds = None;
+                slot.table.reset(colour.axes[0].len, colour.axes[1].len);
+                targets.push(Target { partner: rows.partner(), table: &mut slot.table });
+                labels.push((&mut slot.holds, label));
+            }
+        }
+        if let Purpose::Count(stopped) = purpose {
+            filler.fill(colour, &mut targets, stopped)?;
+            if which == 1 {
+                targets.iter_mut().for_each(|target| target.table.transpose_blocks(self.simd));
+            }
+        }
+        labels.into_iter().for_each(|(holds, label)| *holds = label);
+        Some(())
+    }
+
+    fn multiply(&self, slots: &[Vec<Slot<S>>; 2], stopped: Stopped) -> Option<u128> {
+        let mut sum = 0;
+        for (slot, term) in self.terms.iter().enumerate() {
+            let Some(term) = term else { continue };
+            let [first, second] = self.boards.both(term.rows).map(Rows::partner);
+            let exact = |even: usize, odd: usize| {
+                // A recount can be slow. Once stopped, the subtotal is thrown away.
+                if stopped() {
+                    return 0;
+                }
+                let entries =
+                    [self.colours[0].entry(first, even, odd), self.colours[1].entry(second, odd, even)];
+                u128::from(entries[0]) * u128::from(entries[1])
+            };
+            let weight = |cell, tie| self.bundle.layer.weight(term, cell, tie);
+            let tables = [&slots[0][slot].table, &slots[1][slot].table];
+            sum += dot(self.simd, tables, &term.ties, &weight, &exact);
+            if stopped() {
+                return None;
+            }
+        }
+        Some(sum)
     }
 }

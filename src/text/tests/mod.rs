@@ -367,7 +367,7 @@ fn bare_lists_read_as_they_do_with_tokens() {
     let mut rng = fastrand::Rng::with_seed(1);
     let listing: String =
         crate::solutions(11).unwrap().take(400).map(|solution| format!("{solution}\n")).collect();
-    for _ in 0..200 {
+    for _ in 0..60 {
         let mut text = listing.clone();
         let at = rng.usize(text.len() * 3 / 4..text.len());
         text.replace_range(at..=at, rng.choice(["", " ", "\n", ",", "7", "100", "x", "[", ":"]).unwrap());

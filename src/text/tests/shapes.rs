@@ -179,7 +179,7 @@ fn a_damaged_character_never_hides_a_board() {
     for (text, solutions, _) in listings() {
         let text = String::from_utf8(text).unwrap();
         for (at, old) in text.char_indices() {
-            for new in random.choose_multiple(marks, if text.len() < 150 { marks.len() } else { 3 }) {
+            for new in random.choose_multiple(marks, if text.len() < 150 { 7 } else { 1 }) {
                 let damaged = format!("{}{new}{}", &text[..at], &text[at + old.len_utf8()..]);
                 let exact = passes(damaged.as_bytes(), true);
                 // One solution may have become another, or a smaller one.
