@@ -44,7 +44,7 @@ fn an_export_describes_its_machine_and_a_label_stays_text() {
     for field in ["sockets", "cache_bytes", "system", "system_release", "governor", "commit", "date"] {
         assert!(saved[0].get(field).is_some(), "{field}");
     }
-    assert!(read(folder.path().join("a.svg")).contains("&lt;b&gt;&amp;\"x\" [2J &lt;/text&gt;"));
+    assert!(read(folder.path().join("a.svg")).contains("&lt;b&gt;&amp;&quot;x&quot; [2J &lt;/text&gt;"));
     assert!(!run_in(folder.path(), "bench --compare a.jsonl").ok().contains('\u{1b}'));
     run_in(folder.path(), "bench 8 --plot a.png").fails(2, "must end in .svg");
     run_in(folder.path(), "bench 8 --export nowhere/a").fails(2, "cannot write");
@@ -116,10 +116,9 @@ fn plots_have_a_line_for_each_machine_and_the_ideal() {
         fs::write(folder.join(name), machines.iter().zip(1..).map(machine).collect::<String>()).unwrap();
         run_in(folder, &format!("bench --plot {name}.svg --compare {name}")).ok();
         let svg = read(folder.join(format!("{name}.svg")));
+        let has_line = |letter| svg.contains(&format!("{letter}, N = 22, split"));
         assert!(
-            svg.matches("<polyline").count() == 2 * machines.len()
-                && svg.contains(">ideal<")
-                && !svg.contains("NaN")
+            ('A'..).take(machines.len()).all(has_line) && svg.contains("\nideal\n") && !svg.contains("NaN")
         );
     }
 }

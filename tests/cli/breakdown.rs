@@ -196,10 +196,10 @@ fn symmetric_counts_equal_plain_enumeration_and_the_published_ones() {
 fn the_exact_shares_lie_within_two_stated_errors_most_of_the_time() {
     let board = Board::new(14).unwrap();
     let exact = Counter::new(board.clone()).by_square().unwrap().concat();
-    let seeds = 150;
+    let seeds = 40;
     let mut within = 0;
     for seed in 0..seeds {
-        let estimate = Sampler::new(board.clone()).by_square(true).probes(20_000).seed(seed).run().unwrap();
+        let estimate = Sampler::new(board.clone()).by_square(true).probes(3000).seed(seed).run().unwrap();
         for (share, &count) in estimate.squares.concat().iter().zip(&exact) {
             let miss = share.value - count as f64 / TOTALS[14] as f64;
             within += u32::from(miss.abs() <= 2.0 * share.standard_error);

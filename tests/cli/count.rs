@@ -90,7 +90,7 @@ fn bench_takes_ranges_and_draws_them() {
     );
     assert!(timed.err.contains("nq-fast bench 19"), "{timed:?}");
     assert_eq!(timed.ok().lines().count(), 2 * 3 * 2);
-    assert!(std::fs::read_to_string(folder.path().join("p.svg")).unwrap().contains("portable, 3 threads"));
+    assert!(std::fs::read_to_string(folder.path().join("p.svg")).unwrap().contains("B, 3 threads"));
 }
 
 #[test]

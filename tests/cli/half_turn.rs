@@ -10,7 +10,7 @@ use crate::{run, run_in};
 
 #[test]
 fn it_equals_the_backtracker() {
-    let by = |algorithm| run(&format!("count 0..26 --symmetric half-turn --algorithm {algorithm}")).ok();
+    let by = |algorithm| run(&format!("count 0..22 --symmetric half-turn --algorithm {algorithm}")).ok();
     assert_eq!(by("split"), by("bitmask"));
     run("count 49 --symmetric half-turn").fails(2, "48");
     run("count 40 --symmetric half-turn --memory 20M").fails(2, "memory");

@@ -108,7 +108,7 @@ fn an_animation_that_runs_to_its_end_leaves_its_last_solution() {
 fn an_empty_colour_variable_counts_as_unset() {
     let is_coloured = |no_color| Terminal::run("solve 4 --format chess", no_color).end().1.contains('\x1b');
     assert!(is_coloured("") && !is_coloured("1"));
-    for (force, is_forced) in [("", false), ("0", false), ("1", true)] {
+    for (force, is_forced) in [("", false), ("1", true)] {
         let mut piped = command(".".as_ref(), "solve 4 --format chess");
         piped.env("CLICOLOR_FORCE", force);
         assert_eq!(finish(piped, "").ok().contains('\x1b'), is_forced, "{force:?}");

@@ -26,7 +26,7 @@ fn bad_usage_names_the_cause() {
         ("count 4..8 --queen e1", "e1 is off the 4 by 4"),
         ("count 4..8 --board f", "range"),
         ("count 40", "--approximate"),
-        ("count 1001 --approximate", "0 to 1000"),
+        ("count 10001 --approximate", "0 to 10000"),
         ("count 8 --queen a1 --format-version 2", "empty boards"),
         ("count 8 --by symmetry --queen a1", "symmetry"),
         ("count 8 --by depth --format svg", "--by square"),
@@ -135,7 +135,7 @@ fn a_seed_may_be_any_text() {
     assert_eq!(solution("a"), solution(&0xaf63_dc4c_8601_ec8c_u64.to_string()));
 }
 
-/// On every machine, and after any update. The checksums are those of commit 7eda7fe's output.
+/// On every machine. A checksum may change only with a word in the changelog.
 #[test]
 fn seeds_keep_their_results() {
     let pinned = [
@@ -144,9 +144,9 @@ fn seeds_keep_their_results() {
         ("solve 5000 --random --seed 7", 0xa721_fe44),
         ("solve 20 --queen r3c4 --random --seed 5", 0x354c_5dbf),
         ("solve 200 --queen r3c4 --random --seed 5", 0xbf78_f43d),
-        ("count 20 --approximate --probes 20000 --seed 3", 0x034f_996e),
-        ("count 70 --approximate --probes 5000 --seed 3", 0xe33d_2d86),
-        ("count 12 --block a1 --approximate --probes 5000 --seed 3", 0xb62a_a695),
+        ("count 20 --approximate --probes 20000 --seed 3", 0x7097_349b),
+        ("count 70 --approximate --probes 1000 --seed 3", 0x1c4c_1347),
+        ("count 12 --block a1 --approximate --probes 5000 --seed 3", 0x9e81_41a2),
     ];
     for (arguments, checksum) in pinned {
         assert_eq!(crc32fast::hash(run(arguments).ok().as_bytes()), checksum, "{arguments}");

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use nq_fast::{Error, Format, Kernel, Marks, Style};
 
+use crate::cli::runtime::machine;
 use crate::cli::values::{base, memory_size, thread_range};
 
 pub(super) const MEANS: &str = "Method and resources";
@@ -52,7 +53,7 @@ impl Common {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.threads.first().map_or_else(num_cpus::get, |threads| *threads.start())
+        self.threads.first().map_or_else(machine::cpus, |threads| *threads.start())
     }
 }
 

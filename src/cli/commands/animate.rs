@@ -203,5 +203,9 @@ fn next_key(are_read: bool, time: Duration) -> io::Result<Option<char>> {
     if key.modifiers == KeyModifiers::CONTROL && key.code.is_char('c') {
         signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
     }
-    Ok(key.code.as_char().map(|c| c.to_ascii_lowercase()))
+    Ok(key
+        .code
+        .as_char()
+        .filter(|_| !key.modifiers.contains(KeyModifiers::CONTROL))
+        .map(|c| c.to_ascii_lowercase()))
 }

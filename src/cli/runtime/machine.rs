@@ -10,9 +10,14 @@ pub(crate) fn proc_field(file: &str, key: &str) -> Option<String> {
     text.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().into())
 }
 
+/// The CPUs that this process may use. `num_cpus` would miss the quota of a parent cgroup.
+pub(crate) fn cpus() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Threads far beyond the CPUs only look for work, and slow those that have some.
 pub(crate) fn useful_threads(allowed: usize) -> usize {
-    allowed.min((4 * num_cpus::get()).max(64))
+    allowed.min((4 * cpus()).max(64))
 }
 
 /// The bytes that this process may use. Only Linux tells.
@@ -58,5 +63,10 @@ fn cgroup_limit(line: &str) -> Option<u64> {
 
 /// The physical cores, or the CPUs that this process may use if those are fewer.
 pub(crate) fn physical_cores() -> usize {
-    num_cpus::get_physical().min(num_cpus::get())
+    num_cpus::get_physical().min(cpus())
+}
+
+/// Likewise.
+pub(crate) fn logical_cores() -> usize {
+    cpus().min(num_cpus::get())
 }

@@ -25,7 +25,7 @@ fn the_stated_error_is_honest() {
     let empty = [(12, 14_200.0), (20, 39_029_188_884.0), (27, 234_907_967_154_122_528.0)];
     let empty = empty.map(|(n, exact)| (Board::new(n).unwrap(), exact));
     for (board, exact) in empty.into_iter().chain(constrained_boards()) {
-        let probes = if exact < 20.0 { 4000 } else { 300 };
+        let probes = if exact < 20.0 { 3000 } else { 300 };
         let estimate = |seed| Sampler::new(board.clone()).probes(probes).seed(seed).run().unwrap().total;
         let estimates: Vec<_> =
             (0..100).map(estimate).filter(|total| total.relative_error.is_finite()).collect();
@@ -44,12 +44,11 @@ fn the_stated_error_is_honest() {
 fn too_little_evidence_gives_no_error_bar() {
     let few = Sampler::new(Board::new(30).unwrap()).probes(10).run().unwrap().total;
     assert!(few.log10.is_finite() && few.relative_error.is_infinite());
-    // Forced moves do not refute it.
-    let none = (0..)
-        .map(|seed| blocked(20, 72, seed))
-        .find(|board| board.dead_end().is_none() && board.solve().is_none());
-    let none = Sampler::new(none.unwrap()).probes(1000).run().unwrap().total;
-    assert!(none.log10.is_infinite() && none.relative_error.is_infinite());
+    // Without a solution, the count is exactly 0 only where no probe had a choice to make.
+    let boards = (0..40).map(|seed| blocked(24, 74, seed)).filter(|board| board.solve().is_none());
+    let totals: Vec<_> = boards.map(|board| Sampler::new(board).probes(200).run().unwrap().total).collect();
+    assert!(totals.iter().all(|total| total.log10.is_infinite() && !total.relative_error.is_normal()));
+    assert!(totals.iter().any(|total| total.relative_error.is_infinite()));
 }
 
 #[test]

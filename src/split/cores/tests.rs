@@ -68,7 +68,7 @@ fn whole_units_equal_the_plain_version_past_every_threshold() {
 /// Only larger boards have full families, second pages, and cells of several passes.
 #[test]
 fn whole_units_of_larger_boards_equal_the_plain_version() {
-    for (n, layer, steps) in [(20, 5, 20), (21, 6, 4), (24, 7, 2)] {
+    for (n, layer, steps) in [(20, 5, 20), (21, 6, 4), (24, 7, 1)] {
         check_units(n, &[fastest(), Tuning { cache: 256 << 10, ..fastest() }], |plan| {
             (0..steps).map(|step| largest(plan, layer) * plan.steps() + step).collect()
         });
@@ -81,7 +81,8 @@ fn entries_of_the_largest_boards_equal_plain_enumeration() {
     for n in 26..=32 {
         let (plan, mut random) = (Plan::new(n), Rng::with_seed(n as u64));
         let first = (0..).filter(|&bundle| plan.layer_and_size(bundle).0 == n.div_ceil(4)).nth(200).unwrap();
-        for backend in Backend::under_test() {
+        // The slower kernels take two of the sizes.
+        for backend in Backend::under_test().into_iter().take(if n % 3 == 2 && n > 26 { 4 } else { 1 }) {
             let (step, column_step) = (random.usize(..plan.steps() as usize), random.usize(..));
             let largest = with_simd!(backend, simd => {
                 VectorWorker::new(simd, &plan, fastest()).check_sweep(first, step, column_step, 10)

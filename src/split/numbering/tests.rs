@@ -130,7 +130,7 @@ fn the_whole_numbering_of_version_3_is_as_it_always_was() {
         print.add(plan.rows(plan.units() / 3));
         sets().for_each(|rows| print.add(sets().map(|columns| plan.weight(rows, columns))));
     }
-    assert_eq!(print.0, 0);
+    assert_eq!(print.0, 17_954_729_110_853_831_057);
 }
 
 /// If this fails, files of format version 2 no longer mean what they did. Do not update the numbers.

@@ -1,11 +1,12 @@
-//! Text in and out: squares, board files, and the formats of solutions.
+//! Reads squares, board files and listings of solutions.
 //!
 //! All reading starts alike. `text` decodes, `scanner` cuts the text into phrases, and `token` cuts
 //! those into tokens. `run`, `pair`, `row` and `fen` say what one phrase holds.
-//! Above that, `listing` reads solutions and `board_file` reads boards. `format` writes
-//! our own formats, and `grammar` reads exactly those.
+//! Above that, `listing` reads solutions and `board_file` reads boards. `grammar` reads exactly
+//! our own formats.
 
 pub(crate) mod board_file;
+mod claim;
 mod claims;
 mod drawing;
 mod fen;

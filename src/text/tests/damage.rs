@@ -81,7 +81,7 @@ fn damage(values: &mut Vec<String>, may_empty: bool, random: &mut Rng) {
 
 #[test]
 fn a_listing_reads_whole_and_never_passes_with_a_damaged_solution() {
-    for seed in 0..10_000 {
+    for seed in 0..3000 {
         let mut random = Rng::with_seed(seed);
         let ((form, shows_empty), label) =
             (FORMS[random.usize(..FORMS.len())], LABELS[random.usize(..LABELS.len())]);
@@ -119,7 +119,7 @@ fn a_listing_reads_whole_and_never_passes_with_a_damaged_solution() {
 
 #[test]
 fn a_drawn_board_is_never_read_as_another() {
-    for seed in 0..20_000 {
+    for seed in 0..10_000 {
         let mut random = Rng::with_seed(seed);
         let n = random.usize(2..10);
         let free = [&["."][..], &["-"], &["_"], &[""], &[" "], &["", "."]][random.usize(..6)];

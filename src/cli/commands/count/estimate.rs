@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::request::Request;
 use crate::cli::runtime::failure::Failure;
+use crate::cli::runtime::machine;
 use crate::cli::runtime::output::{self, duration, note, plural};
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
@@ -24,7 +25,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         extrapolated_from,
         ..
     } = request.supervisor("sampling ").run(estimate)?;
-    let seconds = core_seconds / threads.min(num_cpus::get()) as f64;
+    let seconds = core_seconds / threads.min(machine::cpus()) as f64;
     let (low, high) = (seconds / factor, seconds * factor);
     if sampled_threads > 0 && !request.args.json {
         note(format!(

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::look::Look;
 use super::shape::{Boards, CUT_SHORT, EMPTY, Habit, Shape};
 use crate::base::error::Error;
-use crate::text::read::claims::Claim;
+use crate::text::read::claim::Claim;
 use crate::text::read::phrase::Phrase;
 use crate::text::read::row::is_rule;
 use crate::text::read::{Format, at_line, excerpt};

@@ -1,7 +1,7 @@
 //! The one rule for skipping: text that has the look of a solution, or of part of one, is never skipped.
 
 use super::shape::Boards;
-use crate::text::read::claims::is_grouped_total;
+use crate::text::read::claim::is_grouped_total;
 use crate::text::read::marks::Content;
 use crate::text::read::phrase::Phrase;
 use crate::text::read::row::{is_mostly_cells, is_rule};
