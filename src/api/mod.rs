@@ -3,5 +3,6 @@
 pub(crate) mod algorithm;
 pub(crate) mod count;
 #[cfg(fuzzing)]
+#[doc(hidden)]
 pub mod fuzzing;
 pub(crate) mod list;

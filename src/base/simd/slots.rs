@@ -23,6 +23,9 @@ const MOST_TALLIES: usize = 31;
 
 /// A loop of up to 12 turns, written out, so that the arrays which it indexes can stay in registers.
 macro_rules! unrolled {
+    ($index:ident < 8, $body:block) => {
+        unrolled!($index < 8, $body, 0 1 2 3 4 5 6 7)
+    };
     ($index:ident < $len:expr, $body:block) => {
         unrolled!($index < $len, $body, 0 1 2 3 4 5 6 7 8 9 10 11)
     };

@@ -76,7 +76,7 @@ pub(super) struct Pairing<S: Slots> {
 }
 
 /// The decks from `first`. It is a call of its own so that a profile shows it.
-#[inline(always)]
+#[inline(never)]
 fn transpose<S: Slots>(simd: S, blocks: &[S::Block], first: usize, planes: &mut [Planes<S::Plane>]) {
     vectorised!(
         simd,

@@ -3,12 +3,11 @@
 //! Bounds: a stretch of sets is added up in 32 bits only if its largest entries prove that it fits. Otherwise each
 //! product is taken alone, in 128 bits, and an entry that has saturated is recounted.
 
-use std::array::from_fn;
 use std::ops::Range;
 
-use bytemuck::{bytes_of, cast_slice};
+use bytemuck::{Pod, cast, cast_slice};
 
-use crate::base::simd::{Entries, Simd, vectorised};
+use crate::base::simd::{Entries, Simd, unrolled, vectorised};
 use crate::split::numbering::sides::{ByColour, Colour};
 use crate::split::numbering::v2::{Choice, MEMBERS};
 
@@ -86,49 +85,63 @@ fn narrow_sum<S: Simd>(
     sets: Range<usize>,
     weights: &Grid<u32>,
 ) -> (u64, [u16; 2]) {
-    let parts = S::BYTES / 16;
-    let width = S::BYTES / size_of::<u16>();
     let mut largest = [[0u16; 32]; 2];
     // Of one length, so that one check of a tier serves all 16.
     let tables = factors.each_ref().map(|factor| factor.tables.map(|table| &table[..factor.tables[0].len()]));
     let mut grid: Grid<u32> = Grid::default();
-    for first_tile in (0..4).step_by(parts) {
+    // The loops are written out because, without LTO, the compiler leaves them rolled.
+    unrolled!(pass < 64 / S::BYTES, {
+        let first_tile = pass * S::BYTES / 16;
         let mut sums = [[0u32; 32]; 8];
         for set in sets.clone() {
-            let tiers = [0, 1].map(|colour| usize::from(factors[colour].tiers[set]));
-            let mut tiles = [[simd.zero(); 8]; 2];
-            for (colour, tile) in tiles.iter_mut().enumerate() {
-                for (row, vector) in tile.iter_mut().enumerate() {
-                    *vector = simd.join(
-                        #[inline(always)]
-                        |part| {
-                            let halves = [(first_tile + part) / 2, (first_tile + part) % 2];
-                            bytes_of(&tables[colour][8 * halves[colour] + row][tiers[colour]]).as_chunks().0
-                                [halves[1 - colour]]
-                        },
-                    );
-                }
-            }
+            let own = tiles(simd, &tables[0], factors[0].tiers[set], first_tile, 0);
+            let other = tiles(simd, &tables[1], factors[1].tiers[set], first_tile, 1);
             // Three perfect shuffles transpose the second colour's tiles.
-            tiles[1] = riffle(simd, riffle(simd, riffle(simd, tiles[1])));
-            let [own, other]: [&[u16]; 2] = from_fn(|colour| cast_slice(&tiles[colour]));
-            for (row, sums) in sums.iter_mut().enumerate() {
-                for at in 0..width {
-                    let (a, b) = (own[row * width + at], other[row * width + at]);
-                    sums[at] = sums[at].wrapping_add(u32::from(a) * u32::from(b));
-                    (largest[0][at], largest[1][at]) = (largest[0][at].max(a), largest[1][at].max(b));
-                }
-            }
+            let other = riffle(simd, riffle(simd, riffle(simd, other)));
+            unrolled!(row < 8, { add_products([own[row], other[row]], &mut sums[row], &mut largest) });
         }
         for (row, sums) in sums.iter().enumerate() {
-            for (tile, sums) in (first_tile..).zip(sums[..width].chunks_exact(8)) {
+            for (tile, sums) in (first_tile..).zip(sums[..S::BYTES / 2].chunks_exact(8)) {
                 grid[8 * (tile / 2) + row][8 * (tile % 2)..][..8].copy_from_slice(sums);
             }
         }
-    }
+    });
     let weighted = grid.as_flattened().iter().zip(weights.as_flattened());
     let total = weighted.map(|(&sum, &weight)| u64::from(sum) * u64::from(weight)).sum();
     (total, largest.map(|entries| entries.into_iter().fold(0, u16::max)))
+}
+
+/// The rows of a vector's worth of one colour's tiles.
+#[inline(always)]
+fn tiles<S: Simd>(
+    simd: S,
+    tables: &[&[Entries]; MEMBERS],
+    tier: u16,
+    first_tile: usize,
+    colour: usize,
+) -> [S::Vector; 8] {
+    let mut rows = [simd.zero(); 8];
+    unrolled!(row < 8, {
+        rows[row] = simd.join(
+            #[inline(always)]
+            |part| {
+                let halves = [(first_tile + part) / 2, (first_tile + part) % 2];
+                let entries = tables[8 * halves[colour] + row][usize::from(tier)];
+                cast::<_, [[u8; 16]; 2]>(entries)[halves[1 - colour]]
+            },
+        )
+    });
+    rows
+}
+
+#[inline(always)]
+fn add_products<V: Pod>(entries: [V; 2], sums: &mut [u32; 32], largest: &mut [[u16; 32]; 2]) {
+    let (own, other) = cast_slice::<V, u16>(&entries).split_at(size_of::<V>() / 2);
+    for (at, (&own, &other)) in own.iter().zip(other).enumerate() {
+        sums[at] = sums[at].wrapping_add(u32::from(own) * u32::from(other));
+        largest[0][at] = largest[0][at].max(own);
+        largest[1][at] = largest[1][at].max(other);
+    }
 }
 
 #[inline(always)]

@@ -155,7 +155,8 @@ impl Checker<'_> {
             }
             std::cmp::Ordering::Less => writeln!(self.out, "line {line}: {message}"),
             std::cmp::Ordering::Equal => {
-                return Ok(note("further faults are only counted; --json prints them all"));
+                note("further faults are only counted; --json prints them all");
+                Ok(())
             }
             std::cmp::Ordering::Greater => Ok(()),
         };
