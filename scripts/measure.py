@@ -84,10 +84,10 @@ def counting() -> None:
     table(["`count 18 --kernel K`", *(f"`{kernel}`" for kernel in kernels)], ["Seconds", *times])
 
 
-def projections() -> None:
+def project(options: str, sizes_and_seconds: list[tuple[int, int]]) -> None:
     rows = [["N", "S", "Projected core time", "Range", "Memory on two threads, at most"]]
-    for n, seconds in [(23, 8), (24, 8), (25, 8), (26, 15), (27, 20), (28, 45), (29, 20), (30, 20)]:
-        estimate = report(f"count {n} --estimate --seconds {seconds} --threads 2")
+    for n, seconds in sizes_and_seconds:
+        estimate = report(f"count {n} {options} --estimate --seconds {seconds} --threads 2")
         core = estimate["estimated_core_seconds"]
         ends = [estimate[f"estimated_seconds_{end}"] / estimate["estimated_seconds"] for end in ("low", "high")]
         spread = " to ".join(duration(core * end) for end in ends)
@@ -95,9 +95,19 @@ def projections() -> None:
     table(*rows)
 
 
+def projections() -> None:
+    project("", [(23, 8), (24, 8), (25, 8), (26, 15), (27, 20), (28, 45), (29, 90), (30, 90)])
+
+
+def half_turns() -> None:
+    sizes = range(26, 33, 2)
+    table(["N", *sizes], ["Seconds", *(run(f"count {n} --symmetric half-turn").time() for n in sizes)])
+    project("--symmetric half-turn", [(n, 8) for n in range(36, 43)])
+
+
 def approximate() -> None:
-    sizes = [27, 28, 29, 30, 31, 32, 100, 1000]
-    reports = [report(f"count {n} --approximate --seconds 3 --seed 1") for n in sizes]
+    sizes = [27, 30, 31, 32, 100, 300, 1000]
+    reports = [report(f"count {n} --approximate --seed 1") for n in sizes]
     errors = [f"{rounded(100 * each['relative_error'])}%" for each in reports]
     table(["N", *sizes], ["Estimate", *(each["approximate_count"] for each in reports)], ["Standard error", *errors])
 
@@ -142,7 +152,6 @@ def commands() -> None:
         "count 16 --algorithm bitmask --threads 1",
         "count 16 --by depth",
         "count 18 --by column",
-        "count 24 --symmetric half-turn",
         "count 32 --symmetric quarter-turn",
         "count 45 --symmetric quarter-turn",
         "list 16 --format compact",
@@ -162,7 +171,9 @@ def known_traffic(text: str) -> tuple[int, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sections", nargs="*", help="counting, projections, approximate, scaling, picture or commands")
+    parser.add_argument(
+        "sections", nargs="*", help="counting, projections, half-turns, approximate, scaling, picture, commands"
+    )
     parser.add_argument(
         "--traffic", type=known_traffic, action="append", default=[], metavar="N=BYTES", help="skips Valgrind for N"
     )
@@ -170,6 +181,7 @@ def main() -> None:
     sections: dict[str, Callable[[], None]] = {
         "counting": counting,
         "projections": projections,
+        "half-turns": half_turns,
         "approximate": approximate,
         "scaling": lambda: scaling(dict(options.traffic)),
         "picture": picture,

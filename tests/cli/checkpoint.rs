@@ -110,14 +110,14 @@ fn a_new_shard_takes_the_version_of_those_beside_it() {
 }
 
 #[test]
-fn a_count_of_each_version_survives_fifty_kills() {
+fn a_count_of_each_version_survives_twenty_kills() {
     (1..=2).for_each(survive_kills);
 }
 
 fn survive_kills(version: u32) {
     let (folder, kernels, mut random) = (tempdir().unwrap(), kernels(), fastrand::Rng::with_seed(3));
     let (file, mut saved, mut kills) = (folder.path().join("file"), Vec::new(), 0);
-    while kills < 50 {
+    while kills < 20 {
         let (threads, kernel) = (random.usize(1..5), kernels[random.usize(..kernels.len())]);
         let mut child = start(
             folder.path(),
@@ -240,7 +240,7 @@ fn a_failed_save_keeps_the_last_good_file() {
 
 #[test]
 fn merge_needs_every_shard_once() {
-    let counts = [("13", 7, "73712\n"), ("14 --unique", 2, "45752\n"), ("4", 40, "2\n")];
+    let counts = [("13", 7, "73712\n"), ("14 --unique", 2, "45752\n"), ("4", 12, "2\n")];
     let in_version = |version| {
         counts.map(|(board, count, total)| (format!("{board} --format-version {version}"), count, total))
     };

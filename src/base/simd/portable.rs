@@ -160,6 +160,8 @@ unsafe impl Slots for Portable {
     type Plane = u8;
     type Queens = Vec<u64>;
     type Picks = [u8; 16];
+    // Deeper passes in plain integers would be much of the build's time.
+    const DEEPEST: usize = 3;
     const EMPTY_PLACEMENT: Group = EMPTY_GROUP;
 
     #[inline(always)]

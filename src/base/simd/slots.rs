@@ -77,6 +77,8 @@ pub(crate) unsafe trait Slots: Simd {
     const LANES: usize = 8 * size_of::<Self::Plane>();
     const BLOCK: usize = size_of::<Self::Block>() / 8;
 
+    /// The most decks that a pass takes at once, from 2 to 12. Each depth is a copy of the inner loop.
+    const DEEPEST: usize = 12;
     /// Whether slots are wide enough for [`Self::fold`] to pay.
     const FOLDS: bool = false;
 

@@ -104,6 +104,7 @@ unsafe impl Slots for Wide {
         }
     }
 
+    #[inline(never)]
     fn spared(self, rising: &[u32; 16], falling: &[u32; 16]) -> Words {
         Words(from_fn(|row| !(rising[row] | falling[row])))
     }
@@ -116,15 +117,18 @@ unsafe impl Slots for Wide {
         from_fn(|member| picks.map(|picks| picks[member][0]))
     }
 
+    #[inline(never)]
     fn pick(self, spared: Words, picks: Self::Picks) -> Words {
         let halves: &[u16] = cast_slice(&spared.0);
         cast(picks.map(|slot| slot.map(|half| halves[usize::from(half)])))
     }
 
+    #[inline(never)]
     fn tally(self, sums: Words, a: Words, b: Words) -> Words {
         Words(from_fn(|member| sums.0[member] + (a.0[member] & b.0[member]).count_ones()))
     }
 
+    #[inline(never)]
     fn add_sums(self, entry: &mut Entries, sums: Words, mask: Words) {
         entry.0 = from_fn(|member| entry.0[member].saturating_add((sums.0[member] & mask.0[member]) as u16));
     }

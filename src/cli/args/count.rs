@@ -51,7 +51,7 @@ pub(crate) struct CountArgs {
 #[command(next_help_heading = "Estimates")]
 pub(crate) struct Sampling {
     /// Predict the time and memory instead of counting
-    #[arg(long, group = "sampling", conflicts_with = "checkpoint")]
+    #[arg(long, groups = ["sampling", "use_of_shard"])]
     pub estimate: bool,
     /// Estimate the number of solutions by random sampling, for N up to 10000
     #[arg(long, group = "sampling", conflicts_with_all = ["checkpoint", "shard", "unique", "symmetric", "algorithm", "format_version"])]
@@ -72,10 +72,10 @@ pub(crate) struct Sampling {
 #[command(next_help_heading = "Checkpoints and shards")]
 pub(crate) struct Saving {
     /// Save progress to FILE, and resume from it if it exists; with --by it is a folder
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "use_of_shard")]
     pub checkpoint: Option<PathBuf>,
     /// Do only part I of K, counted from 1; `merge` adds the parts up
-    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    #[arg(long, value_name = "I/K", requires = "use_of_shard", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
     /// Seconds between saves, up to 30
     #[arg(long, value_name = "SECONDS", default_value_t = 10.0, value_parser = interval, requires = "checkpoint")]

@@ -15,7 +15,7 @@ use super::grow::Cells;
 use super::lattice::{Ending, Lattice, WIDEST};
 use crate::base::simd::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled, vectorised};
 
-/// The most decks that one pass over a cell's pairs serves.
+/// The most decks that one pass over a cell's pairs serves, on any kernel.
 const DEEPEST: usize = 12;
 
 /// How a pass tallies its decks: each in both orders, the last folded, or each in one order on a half page.
@@ -118,7 +118,8 @@ impl<S: Slots> Pairing<S> {
             let mut decks = 0..lanes.div_ceil(S::LANES);
             while !decks.is_empty() {
                 // The last two passes share what is left, so that neither is short.
-                let depth = if decks.len() <= DEEPEST { decks.len() } else { DEEPEST.min(decks.len() / 2) };
+                let depth =
+                    if decks.len() <= S::DEEPEST { decks.len() } else { S::DEEPEST.min(decks.len() / 2) };
                 transpose(simd, blocks, decks.start, &mut self.planes[..depth]);
                 decks.start += depth;
                 let folds = lanes + S::LANES / 2 <= decks.start * S::LANES;
@@ -126,9 +127,9 @@ impl<S: Slots> Pairing<S> {
                     macro_rules! pass {
                         (folded $($shallow:literal)*, whole $($depth:literal)*) => {
                             match (depth, target.last_rows.is_half) {
-                                $(($depth, true) => self.pass::<$depth, ONE_ORDER>(simd, &ending, target),)*
+                                $(($depth, true) if const { $depth <= S::DEEPEST } => self.pass::<$depth, ONE_ORDER>(simd, &ending, target),)*
                                 $(($shallow, _) if S::FOLDS && folds => self.pass::<$shallow, FOLDED>(simd, &ending, target),)*
-                                $(($depth, _) => self.pass::<$depth, BOTH_ORDERS>(simd, &ending, target),)*
+                                $(($depth, _) if const { $depth <= S::DEEPEST } => self.pass::<$depth, BOTH_ORDERS>(simd, &ending, target),)*
                                 _ => unreachable!("no pass is deeper"),
                             }
                         };

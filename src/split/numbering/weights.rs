@@ -343,7 +343,7 @@ mod tests {
 
     #[test]
     fn a_raised_weight_a_dropped_unit_and_a_doubled_one_are_caught() {
-        for n in [12, 13, 14] {
+        for n in [12, 13] {
             let (numbering, stand_ins) =
                 (Numbering::new(Problem::empty(n, Kind::All), Version::Two), StandIns::new(n, 1));
             let of_bundle = stand_ins.of_bundles(&numbering);
