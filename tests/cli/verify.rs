@@ -228,3 +228,19 @@ fn endless_input_is_refused() {
         crate::shell(".".as_ref(), script).fails(2, cause);
     }
 }
+
+/// Some of its columns, such as 2413, read as small boards.
+#[test]
+fn a_large_board_with_a_line_for_each_queen_is_one_board() {
+    let listing = |n: usize, line: fn(usize, u32) -> String| {
+        nq_fast::construct(n)
+            .unwrap()
+            .unwrap()
+            .enumerate()
+            .map(|(row, column)| line(row, column))
+            .collect::<String>()
+    };
+    assert_eq!(pipe(&listing(5000, |_, column| format!("{column}\n")), "verify").ok(), "1 board: 1 valid\n");
+    let prose = listing(5000, |row, column| format!("row {row}, column {column}\n"));
+    assert_eq!(pipe(&prose, "verify").ok(), "1 board: 1 valid\n");
+}

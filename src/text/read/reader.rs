@@ -182,6 +182,11 @@ impl<'a> Reader<'a> {
             };
             let is_settled = |account: &Account| account.boards.habit.is_none() || Trial::is_settled(account);
             match decision {
+                Ok(Some(account)) if sample.may_be_inside_a_board() && !is_settled(&account) => {
+                    let cause =
+                        format!("a board with a line for each queen must end within {LARGEST_SAMPLE} lines");
+                    return Err(at_line(self.scanner.line, cause));
+                }
                 Ok(Some(account)) if is_final || is_settled(&account) => self.account = account,
                 Ok(None) if self.has_ended || long_list.is_some() => {
                     self.account =
@@ -322,6 +327,12 @@ impl Sample {
             self.dropped += FIRST_SAMPLE as u64;
         }
         None
+    }
+
+    fn may_be_inside_a_board(&self) -> bool {
+        let has_one_queen =
+            |phrase: &Phrase| phrase.tokens.iter().filter_map(|token| token.number()).count() <= 3;
+        self.is_full() && self.phrases.iter().all(has_one_queen)
     }
 
     fn is_full(&self) -> bool {

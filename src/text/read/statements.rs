@@ -43,7 +43,7 @@ pub(super) fn code(text: &str) -> String {
         ("/*", take_until(0.., "*/"), "*/").void(),
         asp_comment.verify(|()| !is_minizinc),
         ('%', not('*'.verify(|_| !is_minizinc)), till_line_ending).void(),
-        (alt(("//", "$", "language essence")), till_line_ending).void(),
+        (alt(("//", "$", "```", "language essence")), till_line_ending).void(),
         ('#', not(one_of(char::is_alphabetic)), till_line_ending).void(),
         one_of(['"', '\'', '\u{feff}']).void(),
     ))

@@ -252,6 +252,7 @@ fn parameters_read_alike_in_each_language() {
         "#const n = 5.\nblock(1,2). block(5,3).\n",
         "/* two\n squares */ n = 5; %** not a block\nblocks = [| 1, 2 /* 2, 2 | */ | 5, 3 |];\n",
         "#const n=5. %* block(2,2).\n %* inner *% *% block(1,2). %* x *% block(5,3).\n",
+        "```json\n{\"n\": 5, \"blocks\": [[0, 1], [4, 2]]}\n```\n",
         "// JSON with a comment\n{\"n\": 5, \"blocks\": [[0, 1], [4, 2]]}\n",
         "row(1..5). col(1..5).\nblock(1,2).\nblock(5,3).\n",
     ];

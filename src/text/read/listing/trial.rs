@@ -104,12 +104,12 @@ impl Trial<'_> {
         read.into_iter().map(Ok).chain(declined).next().transpose()
     }
 
-    /// Whether the account rests on enough boards to hold for text that the trial has not seen.
+    /// Whether the account rests on enough boards to hold for text that the trial has not seen. The start of one
+    /// large board may have a few small ones in it, such as the column 2413.
     pub(crate) fn is_settled(account: &Account) -> bool {
         let ready = &account.boards.ready;
-        account.boards.size > 3
-            && (ready.iter().any(is_solution)
-                || ready.iter().filter(|entry| entry.columns.is_ok()).count() > 15)
+        let whole = ready.iter().filter(|entry| entry.columns.is_ok()).count();
+        account.boards.size > 3 && 2 * whole > ready.len() && (whole > 15 || ready.iter().any(is_solution))
     }
 
     fn check_for_none(&self) -> Result<Option<Account>, Error> {
