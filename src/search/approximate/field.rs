@@ -216,32 +216,37 @@ impl Lines {
     #[inline(always)]
     fn add_up(&mut self, field: &Field, kinds: &[usize]) {
         self.sums.fill(0.0);
-        let mut squares = vec![[0.0; CHUNK]; field.width / CHUNK];
+        let mut squares = vec![0.0; field.width];
         for &row in &self.vacant[0] {
             let first_lines = field.crossing(row.into(), 0).map(usize::from);
             let row = first_lines[0];
-            let along = |kind: usize| self.weights[first_lines[kind]..].as_chunks::<CHUNK>().0;
+            let along = |kind: usize| &self.weights[first_lines[kind]..];
             let crossing = along(COLUMNS).iter().zip(along(RISING)).zip(along(FALLING));
-            let mut allowed = field.allowed[row].as_chunks::<CHUNK>().0.iter();
-            let mut sums = [0.0; CHUNK];
-            for (squares, ((columns, rising), falling)) in squares.iter_mut().zip(crossing) {
-                *squares = from_fn(|i| columns[i] * rising[i] * falling[i]);
-                if let Some(allowed) = allowed.next() {
-                    *squares = from_fn(|i| squares[i] * f32::from(allowed[i]));
-                }
-                sums = from_fn(|i| sums[i] + squares[i]);
+            for (square, ((column, rising), falling)) in squares.iter_mut().zip(crossing) {
+                *square = column * rising * falling;
             }
-            let halves: [f32; 4] = from_fn(|i| sums[i] + sums[i + 4]);
-            let sum = (halves[0] + halves[2]) + (halves[1] + halves[3]);
+            for (square, &allowed) in squares.iter_mut().zip(&field.allowed[row]) {
+                *square *= f32::from(allowed);
+            }
+            let sum = sum_in_lanes(&squares);
             let weight = sum.recip().clamp(1.0 / BOUND, BOUND);
             self.weights[row] = weight;
             self.sums[row] = weight * sum;
             for &kind in kinds {
-                let sums = self.sums[first_lines[kind]..].as_chunks_mut::<CHUNK>().0;
-                for (sums, squares) in sums.iter_mut().zip(&squares) {
-                    *sums = from_fn(|i| sums[i] + weight * squares[i]);
+                for (sum, square) in self.sums[first_lines[kind]..].iter_mut().zip(&squares) {
+                    *sum += weight * square;
                 }
             }
         }
     }
+}
+
+/// The sum of whole chunks, in an order that suits any vector.
+#[inline(always)]
+fn sum_in_lanes(values: &[f32]) -> f32 {
+    let mut lanes = [0.0; CHUNK];
+    for chunk in values.as_chunks::<CHUNK>().0 {
+        lanes = from_fn(|i| lanes[i] + chunk[i]);
+    }
+    lanes.iter().sum()
 }

@@ -40,6 +40,7 @@ pub(super) struct Probe<'a> {
     lines: Lines,
     /// The free squares of some lines.
     squares: Vec<Crossing>,
+    promises: Vec<f32>,
     tickets: Vec<u32>,
     endgame: Endgame<u64>,
 }
@@ -47,7 +48,14 @@ pub(super) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub(super) fn new(field: &'a Field) -> Self {
         let endgame = Endgame::new(field.lines());
-        Self { field, lines: Lines::default(), squares: Vec::new(), tickets: Vec::new(), endgame }
+        Self {
+            field,
+            lines: Lines::default(),
+            squares: Vec::new(),
+            promises: Vec::new(),
+            tickets: Vec::new(),
+            endgame,
+        }
     }
 
     #[inline(always)]
@@ -78,10 +86,11 @@ impl<'a> Probe<'a> {
         outcome
     }
 
-    /// The weights are balanced again once only this many queens are left. Measured: twice as often costs more
-    /// than it gains, and so does a second sweep.
+    /// The weights are balanced again once only this many queens are left. The harm of stale weights adds up with each
+    /// queen, so a large board needs more stages. Measured: twice as many cost more than they gain.
     fn next_balance(left: usize) -> usize {
-        left.saturating_sub((left / 12).max(2))
+        let stages = 16 + left / 500;
+        left.saturating_sub((left / stages).max(2))
     }
 
     /// One of the line's free squares, and one over its chance.
@@ -89,11 +98,15 @@ impl<'a> Probe<'a> {
     fn draw(&mut self, line: u16, random: &mut Random) -> (Crossing, f64) {
         self.squares.clear();
         self.lines.list_free(self.field, line, &mut self.squares);
-        let promises = || self.squares.iter().map(|&square| self.lines.promise(square, line));
-        let scale = USUAL_TICKETS * self.squares.len() as f32 / promises().sum::<f32>();
+        self.promises.resize(self.squares.len(), 0.0);
+        for (promise, &square) in self.promises.iter_mut().zip(&self.squares) {
+            *promise = self.lines.promise(square, line);
+        }
+        let scale = USUAL_TICKETS * self.squares.len() as f32 / self.promises.iter().sum::<f32>();
         self.tickets.clear();
         // The cast takes what is not a number for 0.
-        self.tickets.extend(promises().map(|promise| ((promise * scale) as u32).max(LEAST_TICKETS)));
+        self.tickets
+            .extend(self.promises.iter().map(|promise| ((promise * scale) as u32).max(LEAST_TICKETS)));
         let total: u64 = self.tickets.iter().map(|&tickets| u64::from(tickets)).sum();
         let mut ticket = random.up_to(total);
         let is_drawn =
