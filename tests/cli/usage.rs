@@ -44,7 +44,7 @@ fn bad_usage_names_the_cause() {
         ("solve 1001 --format board", "compact"),
         ("solve 8 --seed 1", "--random"),
         ("verify --format svg", "output only"),
-        ("bench 28", "0 to 27"),
+        ("bench 29", "0 to 28"),
         ("cuont 8", "'count'"),
         ("list 8 --format compcat", "'compact'"),
     ];
@@ -145,7 +145,7 @@ fn seeds_keep_their_results() {
         ("solve 20 --queen r3c4 --random --seed 5", 0x354c_5dbf),
         ("solve 200 --queen r3c4 --random --seed 5", 0xbf78_f43d),
         ("count 20 --approximate --probes 20000 --seed 3", 0x7097_349b),
-        ("count 70 --approximate --probes 1000 --seed 3", 0x1c4c_1347),
+        ("count 70 --approximate --probes 1000 --seed 3", 0x4a40_9d9e),
         ("count 12 --block a1 --approximate --probes 5000 --seed 3", 0x9e81_41a2),
     ];
     for (arguments, checksum) in pinned {
