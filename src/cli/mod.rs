@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod input;
+mod machine;
 mod runtime;
 mod values;
 
@@ -14,7 +15,7 @@ use clap::{CommandFactory, Parser};
 use commands::{audit, bench, count, export, list, merge, solve, status, trace, verify};
 use runtime::failure::Failure;
 use runtime::output::{self, note};
-use runtime::{machine, signals};
+use runtime::signals;
 
 /// Runs the command in this process's arguments.
 pub(crate) fn main() -> ExitCode {

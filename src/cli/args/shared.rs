@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use nq_fast::{Error, Format, Kernel, Marks, Style};
 
-use crate::cli::runtime::machine;
+use crate::cli::machine;
 use crate::cli::values::{base, memory_size, thread_range};
 
 pub(super) const MEANS: &str = "Method and resources";

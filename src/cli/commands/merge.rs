@@ -6,8 +6,8 @@ use nq_fast::{Algorithm, Audit, Auditor, Error, ShardSet, Turn};
 use serde_json::Value;
 
 use crate::cli::args::{Common, MergeArgs};
+use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
 use crate::cli::runtime::output::{self, duration, note, percent, plural};
 
 pub(crate) fn run(args: &MergeArgs, common: &Common) -> Result<(), Failure> {

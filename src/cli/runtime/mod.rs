@@ -2,7 +2,6 @@
 
 pub(crate) mod failure;
 pub(crate) mod file;
-pub(crate) mod machine;
 pub(crate) mod output;
 pub(crate) mod progress;
 pub(crate) mod signals;

@@ -9,8 +9,9 @@ use rayon::ThreadPoolBuilder;
 use super::failure::Failure;
 use super::output::{duration, note, percent};
 use super::progress::Display;
-use super::{machine, signals};
+use super::signals;
 use crate::cli::args::{Common, Progress};
+use crate::cli::machine;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long work gets to notice that it is cancelled, before the process exits under it.

@@ -10,8 +10,8 @@ use super::record::{Record, Sitting, printable};
 use super::times::{TRUSTED_SECONDS, Times};
 use crate::cli::args::{BenchArgs, Common};
 use crate::cli::input;
+use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
 use crate::cli::runtime::output::{duration, note, plural};
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 

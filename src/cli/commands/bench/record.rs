@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sysinfo::System;
 
 use super::times::Times;
-use crate::cli::runtime::machine;
+use crate::cli::machine;
 
 /// One size, algorithm, kernel and thread count.
 #[derive(Clone, Serialize, Deserialize)]

@@ -4,8 +4,8 @@ use nq_fast::{Estimate, Monitor};
 use serde_json::json;
 
 use super::request::Request;
+use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
 use crate::cli::runtime::output::{self, duration, note, plural};
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {

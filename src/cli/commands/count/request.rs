@@ -5,7 +5,7 @@ use std::time::Duration;
 use nq_fast::{Board, Counter, Error};
 
 use crate::cli::args::{Common, CountArgs};
-use crate::cli::runtime::machine;
+use crate::cli::machine;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 
 /// One board to count, with everything that has been asked about it.

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use nq_fast::{Board, Counter, Error, StatedTotal, published_count};
 
 use crate::cli::args::Common;
+use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
-use crate::cli::runtime::machine;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 
 /// Past this size, the total of an empty board is checked against the published count, which takes no time.
