@@ -116,6 +116,31 @@ fn a_line_that_stands_as_the_solutions_do_is_never_skipped() {
 }
 
 #[test]
+fn a_stream_may_begin_with_its_size_but_with_no_other_value() {
+    let stream = "2\n4\n1\n3\n3\n1\n4\n2\n";
+    assert!(pipe(&format!("4\n{stream}"), "verify --complete").ok().contains("2 valid"));
+    rejects(&format!("2\n{stream}"), "--complete", "faulty");
+}
+
+#[test]
+fn one_row_of_a_larger_board_is_no_board_of_size_one() {
+    for row in ["| |Q| | |\n", "|Q| | | |\n| ", ",Q,,\n", "Q;;;\n", "\tQ\t\t\n", "  Q\n"] {
+        assert_ne!(pipe(row, "verify --complete").code, 0, "{row:?}");
+    }
+    assert!(pipe("| Q |\n", "verify --complete").ok().contains("1 valid"));
+}
+
+#[test]
+fn flat_matrices_are_not_boards_side_by_side() {
+    let flat = |solution: nq_fast::Solution| {
+        let cell = |at: usize| if solution.columns()[at / 5] as usize == at % 5 { "1 " } else { "0 " };
+        (0..25).map(cell).collect::<String>() + "\n"
+    };
+    let matrices: String = nq_fast::solutions(5).unwrap().map(flat).collect();
+    assert!(pipe(&format!("{matrices}Total: 10\n"), "verify --complete").ok().contains("10 valid"));
+}
+
+#[test]
 fn a_drawing_whose_marks_may_be_swapped_is_refused_until_they_are_named() {
     let drawing = "*.**\n****\n****\n****\n";
     pipe(drawing, "count --board -").fails(2, "--marks '*.Q'");

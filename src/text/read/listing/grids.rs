@@ -43,6 +43,15 @@ fn abreast(cells: &[bool]) -> Option<usize> {
         .then_some(boards)
 }
 
+/// Whether a lone mark has blanks beside it that may be cells. It is then no board of size 1.
+fn has_blank_cells(phrase: &Phrase) -> bool {
+    match strongest_border(phrase) {
+        None => phrase.text.starts_with(' '),
+        Some(Border::Bar) => marks(phrase, Blanks::Framed).len() > 1,
+        Some(_) => marks(phrase, Blanks::Cells).len() > 1,
+    }
+}
+
 pub(super) struct Grids {
     queen: Queen,
     blanks: Blanks,
@@ -122,7 +131,8 @@ impl Grids {
         if self.rows.is_empty() {
             (self.line, self.width, self.is_rules) = (line, cells.len(), is_rule);
             // A row as wide as the earlier boards is one of theirs, however many queens it has.
-            self.abreast = abreast(&cells).filter(|_| cells.len() != boards.size).unwrap_or(1);
+            let may_be_several = self.queen == Queen::Letter && cells.len() != boards.size;
+            self.abreast = abreast(&cells).filter(|_| may_be_several).unwrap_or(1);
         }
         self.rows
             .push((0..).zip(cells).filter_map(|(column, is_queen)| is_queen.then_some(column)).collect());
@@ -171,10 +181,8 @@ impl Grids {
             Queen::One => 3,
             _ => 2,
         };
-        // A queen after spaces is part of a drawing whose cells are spaces.
-        let is_indented =
-            cells.len() == 1 && phrase.text.starts_with(' ') && strongest_border(phrase).is_none();
-        Some(cells).filter(|cells| (least..=LARGEST_DRAWING).contains(&cells.len()) && !is_indented)
+        let is_part_of_row = cells.len() == 1 && has_blank_cells(phrase);
+        Some(cells).filter(|cells| (least..=LARGEST_DRAWING).contains(&cells.len()) && !is_part_of_row)
     }
 }
 
@@ -252,7 +260,9 @@ impl Shape for Placements {
             {
                 boards.push(phrase.line, fen::queens(text).and_then(|rows| one_per_row(&rows)))
             }
-            _ if phrase.text.trim().eq_ignore_ascii_case("q") => boards.push(phrase.line, Ok(vec![0])),
+            _ if phrase.text.trim().eq_ignore_ascii_case("q") && !has_blank_cells(phrase) => {
+                boards.push(phrase.line, Ok(vec![0]))
+            }
             _ if Look::Fen.damaged(phrase, boards).is_some() => {
                 boards.push_scrap(phrase.line, "the solution is not a FEN placement")
             }

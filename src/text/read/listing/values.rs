@@ -207,6 +207,7 @@ impl Stream {
         let streams =
             [1, width].into_iter().flat_map(|abreast| starts.iter().map(move |&start| (abreast, start)));
         let streams = streams.filter_map(|(abreast, start)| {
+            let stated_size = (start == 1).then(|| lines[0].1[0] as usize);
             let lines = &lines[start..];
             let values: Vec<_> = lines.iter().flat_map(|(_, values)| values).copied().collect();
             let base = u32::from(!values.contains(&0));
@@ -217,7 +218,8 @@ impl Stream {
             } else {
                 lines.iter().all(|line| line.1.len() == width)
             };
-            let first = values.get(..size.checked_mul(abreast)?).filter(|_| fits && size > 3)?;
+            let is_size = size > 3 && stated_size.is_none_or(|stated| stated == size);
+            let first = values.get(..size.checked_mul(abreast)?).filter(|_| fits && is_size)?;
             let column =
                 |at: usize| first[at..].iter().step_by(abreast).map(|value| value - base).collect::<Vec<_>>();
             let is_solved = (0..abreast).all(|at| verify(&column(at)).is_ok());
