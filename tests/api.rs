@@ -1,6 +1,6 @@
 //! The library's conveniences: errors, changing a board, and what a solution can do.
 
-use nq_fast::{Board, Counter, Error, Format, Shard, ShardSet, Solution, Square, Style};
+use nq_fast::{Board, Counter, Format, Shard, ShardSet, Solution, Square, Style};
 use tempfile::tempdir;
 
 fn board(n: usize) -> Board {
@@ -55,7 +55,7 @@ fn a_failed_save_leaves_the_monitor_to_its_owner() {
             std::thread::yield_now();
         }
         std::fs::rename(&inner, folder.path().join("moved")).unwrap();
-        assert!(matches!(count.join().unwrap(), Err(Error::Io { .. })));
+        assert!(matches!(count.join().unwrap(), Err(nq_fast::Error::Io { .. })));
     });
     assert!(!monitor.is_cancelled());
     assert_eq!(Counter::new(board(8)).monitor(&monitor).run(), Ok(92));

@@ -134,6 +134,7 @@ pub(super) enum IfBusy {
 pub(super) struct Store<'a> {
     path: PathBuf,
     destination: Destination,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "it only has to stay open"))]
     lock: Option<File>,
     monitor: &'a Monitor,
     sync_warning: Once,
