@@ -34,6 +34,12 @@ fn duplicates_and_missing_solutions_are_counted() {
 }
 
 #[test]
+fn a_scrap_of_a_large_listing_is_judged_without_counting_its_board() {
+    rejects(&run("solve 27 --format compact").ok(), "--complete", "234907967154122527 missing");
+    pipe(&run("solve 30 --format compact").ok(), "verify --complete").fails(2, "too many solutions");
+}
+
+#[test]
 fn missing_solutions_are_shown_in_the_base_of_the_listing() {
     rejects("2 4 1 3\n", "--show-missing", "missing: 3 1 4 2\n1 board: 1 valid, 1 missing of 2\n");
     rejects("1 3 0 2\n", "--complete --show-missing --json", r#""columns":[2,0,3,1],"kind":"missing""#);

@@ -9,7 +9,7 @@ use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 
-/// Past this size, the total of an empty board is checked against the published count, which takes no time.
+/// Past this size, a listing of an empty board is checked against the published count, which takes no time.
 const LARGEST_COUNTED: usize = 18;
 
 pub(super) struct TrueCounts<'a> {
@@ -29,7 +29,16 @@ impl<'a> TrueCounts<'a> {
         self.board.cloned().map_or_else(|| Board::new(n), Ok)
     }
 
+    fn is_published(&self, n: usize) -> bool {
+        self.board.is_none_or(Board::is_empty) && n > LARGEST_COUNTED
+    }
+
     pub(super) fn of(&mut self, n: usize, unique: bool) -> Result<u128, Failure> {
+        if self.is_published(n) {
+            let confirmed = published_count(n, unique).filter(|_| n <= Counter::LARGEST_CHECKED);
+            let too_many = || Failure::usage(format!("N = {n} has too many solutions for --complete"));
+            return confirmed.ok_or_else(too_many);
+        }
         if let Some(&count) = self.known.get(&(n, unique)) {
             return Ok(count);
         }
@@ -66,13 +75,9 @@ impl<'a> TrueCounts<'a> {
                 ))),
             };
         }
-        let mut count = |unique| match published_count(n, unique).filter(|_| is_empty && n > LARGEST_COUNTED)
-        {
-            Some(published) => Ok((published, "the published count")),
-            None => self.of(n, unique).map(|count| (count, "the count")),
-        };
-        let (all, name) = count(false)?;
-        let is_of_classes = is_empty && (unique || stated.may_be_classes) && count(true)?.0 == total;
+        let name = if self.is_published(n) { "the published count" } else { "the count" };
+        let all = self.of(n, false)?;
+        let is_of_classes = is_empty && (unique || stated.may_be_classes) && self.of(n, true)? == total;
         Ok(fault(&format!("{name}, {all}")).filter(|_| total != all && !is_of_classes))
     }
 }
