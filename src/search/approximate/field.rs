@@ -11,7 +11,7 @@ use crate::base::square::Square;
 use crate::board::{Board, Remainder};
 use crate::search::solve::endgame::Crossing;
 
-/// The squares of a row that are weighed at a time.
+/// The running sums in which a row's weights are added up.
 const CHUNK: usize = 8;
 /// A tight board drives weights towards 0 or infinity. Within this factor of 1, four of them multiply to a normal float.
 const BOUND: f32 = 1e8;

@@ -87,7 +87,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The weights are balanced again once only this many queens are left. The harm of stale weights adds up with each
-    /// queen, so a large board needs more stages. Measured: twice as many cost more than they gain.
+    /// queen, so a large board needs more stages.
     fn next_balance(left: usize) -> usize {
         let stages = 16 + left / 500;
         left.saturating_sub((left / stages).max(2))

@@ -31,7 +31,7 @@ pub(super) struct LastRows<S: Slots> {
     /// The upper rows, then the lower.
     picks: [S::Picks; 2],
     /// Whether it is a [`HALF_PAGE`]. Its later slots then have the two rows exchanged.
-    is_half: bool,
+    pub is_half: bool,
     /// For a deck that is at most half full: both rows in one slot, in either order.
     folded: [S::Picks; 2],
     /// For two columns that are [`WIDEST`] apart and then ever nearer, the members whose two queens would be

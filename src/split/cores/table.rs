@@ -83,9 +83,7 @@ impl Table {
             if let Purpose::Count(stopped) = purpose {
                 let stem = Stem { anchor_rows, anchor_columns: sweep.anchor_columns, core };
                 filler.fill(&stem, layout.lattice(sweep), &mut targets, stopped)?;
-                for (target, _) in
-                    targets.iter_mut().zip(&filling.pages).filter(|(_, page)| page.0.len() <= HALF_PAGE)
-                {
+                for target in targets.iter_mut().filter(|target| target.last_rows.is_half) {
                     target.tiers.iter_mut().for_each(join_halves);
                 }
             }

@@ -22,7 +22,10 @@ use crate::cli::runtime::signals;
 
 const PLOT: Kind = Kind {
     name: "a plot from `nq-fast bench`",
-    is_in: |path| head(path).starts_with("<svg") && head(path).contains(plot::HEADING),
+    is_in: |path| {
+        let head = head(path);
+        head.starts_with("<svg") && head.contains(plot::HEADING)
+    },
 };
 /// Lines in UTF-8 cannot be added to a file in UTF-16.
 const RESULTS: Kind = Kind {
@@ -57,15 +60,16 @@ fn measure(
     let deferral = signals::defer();
     let measured = bench.measure();
     let groups = bench.records();
-    let lines: String = groups.iter().flatten().map(|record| format!("{}\n", json!(record))).collect();
+    let records = groups.concat();
+    let lines: String = records.iter().map(|record| format!("{}\n", json!(record))).collect();
     export.iter().filter(|_| !lines.is_empty()).try_for_each(|file| file.append(&lines))?;
     drop(deferral);
     measured.and(signals::check())?;
 
-    let plotted = draw(plot, &Series::all("", groups.concat()));
+    let plotted = draw(plot, &Series::all("", records.clone()));
     let tables = || groups.iter().map(|group| measure::table(group)).collect::<Vec<_>>().join("\n\n");
     let printed = output::line(if args.json { lines.trim_end().into() } else { tables() });
-    bench.warn(&groups.concat());
+    bench.warn(&records);
     plotted.and(printed)
 }
 

@@ -29,8 +29,12 @@ impl<'a> TrueCounts<'a> {
         self.board.cloned().map_or_else(|| Board::new(n), Ok)
     }
 
+    fn is_empty(&self) -> bool {
+        self.board.is_none_or(Board::is_empty)
+    }
+
     fn is_published(&self, n: usize) -> bool {
-        self.board.is_none_or(Board::is_empty) && n > LARGEST_COUNTED
+        self.is_empty() && n > LARGEST_COUNTED
     }
 
     pub(super) fn of(&mut self, n: usize, unique: bool) -> Result<u128, Failure> {
@@ -59,7 +63,7 @@ impl<'a> TrueCounts<'a> {
         unique: bool,
     ) -> Result<Option<String>, Failure> {
         let StatedTotal { line, total, .. } = *stated;
-        let is_empty = self.board.is_none_or(Board::is_empty);
+        let is_empty = self.is_empty();
         let fault = |truth: &str| {
             Some(format!("the total of {total} is neither the number of boards shown nor {truth}"))
         };
