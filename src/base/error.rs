@@ -38,6 +38,12 @@ pub enum Error {
     /// A listing could be read in several ways, or in none for sure.
     #[error("{0}; a size or a format may settle it")]
     Ambiguous(String),
+    /// A line of a listing is neither part of a board nor text that can be accounted for.
+    #[error("{0}")]
+    Unaccounted(String),
+    /// A listing may be a [stream](crate::Format::Stream) of columns.
+    #[error("{0}; nothing marks where a board ends")]
+    Unmarked(String),
     /// A listing has solutions in two forms.
     #[error("{0}; if each is printed twice, one format must be chosen")]
     TwoForms(String),

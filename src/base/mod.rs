@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod clock;
+pub(crate) mod decode;
 pub(crate) mod destination;
 pub(crate) mod error;
 pub(crate) mod machine;

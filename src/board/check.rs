@@ -34,6 +34,40 @@ pub enum Fault {
         /// The number of rows given.
         found: usize,
     },
+    /// A board of a listing has no queen at all.
+    #[error("the solution has no queens")]
+    Empty,
+    /// A listing ends inside it.
+    #[error("the input ends inside a board")]
+    Cut,
+    /// It is written so that it does not have one queen on the board in each row.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Malformed {
+        /// As [`Fault::code`] gives it.
+        code: &'static str,
+        /// What is wrong, in words.
+        cause: String,
+    },
+}
+
+impl Fault {
+    /// Its kind, as `verify --json` names it, such as `column` or `short`.
+    pub fn code(&self) -> &'static str {
+        match *self {
+            Self::Clash(a, b) if a.row + a.column == b.row + b.column => "rising-diagonal",
+            Self::Clash(a, b) if a.row != b.row && a.column != b.column => "falling-diagonal",
+            Self::Clash(a, b) => shared_line(a, b),
+            Self::OffBoard(_) => "off-board",
+            Self::Blocked(_) => "blocked",
+            Self::MissingQueen(_) => "missing-queen",
+            Self::WrongSize { expected, found } if found < expected => "short",
+            Self::WrongSize { .. } => "long",
+            Self::Empty => "empty",
+            Self::Cut => "cut",
+            Self::Malformed { code, .. } => code,
+        }
+    }
 }
 
 fn shared_line(a: Square, b: Square) -> &'static str {

@@ -9,11 +9,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
+use crate::base::decode::read_text;
 use crate::base::destination::{Destination, Synced, hidden_sibling};
 use crate::base::error::{Error, Variant};
 use crate::base::monitor::{Event, Monitor};
 use crate::split::numbering::Problem;
-use crate::text::read::read_text;
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// A process that was killed a moment ago holds its lock until its memory has been freed.

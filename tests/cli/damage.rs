@@ -67,8 +67,8 @@ const SHAPES: [Shape; 32] = [
     |columns, _| format!("{{\"queens\": [{}], \"ms\": 8}}", values(columns, ",")),
     |columns, _| format!("found {}", values(columns, " ")),
     |columns, _| format!("10:15:32 INFO placed {} after 12 steps", values(columns, " ")),
-    |columns, _| values(columns, "\n"),
-    |columns, _| columns.chunks(3).map(|line| values(line, " ")).collect::<Vec<_>>().join("\n"),
+    |columns, _| format!("array([{}.])", values(columns, "., ")),
+    |columns, base| pairs(columns, base, "Dame in Zeile R, Spalte C", "\n"),
     |columns, base| pairs(columns, base, "queen(R,C)", " "),
     |columns, base| format!("[{}]", pairs(columns, base, "(R, C)", ", ")),
     |columns, base| format!("{{{}}}", pairs(columns, base, "R: C", ", ")),
@@ -84,7 +84,7 @@ const SHAPES: [Shape; 32] = [
     |columns, base| rows(columns, base, [".", "*", " "]).join("\n") + "\n",
     |columns, base| rows(columns, base, [" . ", "(@)", ""]).join("\n") + "\n",
     |columns, base| rows(columns, base, ["0", "1", " "]).join("\n") + "\n",
-    |columns, base| rows(columns, base, ["0", "1", " "]).join(" "),
+    |columns, base| format!("[[{}]]", rows(columns, base, ["0", "1", ", "]).join("],\n [")),
     |columns, base| format!("|{}|\n", rows(columns, base, [" ", "Q", "|"]).join("|\n|")),
     |columns, base| format!("[\"{}\"]", rows(columns, base, [".", "Q", ""]).join("\",\"")),
     |columns, base| format!("[{}]", rows(columns, base, [".", "Q", ""]).join(", ")),
@@ -96,17 +96,52 @@ const SHAPES: [Shape; 32] = [
 /// Each character, with whether it is part of a value or a cell.
 type Marked = Vec<(char, bool)>;
 
-fn listing(shape: Shape, random: &mut Rng) -> Marked {
+/// `#` is the total.
+const TOTALS: [&str; 16] = [
+    "#",
+    "Total: #",
+    "Found # solutions",
+    "# solutions in 0.4 s",
+    "Number of solutions = #",
+    "There are # ways to place the queens.",
+    "Answer is #",
+    "count=#, nodes=812",
+    "Solution(s): #",
+    "{\"found\": #}",
+    "Anzahl: #",
+    "Il y a # solutions",
+    "Se encontraron # soluciones",
+    "Всего решений: #",
+    "共有#个解",
+    "해의 개수: #",
+];
+
+const CRASHES: [&str; 5] = [
+    "Segmentation fault (core dumped)\n",
+    "Killed\n",
+    "Traceback (most recent call last):\n  File \"q.py\", line 2\nIndexError: list index out of range\n",
+    "Exception in thread \"main\" java.lang.StackOverflowError\n",
+    "thread 'main' panicked at src/main.rs:4:5\n",
+];
+
+/// A listing without its closing text, and the number of its solutions.
+fn listing(shape: Shape, random: &mut Rng) -> (Marked, usize) {
     let (n, base) = (random.usize(4..=6), random.u32(..2));
     let heading = ["", "", "Solution #:\n", "Answer: #\n"][random.usize(..4)];
-    let mut text = ["", "N-Queens\n========\n", "N = #\n"][random.usize(..3)].replace('#', &n.to_string());
+    let openings = ["", "N-Queens\n========\n", "N = #\n", "Lab 7, 2026-11-03\nEnter N: "];
+    let mut text = openings[random.usize(..4)].replace('#', &n.to_string());
+    if text.ends_with(' ') {
+        text += &format!("{n}\n");
+    }
     let solutions: Vec<_> = nq_fast::solutions(n).unwrap().collect();
     for (solution, number) in solutions.iter().zip(1..) {
         let columns: Vec<_> = solution.columns().iter().map(|column| column + base).collect();
         text += &format!("{}{}\n", heading.replace('#', &format!("{number}")), shape(&columns, base));
     }
-    text +=
-        &["", "Done in 0.2 s\n", "Total: #\n"][random.usize(..3)].replace('#', &solutions.len().to_string());
+    (marked(&text), solutions.len())
+}
+
+fn marked(text: &str) -> Marked {
     let mut is_inside = false;
     let mark = |c| {
         is_inside = c == OPEN || (is_inside && c != CLOSE);
@@ -148,14 +183,24 @@ fn a_damaged_listing_passes_only_if_it_still_shows_every_solution() {
     let mut failures = Vec::new();
     for (shape, seed) in SHAPES.iter().flat_map(|&shape| (0..cases).map(move |_| shape)).zip(0..) {
         let mut random = Rng::with_seed(seed);
-        let whole = listing(shape, &mut random);
+        let (boards, count) = listing(shape, &mut random);
+        let closed = |closing: &str| [boards.clone(), marked(&format!("{closing}\n"))].concat();
+        let total = random.choice(TOTALS).unwrap();
+        let closings =
+            [String::new(), "Done in 0.2 s\nSteps: 31".into(), total.replace('#', &count.to_string())];
+        let whole = closed(&random.choice(closings).unwrap());
         let mut check = |text: &Marked, is_right: &dyn Fn(i32) -> bool| {
             let text: String = text.iter().map(|&(c, _)| c).collect();
             let verdict = pipe(&text, "verify --complete");
             failures.extend((!is_right(verdict.code)).then(|| format!("{text:?} gave {verdict:?}")));
         };
         check(&whole, &|code| code == 0);
-        for _ in 0..6 {
+        let wrong = random.choice([0, 1, 3, 5, 6, count + 1, 92]).unwrap();
+        check(&closed(&total.replace('#', &wrong.to_string())), &|code| code == 1 || code == 2);
+        let crashed =
+            [&whole[..random.usize(..=whole.len())], &marked(random.choice(CRASHES).unwrap())].concat();
+        check(&crashed, &|code| code == 1 || code == 2);
+        for _ in 0..5 {
             let mut damaged = whole.clone();
             damage(&mut damaged, &mut random);
             let is_harmless = shown(&damaged) == shown(&whole);

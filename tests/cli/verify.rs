@@ -98,13 +98,11 @@ fn a_total_is_the_number_shown_or_the_true_count() {
 fn sizes_differ_only_where_the_text_states_each() {
     let [four, five, other] = ["1 3 0 2", "0 2 4 1 3", "0 3 1 4 2"];
     rejects(&format!("{five}\n{four}\n"), "", "line 2: the board has size 4, where others have 5");
-    rejects(&format!("{four}\n{five}\n{other}\n"), "", "line 1: the board has size 4");
+    rejects(&format!("{four}\n{five}\n{other}\n"), "", "line 2: the board has size 5");
     rejects(&format!("{five}\n{four}\n"), "--strict", "line 2");
     rejects(&format!("{four}\nN = 5\n{five}\n"), "", "1 faulty");
     rejects(&format!("N = 5\n{four}\n"), "", "line 1 says 5");
-    for form in
-        ["N = #\n@\n", "#\n@\n", "#-queens\n@\nTotal: 1\n", "n=#: @\n", "{\"queens\": [@], \"n\": #}\n"]
-    {
+    for form in ["N = #\n@\n", "#-queens\n@\nTotal: 1\n", "n=#: @\n", "{\"n\": #, \"queens\": [@]}\n"] {
         let text =
             [("4", four), ("5", five)].map(|(n, list)| form.replace('#', n).replace('@', list)).concat();
         assert_eq!(pipe(&text, "verify").ok(), "2 boards: 2 valid\n", "{text}");
@@ -124,8 +122,10 @@ fn a_line_that_stands_as_the_solutions_do_is_never_skipped() {
 #[test]
 fn a_stream_may_begin_with_its_size_but_with_no_other_value() {
     let stream = "2\n4\n1\n3\n3\n1\n4\n2\n";
-    assert!(pipe(&format!("4\n{stream}"), "verify --complete").ok().contains("2 valid"));
-    rejects(&format!("2\n{stream}"), "--complete", "faulty");
+    pipe(stream, "verify").fails(2, "--format stream --size N");
+    let flags = "--complete --format stream --size 4";
+    assert!(pipe(&format!("4\n{stream}"), &format!("verify {flags}")).ok().contains("2 valid"));
+    rejects(&format!("2\n{stream}"), flags, "faulty");
 }
 
 #[test]
@@ -137,13 +137,45 @@ fn one_row_of_a_larger_board_is_no_board_of_size_one() {
 }
 
 #[test]
-fn flat_matrices_are_not_boards_side_by_side() {
-    let flat = |solution: nq_fast::Solution| {
-        let cell = |at: usize| if solution.columns()[at / 5] as usize == at % 5 { "1 " } else { "0 " };
-        (0..25).map(cell).collect::<String>() + "\n"
-    };
-    let matrices: String = nq_fast::solutions(5).unwrap().map(flat).collect();
-    assert!(pipe(&format!("{matrices}Total: 10\n"), "verify --complete").ok().contains("10 valid"));
+fn each_fault_has_its_code() {
+    let cases = [
+        ("1 3 0 1", "column"),
+        ("1 3 2 0", "rising-diagonal"),
+        ("1 3 0 2\n1 3 0", "short"),
+        ("1 3 0 2\n0 2 4 1 3", "long"),
+        ("1 3 0 2\n2 0 3 7", "off-board"),
+        ("1 3 0 2\n2 O 3 l", "unreadable"),
+        ("1 3 0 2\n2 0 -1 -1", "no-queen"),
+        ("1 3 0 2\n1 3 0 2", "duplicate"),
+        ("1 3 0 2\nNo solution", "total"),
+        ("[[], []]", "empty"),
+        ("....\n....\n....\n....", "empty"),
+        ("QQ..\n...Q\nQ...\n..Q.", "row"),
+        ("[[1, 3, 0, 2],", "cut"),
+    ];
+    for (text, code) in cases {
+        rejects(&format!("{text}\n"), "--json", &format!(r#""code":"{code}""#));
+    }
+    rejects("0 4 7 5 2 6 1\n", "", "short");
+    rejects("0 4 7 5 2 6 1\n", "--size 8", "too short");
+}
+
+#[test]
+fn what_is_left_over_is_refused_until_it_is_ignored() {
+    let both = "1 3 0 2\n2 0 3 1\n";
+    for (text, pattern) in [
+        (format!("{both}Gadgets: 17\n"), "^Gad"),
+        (format!("{both}Answer: 4\n"), "Answer"),
+        (format!("{both}合計 ３\n"), "合計"),
+        (format!("{both}Aborted\n"), "(?i)abort"),
+        (format!("try(0,1)\n{both}"), "^try"),
+        (both.replacen('\n', "\nepoch 40\n", 1), r"epoch\s\d+$"),
+    ] {
+        let refused = pipe(&text, "verify");
+        assert!(refused.code == 2 && refused.err.contains("--ignore REGEX"), "{refused:?}");
+        assert_eq!(pipe(&text, &format!("verify --ignore {pattern}")).ok(), "2 boards: 2 valid\n");
+    }
+    pipe(both, "verify --ignore (").fails(2, "--ignore");
 }
 
 #[test]
@@ -153,6 +185,10 @@ fn a_drawing_whose_marks_may_be_swapped_is_refused_until_they_are_named() {
     for (marks, text) in [
         ("*.Q", drawing),
         ("10Q", "4\n1011\n1111\n1111\n1111\n"),
+        (".0Q", ". 0 . .\n. . . .\n. . . .\n. . . .\n"),
+        ("123", "1 2 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1\n"),
+        ("=+/", "Title\n=+==\n====\n====\n====\n"),
+        ("abc", "a,b,a,a\na,a,a,a\na,a,a,a\na,a,a,a\n"),
         ("ob@", "o @ o o\no o o o\no o o o\no o o o\n"),
     ] {
         assert_eq!(pipe(text, &format!("count --board - --marks {marks}")).ok(), "1\n");
@@ -161,6 +197,7 @@ fn a_drawing_whose_marks_may_be_swapped_is_refused_until_they_are_named() {
     assert!(read.err.contains("15 blocked squares and 0 queens") && read.out == "0\n", "{read:?}");
     pipe(drawing, "count --board - --marks 10Q").fails(2, "line");
     pipe(drawing, "count --board - --marks ..Q").fails(2, "three different");
+    pipe(drawing, "count --board - --marks .,Q").fails(2, "separates");
 }
 
 #[test]
@@ -187,12 +224,11 @@ fn strict_reads_our_formats_and_nothing_else() {
 }
 
 #[test]
-fn text_with_two_verdicts_is_refused_until_a_size_settles_it() {
+fn a_wrapped_list_is_read_only_as_a_stream() {
     let wrapped = "1 3 5 0 2\n4\n";
-    assert_eq!(pipe(wrapped, "verify").ok(), "1 board: 1 valid\n");
-    let by_rows_or_columns = "1 2 3 4\n3 0 0 2\n0 3 2 0\n2 1 4 3\n4 4 1 1\n";
-    pipe(by_rows_or_columns, "verify").fails(2, "--size");
-    assert_eq!(pipe(by_rows_or_columns, "verify --size 5").ok(), "4 boards: 4 valid\n");
+    pipe(wrapped, "verify").fails(2, "--format stream --size N");
+    pipe(wrapped, "verify --format stream").fails(2, "--size N");
+    assert_eq!(pipe(wrapped, "verify --format stream --size 6").ok(), "1 board: 1 valid\n");
 }
 
 #[test]
@@ -239,6 +275,7 @@ fn json_has_a_line_for_each_fault_and_a_summary() {
     let objects: Vec<serde_json::Value> =
         verdict.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!((&objects[0]["kind"], &objects[0]["line"]), (&"fault".into(), &2.into()));
+    assert_eq!(objects[0]["code"], "falling-diagonal");
     assert_eq!((&objects[1]["ok"], &objects[1]["missing"]), (&false.into(), &"1".into()));
 }
 
@@ -250,7 +287,7 @@ fn endless_input_is_refused() {
         (r#""$0" verify < <(yes)"#, "no solution in the last"),
         (r#""$0" verify < <(yes 7 | tr -d '\n')"#, "too long"),
         (r#""$0" verify --size 8 < <(yes '1 ' | tr -d '\n')"#, "limit of 8 columns"),
-        (r#""$0" verify < <(yes '[' | tr -d '\n')"#, "no solution in the last"),
+        (r#""$0" verify < <(yes '[' | tr -d '\n')"#, "over 2 MiB"),
         (r#""$0" count --board /dev/zero"#, "limit of 1 MiB"),
         (r#""$0" count < /dev/zero"#, "no board size"),
         (r#""$0" merge /dev/zero"#, "not an nq-fast checkpoint"),
@@ -271,7 +308,8 @@ fn a_large_board_with_a_line_for_each_queen_is_one_board() {
             .map(|(row, column)| line(row, column))
             .collect::<String>()
     };
-    assert_eq!(pipe(&listing(5000, |_, column| format!("{column}\n")), "verify").ok(), "1 board: 1 valid\n");
+    let stream = listing(5000, |_, column| format!("{column}\n"));
+    assert_eq!(pipe(&stream, "verify --format stream --size 5000").ok(), "1 board: 1 valid\n");
     let prose = listing(5000, |row, column| format!("row {row}, column {column}\n"));
     assert_eq!(pipe(&prose, "verify").ok(), "1 board: 1 valid\n");
 }

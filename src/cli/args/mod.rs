@@ -205,6 +205,9 @@ pub(crate) struct VerifyArgs {
     /// Read only nq-fast's own formats, exactly, and skip nothing but empty lines
     #[arg(long)]
     pub strict: bool,
+    /// Skip the lines that match this regular expression; may be repeated
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub ignore: Vec<regex_lite::Regex>,
     /// Also require that no solution is missing
     #[arg(long, default_value_if("show_missing", "true", "true"))]
     pub complete: bool,

@@ -62,8 +62,10 @@ fn hint(error: &Error) -> Option<String> {
     let hint = match error {
         Error::TooLargeToDraw(_) => "use --format compact",
         Error::TooManyToDraw(_) => "choose how many with --limit",
-        Error::Ambiguous(_) => "give --size or --format",
-        Error::TwoForms(_) => "give --format compact, board or fen",
+        Error::Ambiguous(_) => "give --size or --format, or skip lines with --ignore REGEX",
+        Error::Unaccounted(_) => "to skip such lines, give --ignore REGEX",
+        Error::Unmarked(_) => "give --format stream --size N, or skip lines with --ignore REGEX",
+        Error::TwoForms(_) => "give --format compact, board or fen, or skip lines with --ignore REGEX",
         Error::OtherMarks { likely, .. } => {
             &format!("name the marks for free, blocked and queen, as in --marks '{likely}'")
         }

@@ -11,7 +11,7 @@ pub(crate) use formula::{Formula, Line};
 
 use crate::base::error::Error;
 use crate::board::Board;
-use crate::text::read::board_file;
+use crate::text::write::board_file;
 use crate::text::write::{LARGEST_DRAWING, chess, svg};
 
 /// A way to write a board, with its given queens and blocked squares.

@@ -1,20 +1,18 @@
 //! Board files: a drawing, a FEN placement or a parameter file.
 
-use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::cells::{Border, is_rule, names_columns};
+use super::drawing::{Line, is_mostly_cells};
 use super::marks::Marks;
-use super::phrase::Phrase;
-use super::row::{Blanks, is_mostly_cells, is_rule, strongest_border};
+use super::phrase::offset;
 use super::scanner::Scanner;
-use super::text::read_text;
-use super::token::Border;
-use super::{LARGEST_DRAWING, at_line, drawing, fen, parameters};
+use super::{at_line, drawing, fen, parameters, title};
+use crate::base::decode::read_text;
 use crate::base::error::Error;
-use crate::board::{Board, LARGEST_NARROW};
-
-const LARGEST_FILE: u64 = 1 << 20;
+use crate::board::Board;
+use crate::text::write::board_file::LARGEST_FILE;
 
 /// A board as read from a file: a drawing, a FEN placement or a parameter file.
 ///
@@ -72,33 +70,6 @@ fn text_of(source: impl Read) -> Result<String, Error> {
     read_text(source, LARGEST_FILE).map_err(|error| Error::io("cannot read it", &error))
 }
 
-/// Writes a board file that reads back as the same board: a drawing, or else a parameter file.
-///
-/// ```
-/// let board: nq_fast::Board = "1Q1/3/2x".parse()?;
-/// assert_eq!(board.to_string(), ".Q.\n...\n..x\n");
-/// # Ok::<(), nq_fast::Error>(())
-/// ```
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match drawing::write(self, LARGEST_NARROW) {
-            Some(drawing) => f.write_str(&drawing),
-            None => parameters::write(self, f),
-        }
-    }
-}
-
-/// The board as it displays or, if that is too long to be read back, in a denser form.
-pub(crate) fn write(board: &Board) -> Result<String, Error> {
-    let fits = |text: &String| text.len() as u64 <= LARGEST_FILE;
-    let usual = board.to_string();
-    let dense = || drawing::write(board, LARGEST_DRAWING).unwrap_or_else(|| usual.replace(", ", ","));
-    let text = Some(usual.clone()).filter(fits).or_else(|| Some(dense()).filter(fits));
-    text.ok_or_else(|| {
-        Error::Unsupported(format!("the board does not fit a file of {} MiB", LARGEST_FILE >> 20))
-    })
-}
-
 impl FromStr for Board {
     type Err = Error;
 
@@ -109,63 +80,78 @@ impl FromStr for Board {
 
 /// Whether a line is a row of cells or a FEN placement, and not a statement, a comment or a rule.
 fn could_be_drawn(line: &str) -> bool {
-    let phrase = Phrase::new(0, line.into());
-    let is_code = line.trim_start().starts_with(['%', '$', '/']) || line.contains(['=', '(']);
-    let is_blank_row =
-        phrase.is_blank() && strongest_border(&phrase) > Some(Border::Tab) && line.trim().len() > 1;
-    let has_cells = (is_mostly_cells(line) && !is_rule(line)) || is_blank_row;
-    !is_code && (has_cells || fen::placement(&phrase).is_some_and(|text| fen::queens(text).is_ok()))
+    let is_code = line.trim_start().starts_with(['%', '$', '/']) || line.contains(['=', '(', '[', ']']);
+    let is_blank_row = Border::of(line) > Border::Tab && line.trim().len() > 1;
+    let has_cells = is_mostly_cells(line, None) && (is_blank_row || !is_rule(line));
+    !is_code && (has_cells || fen::placement(line).is_some_and(|text| fen::rows(text).is_ok()))
 }
 
-/// A drawing or a FEN placement, perhaps under its size, or else that size alone.
+/// The size in `8` or in `N = 8`.
+fn stated_size(text: &str) -> Option<usize> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
+    let assigned = text.strip_prefix(['n', 'N']).and_then(|rest| rest.trim_start().strip_prefix([':', '=']));
+    assigned.unwrap_or(text).trim_start().parse().ok()
+}
+
+/// Titles and perhaps a size, and then a drawing, a FEN placement or nothing.
 fn picture(text: &str, marks: Option<Marks>) -> Result<Board, Error> {
-    let mut scanner = Scanner::new(text.as_bytes(), 0);
-    let mut phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;
-    let size = |phrase: &Phrase| {
-        phrase.stated_size().or_else(|| phrase.text.trim().parse().ok().filter(|_| phrase.tokens.len() == 1))
+    let mut scanner = Scanner::new(Box::new(text.as_bytes()), 0);
+    let phrases: Vec<_> = std::iter::from_fn(|| scanner.next().transpose()).collect::<Result<_, _>>()?;
+    let lines = drawing::lines(&phrases);
+
+    // Where digits are marks, a first number is the size only if it is that of the drawing.
+    let is_size = |at: usize| {
+        let is_row = lines[at].text.trim().chars().all(|c| Marks::content(marks, c).is_some());
+        let is_label = is_mostly_cells(lines[at].text, None)
+            && lines[at + 1..].iter().any(|next| next.text.starts_with(char::is_numeric));
+        !is_label && stated_size(lines[at].text).is_some_and(|n| !is_row || n == lines.len() - at - 1)
     };
-    let is_marked = |text: &str| {
-        text.len() > 3 && marks.is_some_and(|marks| text.chars().all(|c| marks.content(c).is_some()))
+    let is_row = |at: usize| is_mostly_cells(lines[at].text, marks) && !is_size(at);
+    let is_fen = |at: usize| !is_row(at) && fen::placement(lines[at].text).is_some();
+    // A rule in the midst of the titles is no row.
+    let is_title = |at: usize| !is_row(at) && !is_rule(lines[at].text) && !is_fen(at);
+    let is_sure = |at: usize| is_fen(at) || (is_row(at) && !is_rule(lines[at].text));
+    let first_sure = (0..lines.len()).find(|&at| is_sure(at)).unwrap_or(lines.len());
+    let start = (0..first_sure).rfind(|&at| is_title(at)).map_or(0, |at| at + 1);
+    let (titles, drawn) = lines.split_at(start);
+
+    let sizes: Vec<_> =
+        titles.iter().filter_map(|line| Some((stated_size(line.text)?, line.number))).collect();
+    let check_titles = |n: usize| {
+        let is_free = |line: &&Line| stated_size(line.text).is_some() || names_columns(line.text);
+        titles
+            .iter()
+            .filter(|line| !is_free(line))
+            .try_for_each(|line| title::check(line.number, line.text, n))
     };
-    let is_above = |phrase: &&Phrase| !could_be_drawn(&phrase.text) && !is_marked(phrase.text.trim());
-    let Some(at) = phrases.iter().take_while(is_above).position(|phrase| size(phrase).is_some()) else {
-        return drawn(&phrases, marks);
+    let board = match (lines.get(first_sure), sizes.first()) {
+        (Some(_), _) if is_fen(first_sure) => placed(&lines[first_sure..]),
+        (_, Some(&(n, _))) if drawn.iter().all(|line| line.text.trim().is_empty()) => Board::new(n),
+        _ => drawing::parse(drawn, marks),
     };
-    let stated = phrases.remove(at);
-    let n = size(&stated).unwrap_or_default();
-    if phrases[at..].iter().all(|phrase| phrase.tokens.is_empty() && !phrase.bracketed)
-        && stated.fields(0).count() == 1
-    {
-        phrases.iter().try_for_each(drawing::check_title)?;
-        return Board::new(n);
-    }
-    match drawn(&phrases, marks)? {
-        board if board.size() == n => Ok(board),
-        board => Err(at_line(
-            stated.line,
-            format!("the size is given as {n}, but the board has size {}", board.size()),
-        )),
+    // A row in other marks passes for a title, and is the better cause to name.
+    check_titles(board.as_ref().map_or(lines.len(), Board::size))?;
+    let board = board?;
+    match sizes.iter().find(|&&(n, _)| n != board.size()) {
+        Some(&(n, line)) => {
+            Err(at_line(line, format!("the size is given as {n}, but the board has size {}", board.size())))
+        }
+        None => Ok(board),
     }
 }
 
-fn drawn(phrases: &[Phrase], marks: Option<Marks>) -> Result<Board, Error> {
-    let placements: Vec<_> =
-        phrases.iter().filter_map(|phrase| Some((fen::placement(phrase)?, phrase.line))).collect();
-    // A title with a slash in it must not pass for FEN, nor its underline for a drawing.
-    let has_rows = [Blanks::Padding, Blanks::Cells]
-        .into_iter()
-        .any(|blanks| drawing::rows(phrases, blanks, marks).is_ok_and(|rows| rows.len() > 1));
-    match placements[..] {
-        [(placement, line)] if !has_rows => {
-            phrases.iter().filter(|phrase| phrase.line < line).try_for_each(drawing::check_title)?;
-            if let Some(more) = phrases.iter().find(|phrase| phrase.line > line && !is_rule(&phrase.text)) {
-                return Err(at_line(more.line, "nothing may follow a FEN placement"));
-            }
-            let rows = fen::rows(placement, LARGEST_DRAWING).map_err(|cause| at_line(line, cause))?;
-            let place = |(cells, row)| (cells, format!("line {line}, row {row} of the FEN"));
-            drawing::build(&rows.into_iter().zip(1..).map(place).collect::<Vec<_>>())
-        }
-        [_, (_, line), ..] if !has_rows => Err(at_line(line, "a second board; a file holds one")),
-        _ => drawing::parse(phrases, marks),
+/// The board of a FEN placement on the first of these lines.
+fn placed(lines: &[Line]) -> Result<Board, Error> {
+    let Line { number, text } = lines[0];
+    if let Some(more) = lines[1..].iter().find(|line| !is_rule(line.text)) {
+        return Err(at_line(more.number, "a file holds one board, so nothing may follow a FEN placement"));
     }
+    let placement = fen::placement(text).unwrap_or(text);
+    let rows = fen::rows(placement).map_err(|cause| at_line(number, cause))?;
+    let (label, rest) = text.split_at(offset(text, placement));
+    for remark in [label, fen::remark(&rest[placement.len()..])] {
+        title::check(number, remark, rows.len())?;
+    }
+    let place = |(cells, row)| (cells, format!("line {number}, row {row} of the FEN"));
+    drawing::build(&rows.into_iter().zip(1..).map(place).collect::<Vec<_>>())
 }

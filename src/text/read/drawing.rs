@@ -1,167 +1,160 @@
 //! A board file that draws the board.
 
-use std::ops::Range;
-
+use super::at_line;
+use super::cells::{Border, is_border, is_rule, names_columns, rows_inside};
 use super::marks::{BLANK, Content, Marks};
-use super::phrase::Phrase;
-use super::row::{Blanks, is_mostly_cells, is_rule, marks, strongest_border};
-use super::token::Border;
-use super::{at_line, excerpt};
+use super::phrase::{Phrase, offset};
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::Board;
+use crate::text::write::board_file::seems_swapped;
 
 /// A row's cells, and where it is in the file, in words.
 pub(super) type Row = (Vec<Content>, String);
 
-/// The board, provided that the drawing can only mean one. Without `given` marks it has the usual ones.
-pub(super) fn parse(phrases: &[Phrase], given: Option<Marks>) -> Result<Board, Error> {
-    let read = |blanks| rows(phrases, blanks, given).and_then(|rows| build(&rows));
-    let is_dotted = rows(phrases, Blanks::Padding, given)
-        .iter()
-        .flatten()
-        .any(|(cells, _)| cells.contains(&Content::Free));
-    let with_blanks = read(Blanks::Cells)
-        .or_else(|error| read(Blanks::Framed).or_else(|_| read(Blanks::Ended)).map_err(|_| error));
-    let board = match (read(Blanks::Padding), with_blanks, phrases.iter().find(|phrase| has_blank(phrase))) {
-        (_, with_blanks, Some(_)) if !is_dotted => with_blanks,
-        (Ok(marked), Ok(with_blanks), Some(blank)) if marked != with_blanks => {
-            let sizes =
-                format!("size {} if empty cells count, and {} if not", with_blanks.size(), marked.size());
-            Err(at_line(
-                blank.line,
-                format!("the board has {sizes}; mark each free cell with a dot, or none"),
-            ))
+/// The text of what may be a row.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: u64,
+    pub text: &'a str,
+}
+
+/// The lines of a file that are not empty, and the rows in its arrays.
+pub(super) fn lines(phrases: &[Phrase]) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
+    for phrase in phrases {
+        let text = &phrase.text[..];
+        let is_array = text.ends_with(']') && !has_word(text);
+        let is_punctuation = text.chars().all(is_border) && Border::of(text) < Border::Bar;
+        let is_row = Border::of(text) > Border::Space && phrase.begins_line && !text.contains(['[', ']']);
+        let rows = rows_inside(phrase).filter(|_| is_array);
+        let rows = rows.unwrap_or_else(|| if is_punctuation && !is_row { Vec::new() } else { vec![text] });
+        let number = |row| phrase.line + text[..offset(text, row)].matches('\n').count() as u64;
+        lines.extend(rows.into_iter().map(|row| Line { number: number(row), text: row }));
+    }
+    lines
+}
+
+/// Whether there are three letters in a row that are no marks.
+fn has_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic() || Content::from_char(c).is_some()).any(|word| word.len() > 2)
+}
+
+/// Tells a row, even with a slip or a label in it, from a title.
+pub(super) fn is_mostly_cells(text: &str, marks: Option<Marks>) -> bool {
+    let is_mark = |&c: &char| Marks::content(marks, c).is_some();
+    let shown = || text.chars().filter(|c| !is_border(*c) && (is_mark(c) || !c.is_ascii_digit()));
+    match (shown().filter(is_mark).count(), shown().count()) {
+        // Blank cells, perhaps between labels.
+        (_, 0) => Border::of(text).split(text).contains(&"") && Border::Space.split(text).len() <= 2,
+        (known, all) => known == all || (2 * known > all && !has_word(text)),
+    }
+}
+
+/// The board, provided that the drawing can only mean one. Without `marks` it has the usual ones.
+pub(super) fn parse(lines: &[Line], marks: Option<Marks>) -> Result<Board, Error> {
+    let is_mark = |c| !is_border(c) && Marks::content(marks, c).is_some();
+    let is_marked = |line: &Line| line.text.chars().all(|c| is_border(c) || is_mark(c));
+    let mut lines = lines.to_vec();
+    lines.retain(|line| is_marked(line) || !(is_rule(line.text) || names_columns(line.text)));
+    let border = lines.iter().map(|line| Border::of(line.text)).max().unwrap_or(Border::Space);
+    lines.retain(|line| Border::of(line.text) == border || !is_rule(line.text));
+
+    let with_blanks = read(&lines, border, marks);
+    lines.retain(|line| line.text.contains(|c: char| is_mark(c) || !(is_border(c) || c.is_ascii_digit())));
+    let is_dot = |c| is_mark(c) && Marks::content(marks, c) == Some(Content::Free);
+    let has_gap =
+        |line: &Line| border > Border::Tab && border.split(line.text.trim_matches(is_border)).contains(&"");
+    let board = match (with_blanks, read(&lines, Border::Space, marks)) {
+        (with_blanks, _) if !lines.iter().any(|line| line.text.contains(is_dot)) => with_blanks,
+        (Ok(with), Ok(without)) if with != without => {
+            let sizes = format!("size {} if empty cells count, and {} if not", with.size(), without.size());
+            let cause = format!("the board has {sizes}; mark each free cell with a dot, or none");
+            Err(at_line(lines[0].number, cause))
         }
-        (Ok(_), Err(error), Some(_)) if phrases.iter().any(has_gap) => Err(error),
-        (marked, with_blanks, _) => marked.or_else(|error| with_blanks.map_err(|_| error)),
+        (with_blanks, _) if lines.iter().any(has_gap) => with_blanks,
+        (with_blanks, without) => without.or_else(|error| with_blanks.map_err(|_| error)),
     }?;
-    if given.is_none() && seems_swapped(&board) {
-        return Err(swapped(phrases));
+    if marks.is_none() && seems_swapped(&board) {
+        return Err(swapped(&lines));
     }
     Ok(board)
 }
 
-/// Whether a whole row or column is blocked, while none would be with the free and the blocked exchanged.
-fn seems_swapped(board: &Board) -> bool {
-    let n = board.size();
-    let has_line_of = |is_blocked: bool| {
-        let is_such = |square| !board.is_given(square) && board.allows(square) != is_blocked;
-        let is_row = |row| (0..n).all(|column| is_such(Square::new(row, column)));
-        let is_column = |column| (0..n).all(|row| is_such(Square::new(row, column)));
-        (0..n).any(is_row) || (0..n).any(is_column)
-    };
-    has_line_of(true) && !has_line_of(false)
+/// A rule above or below the board also reads as a row, but has another length than the row next to it.
+fn read(lines: &[Line], border: Border, marks: Option<Marks>) -> Result<Board, Error> {
+    let board = |lines| rows(lines, border, marks).and_then(|rows| build(&rows));
+    let width = |at: usize| lines[at].text.trim().len();
+    let is_edge = |at: usize, inner: usize| usize::from(is_rule(lines[at].text) && width(at) != width(inner));
+    board(lines).or_else(|error| match lines.len() {
+        len @ 3.. if border == Border::Space => {
+            board(&lines[is_edge(0, 1)..len - is_edge(len - 1, len - 2)]).or(Err(error))
+        }
+        _ => Err(error),
+    })
 }
 
-fn swapped(phrases: &[Phrase]) -> Error {
-    let drawn = || phrases.iter().filter(|phrase| is_mostly_cells(&phrase.text));
+/// The cells of each row, without the labels or the frame that all of them have at a side.
+fn rows(lines: &[Line], border: Border, marks: Option<Marks>) -> Result<Vec<Row>, Error> {
+    let fields: Vec<_> = lines.iter().map(|line| border.split(line.text)).collect();
+    let first: Vec<_> = fields.iter().filter_map(|row| row.first().copied()).collect();
+    let last: Vec<_> = fields.iter().filter_map(|row| row.last().copied()).collect();
+    let is_blank = |side: &[&str]| side.iter().all(|field| field.is_empty());
+    let is_labels = |side: &[&str]| {
+        let numbers: Option<Vec<usize>> = side.iter().map(|label| label.parse().ok()).collect();
+        numbers.is_some_and(|numbers| numbers.windows(2).all(|two| two[0].abs_diff(two[1]) == 1))
+    };
+    let cells =
+        |row: &Vec<&str>| if border == Border::Space { row.concat().chars().count() } else { row.len() };
+    let spare = fields.first().map_or(0, |row| cells(row).saturating_sub(lines.len()));
+    let is_framed = border == Border::Bar && is_blank(&first);
+    let left = (spare > 0 && is_labels(&first)) || (is_framed && spare > 1);
+    let right = spare > usize::from(left || is_framed) && (is_labels(&last) || is_blank(&last));
+
+    let row = |(fields, line): (&Vec<&str>, &Line)| {
+        let kept = fields.iter().take(fields.len().saturating_sub(right.into())).skip(left.into());
+        let cells = kept.flat_map(|&field| match field.trim_matches('_') {
+            "" if field.is_empty() => vec![BLANK],
+            // In a box, `_Q_` is one cell.
+            core if border == Border::Bar && core.chars().count() <= 1 => {
+                vec![core.chars().next().unwrap_or('_')]
+            }
+            _ => field.chars().filter(|&c| !is_border(c)).collect(),
+        });
+        let cells = cells.map(|c| Marks::content(marks, c).ok_or_else(|| unknown(c, line, marks)));
+        Ok((cells.collect::<Result<_, _>>()?, format!("line {}", line.number)))
+    };
+    fields.iter().zip(lines).map(row).collect()
+}
+
+fn unknown(mark: char, line: &Line, marks: Option<Marks>) -> Error {
+    let place = format!(
+        "line {}, character {}",
+        line.number,
+        line.text.chars().take_while(|&c| c != mark).count() + 1
+    );
+    let cells = match marks {
+        Some(Marks([free, blocked, queen])) => {
+            format!("{free} (free), {queen} (queen) or {blocked} (blocked)")
+        }
+        None => ". - _ or blank (free), Q (queen) or * x # (blocked)".into(),
+    };
+    Error::Syntax(format!("{place}: unknown character {mark:?}; a cell is {cells}"))
+}
+
+fn swapped(lines: &[Line]) -> Error {
     let commonest = |marks: &str| {
-        let uses = |&mark: &char| drawn().map(|phrase| phrase.text.matches(mark).count()).sum::<usize>();
+        let uses = |&mark: &char| lines.iter().map(|line| line.text.matches(mark).count()).sum::<usize>();
         marks.chars().max_by_key(uses).unwrap_or(BLANK)
     };
     let (free, blocked) = (commonest("*X#x"), commonest("_-·."));
-    let line = drawn().next().map_or(1, |phrase| phrase.line);
+    let line = lines.first().map_or(1, |line| line.number);
     Error::OtherMarks {
         cause: format!(
             "line {line}: if {free} is blocked, a whole row or column of this drawing is, so {free} may mean free"
         ),
         likely: format!("{free}{blocked}Q"),
     }
-}
-
-/// Whether the phrase is a row with an empty cell.
-fn has_blank(phrase: &Phrase) -> bool {
-    let is_framed = strongest_border(phrase) == Some(Border::Bar) && !phrase.is_blank();
-    let marks = marks(phrase, if is_framed { Blanks::Framed } else { Blanks::Cells });
-    let is_row = marks.iter().all(|&(mark, _)| Content::from_char(mark).is_some());
-    is_row && is_whole(phrase) && marks.iter().any(|&(mark, _)| mark == BLANK)
-}
-
-/// Refuses to skip a line of numbers, which may well say where queens stand.
-pub(super) fn check_title(phrase: &Phrase) -> Result<(), Error> {
-    let numbers: Option<Vec<_>> = phrase.fields(0).map(|token| token.number()).collect();
-    if numbers.is_none_or(|numbers| numbers.len() < 2) {
-        return Ok(());
-    }
-    let cause = format!("{} is neither a title nor a row such as .Q.x", excerpt(phrase.text.trim()));
-    if phrase.fields(0).all(|token| token.number() <= Some(1)) {
-        return Err(Error::OtherMarks {
-            cause: at_line(phrase.line, cause).to_string(),
-            likely: "10Q".into(),
-        });
-    }
-    Err(at_line(phrase.line, cause))
-}
-
-/// Whether the phrase is more than the punctuation between the rows of an array.
-fn is_whole(phrase: &Phrase) -> bool {
-    phrase.bracketed
-        || !phrase.is_blank()
-        || (phrase.depth == 0 && !phrase.leads_on && phrase.lowest_depth == 0)
-}
-
-/// Whether a row has an empty cell between two marked ones.
-fn has_gap(phrase: &Phrase) -> bool {
-    let marks: String = marks(phrase, Blanks::Cells).into_iter().map(|(mark, _)| mark).collect();
-    let is_row = marks.chars().all(|mark| Content::from_char(mark).is_some());
-    is_row && strongest_border(phrase) > Some(Border::Tab) && marks.trim().contains(BLANK)
-}
-
-pub(super) fn rows(phrases: &[Phrase], blanks: Blanks, given: Option<Marks>) -> Result<Vec<Row>, Error> {
-    let mut rows: Vec<(Vec<Content>, &Phrase)> = Vec::new();
-    let is_title_rule = |(_, phrase): &(_, &Phrase)| {
-        let is_boxed = phrase.text.contains('|') && phrase.text.contains(['#', '*']);
-        is_rule(&phrase.text) && blanks == Blanks::Padding && !is_boxed
-    };
-    for phrase in phrases.iter().filter(|phrase| is_whole(phrase) && !phrase.names_columns()) {
-        let content = |mark| {
-            given.filter(|_| mark != BLANK).map_or(Content::from_char(mark), |marks| marks.content(mark))
-        };
-        let cell = |(mark, at)| content(mark).ok_or((mark, at));
-        let is_unbordered = blanks != Blanks::Padding && strongest_border(phrase).is_none();
-        match marks(phrase, blanks).into_iter().map(cell).collect::<Result<Vec<_>, _>>() {
-            _ if is_unbordered && is_rule(&phrase.text) => {}
-            Ok(cells) if cells.is_empty() => {}
-            // Text before a final separator is no label of a row with one blank cell.
-            Ok(cells)
-                if cells == [Content::Free]
-                    && phrase.text.contains(char::is_alphanumeric)
-                    && phrase.text.trim_end().ends_with([',', ';']) => {}
-            Ok(cells) => rows.push((cells, phrase)),
-            Err(_) if is_rule(&phrase.text) => {}
-            // A title, perhaps under a rule.
-            Err(_) if !is_mostly_cells(&phrase.text) && rows.len() <= 1 && rows.iter().all(is_title_rule) => {
-                check_title(phrase)?;
-                rows.clear()
-            }
-            Err((_, at)) => {
-                let position = phrase.text[..at].chars().count() + 1;
-                let c = phrase.text[at..].chars().next().unwrap_or(BLANK);
-                let cells = match given {
-                    Some(Marks([free, blocked, queen])) => {
-                        format!("{free} (free), {queen} (queen) or {blocked} (blocked)")
-                    }
-                    None => ". - _ or blank (free), Q (queen) or * x # (blocked)".into(),
-                };
-                let line = phrase.line;
-                return Err(Error::Syntax(format!(
-                    "line {line}, character {position}: unknown character {c:?}; a cell is {cells}"
-                )));
-            }
-        }
-    }
-    // A rule above or below the board also reads as a row. It is dropped if it has another length
-    // than the row next to it, and a square is left.
-    let (len, text) = (rows.len(), |row: usize| rows[row].1.text.trim());
-    let is_border =
-        |edge: usize, inner: usize| is_title_rule(&rows[edge]) && text(edge).len() != text(inner).len();
-    let is_square =
-        |kept: &Range<usize>| rows[kept.clone()].iter().all(|(cells, _)| cells.len() == kept.len());
-    let trimmed =
-        (len > 2).then(|| usize::from(is_border(0, 1))..len - usize::from(is_border(len - 1, len - 2)));
-    let kept = trimmed.filter(is_square).unwrap_or(0..len);
-    Ok(rows.drain(kept).map(|(cells, phrase)| (cells, format!("line {}", phrase.line))).collect())
 }
 
 pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
@@ -196,19 +189,4 @@ pub(super) fn build(rows: &[Row]) -> Result<Board, Error> {
         }
     }
     Ok(board)
-}
-
-/// `None` if a drawing of at most this size cannot show the board.
-pub(super) fn write(board: &Board, largest: usize) -> Option<String> {
-    let n = Some(board.size())
-        .filter(|n| (1..=largest).contains(n) && board.excluded_diagonals().next().is_none())?;
-    (!seems_swapped(board)).then_some(())?;
-    let mut rows = vec![vec!['.'; n]; n];
-    for (square, mark) in
-        board.given().map(|square| (square, 'Q')).chain(board.blocked().map(|square| (square, 'x')))
-    {
-        let was = std::mem::replace(&mut rows[square.row][square.column], mark);
-        (was == '.').then_some(())?;
-    }
-    Some(rows.into_iter().flat_map(|row| row.into_iter().chain(['\n'])).collect())
 }

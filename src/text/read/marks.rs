@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::token::is_content;
+use super::cells::is_border;
 use crate::base::error::Error;
 
 /// The mark of an empty cell.
@@ -39,10 +39,11 @@ impl Content {
 pub struct Marks(pub(super) [char; 3]);
 
 impl Marks {
-    /// Letter case matters only if it tells two marks apart.
-    pub(super) fn content(self, c: char) -> Option<Content> {
-        let exactly = self.0.iter().position(|&mark| mark == c);
-        let position = exactly.or_else(|| self.0.iter().position(|mark| mark.eq_ignore_ascii_case(&c)));
+    /// By these marks, or else the usual ones. Letter case matters only if it tells two marks apart.
+    pub(super) fn content(marks: Option<Self>, c: char) -> Option<Content> {
+        let Some(Self(marks)) = marks.filter(|_| c != BLANK) else { return Content::from_char(c) };
+        let exactly = marks.iter().position(|&mark| mark == c);
+        let position = exactly.or_else(|| marks.iter().position(|mark| mark.eq_ignore_ascii_case(&c)));
         position.map(|at| [Content::Free, Content::Blocked, Content::Queen][at])
     }
 }
@@ -51,11 +52,19 @@ impl FromStr for Marks {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match text.chars().collect::<Vec<_>>()[..] {
-            [a, b, c] if a != b && b != c && a != c && text.chars().all(|c| c == BLANK || is_content(c)) => Ok(Self([a, b, c])),
-            _ => Err(Error::Syntax(
-                "the marks are three different characters, for free, blocked and queen, such as *.Q; none may be a separator or a bracket".into(),
-            )),
+        let refuse = |cause: &str| Err(Error::Syntax(cause.into()));
+        // The selector says only how an emoji looks.
+        let marks: Vec<_> = text.chars().filter(|&c| c != '\u{fe0f}').collect();
+        let is_unfit = |&(at, &c): &(usize, &char)| (is_border(c) || c.is_control()) && (at, c) != (0, BLANK);
+        match (&marks[..], marks.iter().enumerate().find(is_unfit)) {
+            (_, Some((_, &BLANK))) => {
+                refuse("a blank cell is always free, so only the first mark may be a space")
+            }
+            (_, Some((_, c))) => {
+                refuse(&format!("{c:?} cannot be a mark, since it separates or encloses cells"))
+            }
+            (&[a, b, c], _) if a != b && b != c && a != c => Ok(Self([a, b, c])),
+            _ => refuse("the marks are three different characters, for free, blocked and queen, such as *.Q"),
         }
     }
 }

@@ -2,10 +2,8 @@
 //!
 //! `statements` reads the syntax, and this file the meaning.
 
-use std::fmt;
-
 use super::statements::{self, Statement, Value};
-use super::{at_line, excerpt};
+use super::{at_line, excerpt, title};
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::Board;
@@ -51,7 +49,15 @@ pub(super) fn parse(
     };
     let title: Vec<_> = code.split_inclusive('\n').take_while(is_title).collect();
     let statements = statements::statements(&code[title.concat().len()..], title.len() as u64 + 1);
-    Some(statements.and_then(|statements| build(&statements, diagonals)))
+    let parsed = statements.and_then(|statements| build(&statements, diagonals));
+    Some(parsed.and_then(|(board, assumptions)| {
+        // A comment is blank in the code, and may say anything.
+        let written = text.replace("\r\n", "\n");
+        for ((code, text), line) in title.iter().zip(written.split(['\n', '\r'])).zip(1..) {
+            title::check(line, code, board.size()).or_else(|_| title::check(line, text, board.size()))?;
+        }
+        Ok((board, assumptions))
+    }))
 }
 
 fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(Board, Vec<String>), Error> {
@@ -179,17 +185,4 @@ impl Statement {
             _ => Err(at_line(self.line, format!("`{}` must be a list such as [[1,2],[3,4]]", self.name))),
         }
     }
-}
-
-pub(super) fn write(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let pair = |base: usize| move |square: Square| [square.row + base, square.column + base];
-    let init: Vec<_> = board.given().map(pair(0)).collect();
-    let blocks: Vec<_> = board.singly_blocked().map(pair(1)).collect();
-    let diags: Vec<_> = board.excluded_diagonals().map(|(rising, number)| [number, rising.into()]).collect();
-    writeln!(f, "letting n = {}", board.size())?;
-    let lists = [("init", init), ("blocks", blocks), ("diags", diags)];
-    lists
-        .iter()
-        .filter(|(_, list)| !list.is_empty())
-        .try_for_each(|(name, list)| writeln!(f, "letting {name} = {list:?}"))
 }

@@ -1,132 +1,90 @@
-//! A phrase: the inside of a pair of brackets, or a stretch of a line that has none.
+//! The piece of text that the grammars read, and the ways in which they compare text.
 
-use super::token::{Kind, Token, tokenise};
+use std::ops::Range;
 
-#[derive(Debug, Default)]
-pub(crate) struct Phrase {
+/// A line, or as much of one as ends with an innermost bracket. That bracket may run over several lines.
+///
+/// ```text
+/// {"found": 2, "boards": [[1, 3, 0, 2], [2, 0, 3, 1]]}
+/// ╰───────────────────────────────────╯╰────────────╯╰╯
+/// ```
+#[derive(Clone, Default)]
+pub(super) struct Phrase {
+    /// The line that it begins on, from 1.
     pub line: u64,
     pub text: String,
-    pub tokens: Vec<Token>,
-    /// In place of the text, a list of numbers that is too long to keep as text.
-    pub long_list: Vec<u32>,
-    /// Whether brackets hold it and nothing else.
-    pub bracketed: bool,
-    /// Whether a bracket follows it on its line.
-    pub leads_on: bool,
-    /// How many brackets are open around it, and the fewest that were since the last phrase.
-    pub depth: usize,
-    pub lowest_depth: usize,
-    /// If it is bracketed, the [outline](Self::outline) of the last text before it on its line.
-    pub caption: String,
-    /// The name that its round brackets follow, in lower case: `queen` in `queen(1,2)`.
-    pub functor: String,
-    /// Whether the input ends with it, and with no line end.
+    /// What the bracket holds.
+    pub inside: Option<Range<usize>>,
+    /// Where the text after the last outer bracket begins.
+    pub label_start: usize,
+    pub begins_line: bool,
+    /// Whether the input ends before its line or its bracket does.
     pub is_cut: bool,
+    /// The numbers of a list that is too long to keep as text. They follow `text`.
+    pub long_list: Vec<u32>,
 }
 
 impl Phrase {
-    pub(super) fn new(line: u64, text: String) -> Self {
-        Self { line, tokens: tokenise(&text), text, ..Self::default() }
-    }
-
-    pub(super) fn spelling(&self, token: Token) -> &str {
-        token.text(&self.text)
-    }
-
-    /// The text from the first field at or after token `first`.
-    pub(super) fn text_from(&self, first: usize) -> &str {
-        self.fields(first).next().map_or("", |token| &self.text[token.start as usize..])
-    }
-
-    /// The fields from token `first` on.
-    pub(super) fn fields(&self, first: usize) -> impl Iterator<Item = Token> + Clone {
-        self.tokens[first..].iter().copied().filter(|token| token.is_field())
-    }
-
     pub(super) fn is_blank(&self) -> bool {
-        self.long_list.is_empty() && self.fields(0).next().is_none()
+        self.text.trim().is_empty() && self.long_list.is_empty()
     }
 
-    /// Whether it is one word that leads to a bracket, as in `q(1,3)`.
-    pub(super) fn is_name(&self) -> bool {
-        self.leads_on && self.text_from(0).trim_start_matches('.').trim().chars().all(char::is_alphabetic)
+    /// What its bracket holds, or else all of it.
+    pub(super) fn body(&self) -> &str {
+        self.inside.clone().map_or(&self.text, |inside| &self.text[inside])
     }
 
-    /// The number of tokens in a label such as `Solution 3:` or `3.`, or 0.
-    pub(super) fn label_len(&self) -> usize {
-        let ends_in_stop = |token: &Token| self.spelling(*token).ends_with('.');
-        match (self.tokens.iter().rposition(|token| token.kind == Kind::Colon), &self.tokens[..]) {
-            (Some(colon), _) => colon + 1,
-            (_, [first, rest @ ..]) if first.number().is_some() && ends_in_stop(first) => {
-                usize::from(rest.first().is_some_and(|next| next.is_field() && !ends_in_stop(next)))
-            }
-            _ => 0,
+    /// Whether it is a comment of a SAT solver.
+    pub(super) fn is_comment(&self) -> bool {
+        self.begins_line && (self.text == "c" || self.text.starts_with("c "))
+    }
+}
+
+/// Whether no grammar takes notice of the character.
+pub(super) fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}' | '\u{1a}' | '\u{fe0f}' | '\u{fe0e}')
+}
+
+/// The characters of an [`outline`], each with the range of the text that it stands for.
+pub(super) fn outlined(text: &str) -> impl Iterator<Item = (char, Range<usize>)> + '_ {
+    let mut chars = text.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (start, c) = chars.find(|&(_, c)| !is_padding(c))?;
+        if !c.is_ascii_digit() {
+            return Some((c.to_lowercase().next().unwrap_or(c), start..start + c.len_utf8()));
         }
-    }
+        let digits = std::iter::from_fn(|| chars.next_if(|(_, c)| c.is_ascii_digit())).count();
+        Some(('0', start..start + 1 + digits))
+    })
+}
 
-    /// The number in `N = 8` or `"n": 8`, if the phrase begins so.
-    pub(super) fn stated_size(&self) -> Option<usize> {
-        let mut tokens = self.tokens.iter().copied().filter(|token| !token.is_between_values());
-        let (name, colon) = (tokens.next()?, tokens.next()?);
-        let is_size = self.spelling(name).eq_ignore_ascii_case("n") && colon.kind == Kind::Colon;
-        Some(tokens.next()?.number()? as usize).filter(|_| is_size)
-    }
+/// What all the labels of a listing share: the text in lower case, without padding, and with 0 for each number.
+pub(super) fn outline(text: &str) -> String {
+    outlined(text).map(|(c, _)| c).collect()
+}
 
-    /// The first `len` tokens in lower case, with 0 for each number: what the labels of one listing share.
-    pub(super) fn outline(&self, len: usize) -> String {
-        let mut outline = String::new();
-        self.tokens[..len].iter().for_each(|&token| self.extend_outline(&mut outline, token));
-        outline
-    }
+/// Whether a label or a prompt ends with this character.
+pub(super) fn ends_label(c: char) -> bool {
+    matches!(c, ':' | '=' | '?' | '>' | '：')
+}
 
-    /// The number of tokens that the phrase begins with and that have this outline, if there are any.
-    pub(super) fn begins_as(&self, wanted: &str) -> Option<usize> {
-        let mut outline = String::new();
-        let is_reached = |&token: &Token| {
-            self.extend_outline(&mut outline, token);
-            outline.len() >= wanted.len()
-        };
-        let last = (!wanted.is_empty()).then(|| self.tokens.iter().position(is_reached))??;
-        (outline == wanted).then_some(last + 1)
-    }
+/// Where `part` begins in `text`, of which it is a slice.
+pub(super) fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
 
-    fn extend_outline(&self, outline: &mut String, token: Token) {
-        if token.is_field() || token.kind == Kind::Colon {
-            for c in self.spelling(token).chars() {
-                if !c.is_ascii_digit() {
-                    outline.extend(c.to_lowercase());
-                } else if !outline.ends_with('0') {
-                    outline.push('0');
-                }
-            }
-            outline.push(' ');
-        }
-    }
+/// Whether the text is what programs print for a value that they lack.
+pub(super) fn is_lacking(text: &str) -> bool {
+    ["nan", "null", "none", "nil", "undefined", "-1"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
 
-    /// Whether it only names columns, as `1 2 3`, `a b c` and `q1,q2,q3` do.
-    pub(super) fn names_columns(&self) -> bool {
-        let numbered = |text: &str| {
-            let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-            match (text[stem.len()..].parse::<u32>(), text.to_ascii_lowercase().as_bytes()) {
-                (Ok(number), _) => Some((stem.to_owned(), number)),
-                (_, [letter @ b'a'..=b'z']) => Some((String::new(), (letter % 32).into())),
-                (_, [first @ b'a'..=b'z', second @ b'a'..=b'z']) => {
-                    Some((String::new(), 26 * u32::from(first % 32) + u32::from(second % 32)))
-                }
-                _ => None,
-            }
-        };
-        if self.label_len() > 2 {
-            return false;
-        }
-        // The corner of a table may have a word of its own.
-        let names = self.fields(0).map(|token| numbered(self.spelling(token)));
-        let is_corner = |token: Token| self.spelling(token).chars().all(|c| c.is_alphabetic() || c == '#');
-        let corner = self.fields(0).next().is_some_and(is_corner)
-            && names.clone().next().is_some_and(|name| name.is_none_or(|(_, number)| number > 26));
-        let mut names = names.skip(usize::from(corner));
-        let Some(Some((stem, first @ (0 | 1)))) = names.next() else { return false };
-        let counts_up = |len: u32, name| (name == Some((stem.clone(), first + len))).then_some(len + 1);
-        names.try_fold(1, counts_up).is_some_and(|len| len > 1)
-    }
+pub(super) fn is_boolean(text: &str) -> bool {
+    text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
+}
+
+/// Whether the text has a word of some language, which a slip of one letter is not.
+pub(super) fn has_word(text: &str) -> bool {
+    // One Chinese character is a word, and takes three bytes.
+    let is_word = |letters: &str| letters.len() > 1 && !is_lacking(letters);
+    text.split(|c: char| !c.is_alphabetic()).any(is_word)
 }

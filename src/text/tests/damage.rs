@@ -30,7 +30,7 @@ fn rows(values: &[String], base: u32, [free, queen, between, edge]: [&str; 4]) -
 }
 
 /// The forms, each with whether it shows an empty solution without the help of a label.
-const FORMS: [(Form, bool); 17] = [
+const FORMS: [(Form, bool); 16] = [
     (|values, _| values.join(" "), false),
     (|values, _| values.join(","), false),
     (|values, _| values.concat(), false),
@@ -55,7 +55,6 @@ const FORMS: [(Form, bool); 17] = [
     (|values, base| format!("\n{}", rows(values, base, [".", "*", " ", ""]).join("\n")), false),
     (|values, base| format!("\n{}", rows(values, base, ["0", "1", " ", ""]).join("\n")), false),
     (|values, base| format!("\n{}", rows(values, base, [" ", "Q", " | ", "|"]).join("\n")), false),
-    (|values, base| format!("\n{}", rows(values, base, ["", "Q", ",", ""]).join("\n")), false),
     (|values, base| format!("[{}]", rows(values, base, [".", "Q", "", "\""]).join(", ")), true),
 ];
 
@@ -63,7 +62,7 @@ const LABELS: [&str; 4] = ["", "Solution @: ", "Solution @:\n", "Answer: @\n"];
 const TITLES: [[&str; 2]; 3] = [
     ["", ""],
     ["N-Queens, 25 December 2026\n=====\n", "Done in 0.2 s\n"],
-    ["Board size: 8\n\n", "\nSteps: 3\n"],
+    ["Board size: @\n\n", "\nSteps: 3\n"],
 ];
 
 fn damage(values: &mut Vec<String>, may_empty: bool, random: &mut Rng) {
@@ -93,7 +92,7 @@ fn a_listing_reads_whole_and_never_passes_with_a_damaged_solution() {
             let one = |(values, number): (&Vec<_>, u32)| {
                 label.replace('@', &number.to_string()) + &form(values, base) + "\n"
             };
-            title.to_owned() + &all.iter().zip(1..).map(one).collect::<String>() + closing
+            title.replace('@', &n.to_string()) + &all.iter().zip(1..).map(one).collect::<String>() + closing
         };
         let mut all: Vec<Vec<_>> = solutions
             .iter()

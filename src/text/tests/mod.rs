@@ -2,8 +2,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::read::square::SquareName;
-use super::read::{BoardFile, Reader, read_text};
+use super::read::{BoardFile, Reader};
 use super::write::{Format, Style};
+use crate::base::decode::read_text;
 use crate::base::square::Square;
 use crate::board::Board;
 use crate::search::solve::random_solution;
@@ -18,8 +19,9 @@ type Outcome = Result<Vec<Result<Vec<u32>, String>>, String>;
 
 /// A total that is not the number of boards comes last, as a fault.
 fn collect(mut reader: Reader) -> Outcome {
-    let boards =
-        reader.by_ref().map(|entry| entry.map(|entry| entry.columns).map_err(|error| error.to_string()));
+    let boards = reader.by_ref().map(|entry| {
+        entry.map(|entry| entry.columns.map_err(|flaw| flaw.to_string())).map_err(|error| error.to_string())
+    });
     let boards: Vec<_> = boards.collect::<Result<_, _>>()?;
     let totals = reader.other_totals().iter().map(|stated| Err(format!("a total of {}", stated.total)));
     Ok(boards.into_iter().chain(totals).collect())
@@ -77,6 +79,23 @@ proptest! {
 fn solutions_read_as_other_programs_print_them() {
     let both_solutions_of_4 = [
         "1 3 0 2\n2 0 3 1\n",
+        "Project 2, due December 25, 2026\nID: 20261234\nEnter N: 1 3 0 2\n2 0 3 1\nFound 2 solutions\n",
+        "Ingrese N: [1, 3, 0, 2]\n[2, 0, 3, 1]\nTime (ms): 12\nBacktracks: 9\nAnzahl: 2\nFrobs: 17\n",
+        "Size? 4\nSolution 1 of 2: 1-3-0-2\nSolution 2 of 2: 2-0-3-1\n0.0012\n",
+        "1. 1 -> 3 -> 0 -> 2\n2. 2 -> 0 -> 3 -> 1\nThere are 2 ways to place 4 queens.\n",
+        "array([1, 3, 0, 2])\narray([2, 0, 3, 1])\nreal 0m0.012s\n",
+        "r1c2 r2c4 r3c1 r4c3\nr1c3 r2c1 r3c4 r4c2\n",
+        "Queen 1 at (0, 1)\nQueen 2 at (1, 3)\nQueen 3 at (2, 0)\nQueen 4 at (3, 2)\n\n\
+         Queen 1 at (0, 2)\nQueen 2 at (1, 0)\nQueen 3 at (2, 3)\nQueen 4 at (3, 1)\n",
+        "#1\n⬜👑⬜⬛\n⬛⬜⬛👑\n👑⬛⬜⬛\n⬛⬜👑⬜\n#2\n⬜⬛👑⬛\n👑⬜⬛⬜\n⬜⬛⬜👑\n⬛👑⬛⬜\n",
+        "Colours\n🟦 🔴 🟦 🟦\n🟦 🟦 🟦 🔴\n🔴 🟦 🟦 🟦\n🟦 🟦 🔴 🟦\n\n🟦 🟦 🔴 🟦\n🔴 🟦 🟦 🟦\n🟦 🟦 🟦 🔴\n🟦 🔴 🟦 🟦\n",
+        "[False, True, False, False]\n[False, False, False, True]\n[True, False, False, False]\n[False, False, True, False]\n\
+         [False, False, True, False]\n[True, False, False, False]\n[False, False, False, True]\n[False, True, False, False]\n",
+        "  | Q |   |  \n  |   |   | Q\nQ |   |   |  \n  |   | Q |  \n\n  |   | Q |  \nQ |   |   |  \n  |   |   | Q\n  | Q |   |  \nDone\n",
+        "  A B C D\n0 . Q . .\n1 . . . Q\n2 Q . . .\n3 . . Q .\n  A B C D\n0 . . Q .\n1 Q . . .\n2 . . . Q\n3 . Q . .\n",
+        "0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0\n=======\n0 0 Q 0\nQ 0 0 0\n0 0 0 Q\n0 Q 0 0\n",
+        "Boxes\n┌───┬───┬───┬───┐\n│   │ ♛ │   │   │\n├───┼───┼───┼───┤\n│   │   │   │ ♛ │\n│ ♛ │   │   │   │\n│   │   │ ♛ │   │\n└───┴───┴───┴───┘\n\
+         │   │   │ ♛ │   │\n│ ♛ │   │   │   │\n│   │   │   │ ♛ │\n│   │ ♛ │   │   │\n",
         "2,4,1,3\n3,1,4,2\n",
         "1.0,3.0,0.0,2.0\n2.0e+00 0.0e+00 3.0e+00 1.0e+00\n",
         "a;b;c;d\n1;3;0;2\n2;0;3;1\n",
@@ -86,12 +105,9 @@ fn solutions_read_as_other_programs_print_them() {
         "[\n  [\n    1,\n    3,\n    0,\n    2\n  ],\n  [\n    2,\n    0,\n    3,\n    1\n  ]\n]\n",
         "4\n1302\n2031\n",
         "[\"2413\", \"3142\"]",
-        "N = 4\nSolution 1: [1, 3, 0, 2]\nSolution 2: 2 0 3 1\nTotal: 2\n2\n",
         "Enter number of Queens:2 4 1 3 \n3 1 4 2 \nFound 2 solutions in 0.01 s (1 thread)\n",
-        "b4 d3 a2 c1\nr1c3, r2c1, r3c4, r4c2\n",
         "1Q2/3Q/Q3/2Q1 w - - 0 1\n2Q1/Q3/3Q/1Q2 w - - 0 1\n",
         "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
-        "[\".Q..\\n...Q\\nQ...\\n..Q.\", \"..Q.\\nQ...\\n...Q\\n.Q..\"]",
         "- Q - -\n- - - Q\nQ - - -\n- - Q -\n----\n- - Q -\nQ - - -\n- - - Q\n- Q - -\n",
         "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
         "Answer: 1\nq(2,4) q(1,2) q(4,3) q(3,1)\nAnswer: 2\nq(1,3) q(2,1) q(3,4) q(4,2)\nSATISFIABLE\n\nModels : 2\n",
@@ -100,7 +116,7 @@ fn solutions_read_as_other_programs_print_them() {
         "{3: 2, 0: 1, 1: 3, 2: 0}\n{0: 2, 1: 0, 2: 3, 3: 1}\n",
         "{'Q1': 1, 'Q2': 3, 'Q3': 0, 'Q4': 2}\n{'Q1': 2, 'Q2': 0, 'Q3': 3, 'Q4': 1}\n",
         "[{\"row\":0,\"col\":1},{\"row\":1,\"col\":3},{\"row\":2,\"col\":0},{\"row\":3,\"col\":2}]\n\
-         [{\"col\":2,\"row\":0},{\"col\":0,\"row\":1},{\"col\":3,\"row\":2},{\"col\":1,\"row\":3}]\n",
+         [{\"row\":0,\"col\":2},{\"row\":1,\"col\":0},{\"row\":2,\"col\":3},{\"row\":3,\"col\":1}]\n",
         "S = [1/2, 2/4, 3/1, 4/3] ;\nS = [1/3, 2/1, 3/4, 4/2].\n",
         "4\n2 0\n0 1\n3 2\n1 3\n0 2\n1 0\n2 3\n3 1\n",
         "Row 1: column 2\nRow 2: column 4\nRow 3: column 1\nRow 4: column 3\n\n\
@@ -111,7 +127,6 @@ fn solutions_read_as_other_programs_print_them() {
         "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n[[0. 0. 1. 0.]\n [1. 0. 0. 0.]\n [0. 0. 0. 1.]\n [0. 1. 0. 0.]]\n",
         "{\n \"n\": \"4\",\n \"all\": [\n [\n \"1\",\n \"3\",\n \"0\",\n \"2\"\n ],\n [\n \"2\",\n \"0\",\n \"3\",\n \"1\"\n ]\n ]\n}",
         "{\"queens\":[1,3,0,2],\"n\":4,\"errors\":[]}\n{\"queens\":[2,0,3,1],\"n\":4,\"errors\":[]}\n",
-        "1,,3,0,2\n2,,0,3,1\n",
         "Run 1 of 3\n[1, 3, 0, 2]\n[INFO] half\n[2, 0, 3, 1]\nThreads: 2, depth 3\n",
         "q0;q1;q2;q3\n1;3;0;2\n2;0;3;1\n",
         "Qs = [2, 4, 1, 3] ;\nQs = [3, 1, 4, 2].\n",
@@ -119,28 +134,20 @@ fn solutions_read_as_other_programs_print_them() {
         "ok\t1, 3, 0, 2, \nok\t2, 0, 3, 1, \n",
         "[2 4 1 3;3 1 4 2]\n",
         "[1] 2 4 1 3\n[1] 3 1 4 2\n",
-        "     [,1] [,2]\n[1,]    2    3\n[2,]    4    1\n[3,]    1    4\n[4,]    3    2\n",
-        "Lösung 1:\n2\n4\n1\n3\nLösung 2:\n3\n1\n4\n2\n",
         "v <values> 1 3 0 2 </values>\nv <values> 2 0 3 1 </values>\n",
         "X O X X\nX X X O\nO X X X\nX X O X\n\nX X O X\nO X X X\nX X X O\nX O X X\n",
         "[[.Q.., ...Q, Q..., ..Q.], [..Q., Q..., ...Q, .Q..]]",
         "[[.Q.. ...Q Q... ..Q.] [..Q. Q... ...Q .Q..]]",
         "Qb4 Qd3 Qa2 Qc1\nQc4 Qa3 Qd2 Qb1\n",
-        ". Q . .    . . Q .\n. . . Q    Q . . .\nQ . . .    . . . Q\n. . Q .    . Q . .\n",
         " . [Q] .  .\n .  .  . [Q]\n[Q] .  .  .\n .  . [Q] .\n\n .  . [Q] .\n[Q] .  .  .\n .  .  . [Q]\n . [Q] .  .\n",
-        ",Q,,,\n,,,Q,\nQ,,,,\n,,Q,,\n,,Q,,\nQ,,,,\n,,,Q,\n,Q,,,\n",
         "[-1, 2, -3, -4, -5, -6, -7, 8, 9, -10, -11, -12, -13, -14, 15, -16]\n\
          [-1, -2, 3, -4, 5, -6, -7, -8, -9, -10, -11, 12, -13, 14, -15, -16]\n",
         "1) 1 3 0 2\n2) 2 0 3 1\n",
         "1\n2 4 1 3\n2\n3 1 4 2\n",
         "1-\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n2-\n0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n",
-        "# 1 2 3 4\n1 2 4 1 3\n2 3 1 4 2\n",
-        ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1\n",
         ".*..\n...*\n*...\n..*.\n\n..*.\n*...\n...*\n.*..\n",
         "O X O O\nO O O X\nX O O O\nO O X O\n\nO O X O\nX O O O\nO O O X\nO X O O\n",
-        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,Q,\nQ,,,\n,,,Q\n,Q,,\n",
         "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]\n\n[ ][ ][Q][ ]\n[Q][ ][ ][ ]\n[ ][ ][ ][Q]\n[ ][Q][ ][ ]\n",
-        "| |1| | |\n| | | |3|\n|0| | | |\n| | |2| |\n\n| | |2| |\n|0| | | |\n| | | |3|\n| |1| | |\n",
         "+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | |Q|\n|Q| | | |\n| | |Q| |\n+-+-+-+-+\n| | |Q| |\n|Q| | | |\n| | | |Q|\n| |Q| | |\n",
         " - N Queens Problem Using Backtracking -\n\nEnter number of Queens:\n\nSolution 1:\n\n\t1\t2\t3\t4\n\n\
          1\t-\tQ\t-\t-\n\n2\t-\t-\t-\tQ\n\n3\tQ\t-\t-\t-\n\n4\t-\t-\tQ\t-\n\nSolution 2:\n\n\t1\t2\t3\t4\n\n\
@@ -156,6 +163,43 @@ fn solutions_read_as_other_programs_print_them() {
 }
 
 #[test]
+fn right_solutions_in_a_shape_that_is_not_read_are_refused() {
+    let both_solutions_of_4 = [
+        "N = 4\nSolution 1: [1, 3, 0, 2]\nSolution 2: 2 0 3 1\nTotal: 2\n2\n",
+        "b4 d3 a2 c1\nr1c3, r2c1, r3c4, r4c2\n",
+        "[\".Q..\\n...Q\\nQ...\\n..Q.\", \"..Q.\\nQ...\\n...Q\\n.Q..\"]",
+        "1,,3,0,2\n2,,0,3,1\n",
+        "     [,1] [,2]\n[1,]    2    3\n[2,]    4    1\n[3,]    1    4\n[4,]    3    2\n",
+        "Lösung 1:\n2\n4\n1\n3\nLösung 2:\n3\n1\n4\n2\n",
+        ". Q . .    . . Q .\n. . . Q    Q . . .\nQ . . .    . . . Q\n. . Q .    . Q . .\n",
+        ",Q,,,\n,,,Q,\nQ,,,,\n,,Q,,\n,,Q,,\nQ,,,,\n,,,Q,\n,Q,,,\n",
+        "# 1 2 3 4\n1 2 4 1 3\n2 3 1 4 2\n",
+        ",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1\n",
+        "| |1| | |\n| | | |3|\n|0| | | |\n| | |2| |\n\n| | |2| |\n|0| | | |\n| | | |3|\n| |1| | |\n",
+        "1\n3\n0\n2\n2\n0\n3\n1\n",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n,,Q,\nQ,,,\n,,,Q\n,Q,,\n",
+        "1 3 0\n2 2 0\n3 1\n",
+        "1 3 0 2 2 0 3 1\n",
+        "[\n1 3 0 2\n2 0 3 1\n]\n",
+        "1 1 3 0 2\n2 2 0 3 1\n",
+        "0 1 1 3 2 0 3 2\n0 2 1 0 2 3 3 1\n",
+        "0 1 0 0 0 0 0 1 1 0 0 0 0 0 1 0\n",
+        "0 1 0 0\n0 0 0 2\n3 0 0 0\n0 0 4 0\n",
+        "\x1b[0mo \x1b[31mo \x1b[0mo o\no o o \x1b[31mo\no \x1b[0mo o o\no o \x1b[31mo \x1b[0mo\n",
+    ];
+    let judged = |(text, is_strict): (&str, bool)| {
+        let outcome = collect(Reader::new(text.as_bytes()).unwrap().strict(is_strict));
+        outcome
+            .as_ref()
+            .is_ok_and(|boards| !boards.is_empty())
+            .then(|| format!("{text:?} gave {outcome:?}\n"))
+    };
+    let cases = both_solutions_of_4.into_iter().flat_map(|text| [(text, false), (text, true)]);
+    let failures: String = cases.filter_map(judged).collect();
+    assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
 fn a_damaged_solution_is_never_passed_over() {
     let damaged = [
         ("1 3 0 2\n2 0 x 1\n", "in row 3 is not"),
@@ -163,18 +207,18 @@ fn a_damaged_solution_is_never_passed_over() {
         ("#DIV/0!,3,0,2\n2,0,3,1\n", "in row 1"),
         ("1 3 0.5 2\n2 0 3 1\n", "in row 3"),
         ("1,3,x,2\n2,0,3,1\n", "in row 3"),
-        ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "in row 3"),
+        ("1 3 0 2\nSolution 2: 2 0 ? 1\n", "line 2"),
         ("1 3 0 2\n2 0 three 1\n", "in row 3"),
         ("1 3 0 2\n3 1 4 2\n", "column 4 in row 3 is off the board"),
-        ("1 3 0 2\n99999999999999999999 0\n", "off the board"),
-        (".Q..\n...Q\nQ...\n", "has 3 rows"),
+        ("1 3 0 2\n99999999999999999999 0 3 1\n", "off the board"),
+        (".Q..\n...Q\nQ...\n", "no whole one"),
         (".Q..\n....\nQ...\n..Q.\n", "row 2 has no queen"),
         (".Q..\nQ..Q\n....\n..Q.\n", "r2c1 and r2c4 share a row"),
-        (".Q..\n...Q\nQ.?.\n..Q.\n", "line 3"),
+        (".Q..\n...Q\nQ.?.\n..Q.\n", "line 1"),
         ("1Q2/3Q/Q2/2Q1\n", "row 3 has 3 squares"),
-        ("b4 d3 a2 c9\n", "c9 is off"),
+        ("b4 d3 a2 c9\n", "line 1"),
         ("2Q1/Q3/3Q/1Q2\n1Q2/3Q/Q3/;Q1\n", "FEN"),
-        ("Lösung 1: 3\nLösung 2: 2 0 3 1\n", "off the board"),
+        ("Lösung 1: 3\nLösung 2: 2 0 3 1\n", "line 1"),
         ("解 1: 3\n2 0 3 1\n", "line 1"),
         ("解 1:\n解 2:\n2 0 3 1\n", "no queens"),
         ("Lösung:\n1 3 0 2\nLösung:\n2 0 3 1\nLösung:\n", "no queens"),
@@ -185,19 +229,19 @@ fn a_damaged_solution_is_never_passed_over() {
         ("0 2 4 1 3\n1 3 0 2", "ends inside"),
         ("1 3 0 2\n\0", "not text"),
         ("1 3 0 2\n2 0 NaN NaN\n", "in row 3"),
-        ("NaN NaN NaN NaN\n1 3 0 2\n", "in row 1"),
+        ("NaN NaN NaN NaN\n1 3 0 2\n", "NaN"),
         ("[1,3,0,2]\n[2,null,null,null]\n", "in row 2"),
         ("No. 1: 1 3 0 2\nNo. 2: -1 -1 -1 -1\n", "in row 1"),
         ("No. 1: 2413\nNo. 2: 3145\n", "column 5 in row 4"),
         ("No. 1: [1, 3, 0, 2]\nNo. 2: []\n", "no queens"),
         ("Solution 1:\n1 3 0 2\nSolution 2:\n", "no queens"),
-        ("1,3,0,2\n1,3,,0,2\n", "row 3 has no queen"),
-        ("413\n3142\n", "off the board"),
+        ("1,3,0,2\n1,3,,0,2\n", "line 2"),
+        ("413\n3142\n", "short"),
         ("a2b4c1d1\n1\n", "share a row"),
         ("| |Q| | |\n| | | | |\n| | | | |\n| | | | |\n", "row 2 has no queen"),
         (".Q. \n . Q\nQ . \n .Q.\n", "line 1"),
         ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10 -11 -12 -13 -14 15\n", "ends inside"),
-        ("(\n  (define-fun b2 () Int\n    1)\n  (define-fun b1 () Int\n    3)\n)\n", "no whole board"),
+        ("(\n  (define-fun b2 () Int\n    1)\n  (define-fun b1 () Int\n    3)\n)\n", "line 2"),
         ("4 2 0 5 3 1 foo 6\n0 3 6 2 5 1 4\n", "foo"),
         ("[1, 3, 0, 2]\n.Q..\n...Q\nQ...\n..Q.\n", "one format must be chosen"),
     ];
@@ -324,6 +368,12 @@ fn a_bad_board_file_names_the_place() {
         ("N = 5\n.Q..\n....\n....\n....\n", "line 1: the size is given as 5"),
         ("4\n0 0 2 0\n", "line 2"),
         ("1Q2/4/4/4\nblock r2c4\n", "line 2"),
+        ("1Q2/4/4/4 and c2\n", "a square"),
+        ("Given: c5\n8\n", "\"Given: c5\""),
+        ("closed: R2C3\n....\n....\n....\n....\n", "a square"),
+        ("walls at (1, 2)\n....\n....\n....\n....\n", "a row and a column"),
+        ("Queen in row 2, column 3\nn = 4;\n", "a row and a column"),
+        ("top: . x . .\n4\n", "line 1"),
     ];
     for (text, cause) in files {
         let error = text.parse::<Board>().unwrap_err().to_string();

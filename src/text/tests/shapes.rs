@@ -33,52 +33,38 @@ fn squares(columns: &[u32], base: u32, between: &str) -> String {
 }
 
 /// Each shape, with the least size at which it can be told from other text.
-const SHAPES: [(Writer, usize); 25] = [
+const SHAPES: [(Writer, usize); 21] = [
     (|columns, _| join(columns, " "), 1),
     (|columns, _| join(columns, ";"), 1),
     (|columns, _| format!("[{}]", join(columns, ", ")), 1),
     (|columns, _| format!("解: {}", join(columns, ",")), 1),
-    (|columns, _| format!("2026-03-01 10:15:32,250 INFO trouvé {} après 12 essais", join(columns, " ")), 4),
-    (|columns, _| join(columns, "\n"), 1),
-    (|columns, _| join(columns.chunks(3).map(|line| join(line, " ")), "\n"), 1),
+    (|columns, _| format!("2026-03-01 10:15:32,250 INFO trouvé {} after 12 steps", join(columns, " ")), 4),
     (|columns, _| format!("[{}]", join(columns.chunks(9).map(|line| join(line, " ")), "\n ")), 1),
-    (|columns, base| rows(columns, base, ["0", "1", " "]).join(" "), 1),
-    (|columns, base| format!("[{}]", rows(columns, base, ["0", "1", " "]).join("; ")), 1),
-    (|columns, base| pairs(columns, base, |row, column| format!("dame({row},{column})"), " "), 1),
+    (|columns, base| format!("[{}]", rows(columns, base, ["0", "1", " "]).join("; ")), 4),
+    (|columns, base| pairs(columns, base, |row, column| format!("dame({row},{column})"), " "), 4),
     (
         |columns, base| {
             format!("[{}]", pairs(columns, base, |row, column| format!("({row}, {column})"), ", "))
         },
-        1,
+        4,
     ),
     (
         |columns, base| {
             format!("{{{}}}", pairs(columns, base, |row, column| format!("{row}: {column}"), ", "))
         },
-        1,
+        4,
     ),
-    (|columns, base| format!("[{}]", pairs(columns, base, |row, column| format!("{row}/{column}"), ",")), 1),
-    (|columns, base| pairs(columns, base, |row, column| format!("{row} {column}"), "\n"), 1),
-    (|columns, base| pairs(columns, base, |row, column| format!("Zeile {row}: Spalte {column}"), "\n"), 1),
-    (|columns, base| pairs(columns, base, |row, column| format!("q{row} = {column}"), "\n"), 1),
-    (|columns, base| squares(columns, base, " "), 1),
-    (|columns, base| squares(columns, base, ""), 1),
+    (|columns, base| format!("[{}]", pairs(columns, base, |row, column| format!("{row}/{column}"), ",")), 4),
+    (|columns, base| pairs(columns, base, |row, column| format!("{row} {column}"), "\n"), 4),
+    (|columns, base| pairs(columns, base, |row, column| format!("Zeile {row}: Spalte {column}"), "\n"), 4),
+    (|columns, base| pairs(columns, base, |row, column| format!("q{row} = {column}"), "\n"), 4),
+    (|columns, base| squares(columns, base, " "), 4),
+    (|columns, base| squares(columns, base, ""), 4),
     (|columns, base| rows(columns, base, [".", "Q", " "]).join("\n") + "\n", 1),
-    (|columns, base| rows(columns, base, ["0", "1", " "]).join("\n") + "\n", 1),
+    (|columns, base| rows(columns, base, ["0", "1", " "]).join("\n") + "\n", 4),
     (|columns, base| rows(columns, base, [".", "O", " "]).join("\n") + "\n", 4),
     (|columns, base| format!("|{}|\n", rows(columns, base, [" ", "Q", "|"]).join("|\n|")), 1),
     (|columns, base| format!("[\"{}\"]", rows(columns, base, [".", "Q", ""]).join("\",\"")), 1),
-    (
-        |columns, base| {
-            let labelled = rows(columns, base, ["0", "1", "    "]).into_iter().zip(1..);
-            let header = join((1..=columns.len()).map(|column| format!("[,{column}]")), " ");
-            format!(
-                "     {header}\n{}",
-                join(labelled.map(|(row, number)| format!("[{number},]    {row}")), "\n")
-            )
-        },
-        4,
-    ),
 ];
 
 fn solutions(n: usize, count: u64, seed: u64) -> Vec<Vec<u32>> {
@@ -151,7 +137,12 @@ fn a_listing_that_is_cut_passes_only_where_a_board_ends() {
             let whole = ends.iter().position(|&end| text[..end].trim_ascii_end() == left);
             let boards = passes(&text[..len], is_strict);
             if let Some(index) = whole {
-                assert_eq!(boards.as_deref(), Some(&solutions[..=index]));
+                assert_eq!(
+                    boards.as_deref(),
+                    Some(&solutions[..=index]),
+                    "{is_strict} {:?}",
+                    str::from_utf8(&text[..len])
+                );
             } else if let Some(boards) = boards {
                 // The start of a first solution may be a smaller one, and a drawing is whole without its files.
                 let ends_in_row = !left.last().unwrap().is_ascii();

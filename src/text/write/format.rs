@@ -30,11 +30,13 @@ pub enum Format {
     Svg,
     /// A chequered board with coordinates, for a terminal
     Chess,
+    /// A column on each line, with nothing between solutions
+    Stream,
 }
 
 impl Format {
     pub(crate) fn draws_board(self) -> bool {
-        !matches!(self, Self::Compact | Self::Jsonl)
+        !matches!(self, Self::Compact | Self::Jsonl | Self::Stream)
     }
 
     /// About how long one solution is.
@@ -43,13 +45,17 @@ impl Format {
             Self::Grid | Self::Board => 2 * n + 8,
             Self::Chess => 24 * n + 12,
             Self::Fen | Self::Svg => 6,
-            Self::Compact | Self::Jsonl => 3,
+            Self::Compact | Self::Jsonl | Self::Stream => 3,
         }
     }
 
     /// For the formats that list columns: what opens, separates and closes them.
     fn punctuation(self) -> (&'static [u8], u8, &'static [u8]) {
-        if self == Self::Jsonl { (b"[", b',', b"]\n") } else { (b"", b' ', b"\n") }
+        match self {
+            Self::Jsonl => (b"[", b',', b"]\n"),
+            Self::Stream => (b"", b'\n', b"\n"),
+            _ => (b"", b' ', b"\n"),
+        }
     }
 }
 
@@ -166,7 +172,7 @@ impl Style {
             Format::Compact | Format::Jsonl if (1..=64).contains(&columns.len()) => {
                 self.write_short_list(columns, out)
             }
-            Format::Compact | Format::Jsonl => {
+            Format::Compact | Format::Jsonl | Format::Stream => {
                 self.stream(columns.iter().copied(), out).expect("a vector takes any bytes")
             }
             Format::Grid => write_grid(number, columns, out),

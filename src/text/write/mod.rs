@@ -1,5 +1,6 @@
 //! Writing solutions and counts, as text or as pictures.
 
+pub(crate) mod board_file;
 pub(crate) mod chess;
 mod fen;
 mod format;

@@ -1,109 +1,58 @@
 //! What `verify` says on stderr about a listing as a whole.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use nq_fast::{Fault, Reading};
+use nq_fast::Reading;
 
 use crate::cli::runtime::output::note;
 
 /// Fewer faults than this can be taken in at a glance.
 const MANY: u64 = 5;
 
-/// What is wrong with one board.
-pub(super) enum Flaw {
-    /// It does not have one queen in each row, for this reason.
-    NotWhole(String),
-    Size {
-        found: usize,
-        expected: usize,
-    },
-    Fault(Fault),
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotWhole(cause) => f.write_str(cause),
-            Self::Size { found, expected } => write!(f, "the board has size {found}, not {expected}"),
-            Self::Fault(fault) => fault.fmt(f),
+/// What to call such boards, and the likely cause if all are of this kind.
+fn words(code: &str) -> (&'static str, &'static str) {
+    match code {
+        "empty" => ("with no queen", "the program may store its one board each time, and not a copy"),
+        "short" | "long" => ("of another size", "the program may have been run with another N"),
+        "column" => ("with two queens in a column", "the program may not check the columns"),
+        "rising-diagonal" => {
+            ("with two queens on a rising diagonal", "the program may not check row + column")
         }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    NotWhole,
-    Size,
-    Column,
-    RisingDiagonal,
-    FallingDiagonal,
-    Constraint,
-    Duplicate,
-}
-
-impl Kind {
-    fn of(flaw: &Flaw) -> Self {
-        match flaw {
-            Flaw::Size { .. } | Flaw::Fault(Fault::WrongSize { .. }) => Self::Size,
-            Flaw::Fault(Fault::Clash(upper, lower)) => match lower.column.cmp(&upper.column) {
-                std::cmp::Ordering::Equal => Self::Column,
-                std::cmp::Ordering::Less => Self::RisingDiagonal,
-                std::cmp::Ordering::Greater => Self::FallingDiagonal,
-            },
-            Flaw::Fault(Fault::Blocked(_) | Fault::MissingQueen(_)) => Self::Constraint,
-            _ => Self::NotWhole,
+        "falling-diagonal" => {
+            ("with two queens on a falling diagonal", "the program may not check row - column")
         }
-    }
-
-    /// What to call such boards, and the likely cause if all are of this kind.
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::NotWhole => {
-                ("without one queen in each row", "if the text was misread, give --format or --size")
-            }
-            Self::Size => ("of another size", "the program may have been run with another N"),
-            Self::Column => ("with two queens in a column", "the program may not check the columns"),
-            Self::RisingDiagonal => {
-                ("with two queens on a rising diagonal", "the program may not check row + column")
-            }
-            Self::FallingDiagonal => {
-                ("with two queens on a falling diagonal", "the program may not check row - column")
-            }
-            Self::Constraint => (
-                "against the given queens or blocked squares",
-                "the program may list each column's row, or count rows from the bottom",
-            ),
-            Self::Duplicate => {
-                ("seen before", "the program may print a buffer that it has not updated, or list images")
-            }
-        }
+        "blocked" | "missing-queen" => (
+            "against the given queens or blocked squares",
+            "the program may list each column's row, or count rows from the bottom",
+        ),
+        _ => ("without one queen in each row", "the program may print a board before it is full"),
     }
 }
 
 #[derive(Default)]
 pub(super) struct Digest {
-    kinds: BTreeMap<Kind, u64>,
+    kinds: BTreeMap<(&'static str, &'static str), u64>,
 }
 
 impl Digest {
-    pub(super) fn add(&mut self, flaw: &Flaw) {
-        *self.kinds.entry(Kind::of(flaw)).or_default() += 1;
+    pub(super) fn add(&mut self, code: &str) {
+        *self.kinds.entry(words(code)).or_default() += 1;
     }
 
     pub(super) fn print(&self, reading: Option<&Reading>, duplicates: u64) {
-        let mut kinds = self.kinds.clone();
-        kinds.extend((duplicates > 0).then_some((Kind::Duplicate, duplicates)));
-        let total: u64 = kinds.values().sum();
+        let seen = ("seen before", "the program may print a buffer that it has not updated, or list images");
+        let kinds: Vec<_> =
+            self.kinds.clone().into_iter().chain((duplicates > 0).then_some((seen, duplicates))).collect();
+        let total: u64 = kinds.iter().map(|(_, count)| count).sum();
         if total < MANY {
             return;
         }
         note(format!("{total} boards failed:"));
-        kinds.iter().for_each(|(kind, count)| note(format!("  {count} {}", kind.words().0)));
+        kinds.iter().for_each(|((name, _), count)| note(format!("  {count} {name}")));
         let base = reading.filter(|reading| reading.fit_other_base == total).and_then(|reading| reading.base);
-        match (base, kinds.first_key_value()) {
+        match (base, &kinds[..]) {
             (Some(base), _) => note(format!("hint: all would be on the board with --base {}", 1 - base)),
-            (None, Some((kind, _))) if kinds.len() == 1 => note(format!("hint: {}", kind.words().1)),
+            (None, [((_, cause), _)]) => note(format!("hint: {cause}")),
             _ => {}
         }
     }

@@ -6,7 +6,7 @@ mod totals;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use digest::{Digest, Flaw};
+use digest::Digest;
 use nq_fast::{Board, Counter, Entry, Error, Format, Reader, Reading, Solution, SolutionSet};
 use serde_json::json;
 use totals::TrueCounts;
@@ -68,6 +68,9 @@ pub(crate) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
     if let Some(base) = args.notation.base {
         reader = reader.base(base);
     }
+    if !args.ignore.is_empty() {
+        reader = reader.ignore(|line| args.ignore.iter().any(|pattern| pattern.is_match(line)));
+    }
     for entry in reader.by_ref() {
         checker.check(entry.map_err(unreadable)?)?;
     }
@@ -120,16 +123,16 @@ impl Checker<'_> {
         if let Ok(columns) = &columns {
             self.adopt_size(columns.len())?;
         }
-        let check = |columns: &[u32]| match (&self.board, self.size) {
-            (Some(board), _) => board.verify(columns).map_err(Flaw::Fault),
-            (None, Some(n)) if n != columns.len() => Err(Flaw::Size { found: columns.len(), expected: n }),
-            _ => nq_fast::verify(columns).map_err(Flaw::Fault),
+        let check = |columns: Vec<u32>| {
+            let verdict =
+                self.board.as_ref().map_or_else(|| nq_fast::verify(&columns), |board| board.verify(&columns));
+            verdict.map(|()| columns)
         };
-        match columns.map_err(Flaw::NotWhole).and_then(|columns| check(&columns).map(|()| columns)) {
-            Err(flaw) => {
+        match columns.and_then(check) {
+            Err(fault) => {
                 self.tally.faults += 1;
-                self.digest.add(&flaw);
-                self.report("fault", line, flaw)
+                self.digest.add(fault.code());
+                self.report("fault", fault.code(), line, fault)
             }
             Ok(columns) => {
                 self.seen.make_room()?;
@@ -137,6 +140,7 @@ impl Checker<'_> {
                 self.tally.duplicates += 1;
                 let or_image = if self.args.unique { ", up to rotation and reflection" } else { "" };
                 self.report(
+                    "duplicate",
                     "duplicate",
                     line,
                     format_args!("duplicate of the solution on line {earlier}{or_image}"),
@@ -146,11 +150,18 @@ impl Checker<'_> {
     }
 
     /// Prints a fault that has been tallied.
-    fn report(&mut self, kind: &str, line: u64, message: impl std::fmt::Display) -> Result<(), Failure> {
+    fn report(
+        &mut self,
+        kind: &str,
+        code: &str,
+        line: u64,
+        message: impl std::fmt::Display,
+    ) -> Result<(), Failure> {
         let Tally { faults, duplicates, wrong_totals, .. } = self.tally;
         let written = match (faults + duplicates + wrong_totals - 1).cmp(&MOST_FAULT_LINES) {
             _ if self.args.json => {
-                let object = json!({"kind": kind, "line": line, "message": message.to_string()});
+                let object =
+                    json!({"kind": kind, "code": code, "line": line, "message": message.to_string()});
                 writeln!(self.out, "{}", output::versioned(object))
             }
             std::cmp::Ordering::Less => writeln!(self.out, "line {line}: {message}"),
@@ -183,12 +194,16 @@ impl Checker<'_> {
                     stated.line, stated.total
                 )));
             };
-            match counts.fault_in(stated, n, self.args.unique)? {
-                Some(fault) => {
-                    self.tally.wrong_totals += 1;
-                    self.report("fault", stated.line, fault)?;
+            match (counts.fault_in(stated, n, self.args.unique)?, &stated.unlabelled) {
+                (Some(fault), Some(text)) => {
+                    let cause = format!("line {}: {text} has no known label, and {fault}", stated.line);
+                    return Err(Failure::in_file(name, Error::Unaccounted(cause)));
                 }
-                None => right_total = Some(stated.total),
+                (Some(fault), None) => {
+                    self.tally.wrong_totals += 1;
+                    self.report("fault", "total", stated.line, fault)?;
+                }
+                (None, _) => right_total = Some(stated.total),
             }
         }
 

@@ -1,24 +1,26 @@
-//! Reads solutions as other programs print them.
+//! Reads a listing of solutions, and accounts for all of it.
 //!
-//! `trial` chooses one shape from how the text begins: `values`, `pairs` or `grids`. `account` then holds
-//! all the text to that shape, and `look` has the rule for what it may skip.
+//! ```text
+//! listing = opening (heading? record)* closing
+//! ```
+//!
+//! `first` finds the first whole record, which fixes how all are written: as `lists`, `pairs`, `grids`, FEN or a
+//! `model`. `parser` then reads the text from its start in that shape alone. What is no record goes to the `ledger`,
+//! which refuses any number that it cannot account for. A strict reader also has `exact` compare each line.
 
-mod account;
+mod exact;
+mod first;
 mod grids;
-mod look;
+mod ledger;
+mod lists;
+mod model;
 mod pairs;
+mod parser;
+mod reader;
+mod record;
 mod shape;
-mod trial;
-mod values;
+mod stream;
 
-pub(super) use account::Account;
-pub use shape::Entry;
-pub(super) use shape::{Boards, CUT_SHORT, NoShape, Shape, one_per_row};
-pub(super) use trial::Trial;
-pub(super) use values::Lists;
-
-/// What the shapes are called.
-pub(super) const LISTS: &str = "lists of columns";
-pub(super) const PAIRS: &str = "pairs of a row and a column";
-pub(super) const GRIDS: &str = "grids";
-pub(super) const FEN: &str = "FEN placements";
+pub use ledger::StatedTotal;
+pub use reader::{Reader, Reading};
+pub use record::Entry;

@@ -1,183 +1,152 @@
-//! A solution as (row, column) pairs: `queen(1,2)`, `[(0, 1), ...]`, `{0: 1, ...}`, `b4 d3`, or a pair a line.
+//! Pairs of a row and a column: `queen(1,2)`, `{0: 1, 1: 3}`, `Row 1: column 2` or `b4 d3`.
+//!
+//! No list of wordings is needed. A pair is two numbers with the same text around them as the other pairs have.
+//!
+//! ```text
+//! Queen 1 is in row 0, column 1 now        {0: 1, 1: 3}
+//! ╰───── lead ─────╯╰── core ──╯╰tail       core╯╰link
+//! ```
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::look::Look;
-use super::shape::{Boards, Columns, EMPTY, Shape, one_per_row};
-use crate::text::read::excerpt;
-use crate::text::read::pair::{Pair, pairs, squares};
-use crate::text::read::phrase::Phrase;
-use crate::text::read::token::Kind;
+use super::record::{Part, Record, malformed};
+use crate::base::square::{Square, file_name};
+use crate::text::read::cells::ordinal;
+use crate::text::read::phrase::{Phrase, outline, outlined};
 
-/// What the phrases of one solution share, if each holds one pair: their name and their words.
-fn signature(phrase: &Phrase) -> String {
-    let is_square = phrase.fields(0).count() == 1 && squares(phrase).is_some();
-    let words = phrase.fields(0).filter(|token| token.kind == Kind::Word && !is_square);
-    let mut words: Vec<_> =
-        words.map(|token| phrase.spelling(token).to_lowercase().replace(char::is_numeric, "")).collect();
-    words.sort();
-    format!("{}({})", phrase.functor, words.join(" "))
-}
-
-/// All of a solution's pairs in one phrase.
-pub(super) struct PairLists;
-
-impl Shape for PairLists {
-    fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
-        let is_only_square =
-            |pairs: &[Pair]| boards.wanted_size == Some(1) && columns(pairs, &mut Boards::default()).is_ok();
-        let damage = || format!("{} does not read as rows and columns", excerpt(phrase.text.trim()));
-        let is_in_place = boards.habit.as_ref().is_some_and(|habit| habit.holds(phrase, 0));
-        match pairs(phrase).filter(|pairs| pairs.len() > 1 || is_only_square(pairs)) {
-            Some(pairs) if !phrase.names_columns() || pairs.len() == boards.size => {
-                push_pairs(phrase.line, &pairs, boards)
-            }
-            None if is_in_place && phrase.is_blank() => boards.push_scrap(phrase.line, EMPTY),
-            None if Look::Pairs.damaged(phrase, boards).is_some() => boards.push_scrap(phrase.line, damage()),
-            _ => return false,
-        }
-        true
-    }
-}
-
-/// One pair in each phrase.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pairs {
-    signature: String,
-    /// The solution that has begun: its pairs, its rows, and its first and latest line.
-    pairs: Vec<Result<Pair, String>>,
-    rows: BTreeSet<u32>,
+    /// Whether the first of each is a file, as in chess.
+    are_squares: bool,
+    /// Outlines. The tail is only its letters.
+    lead: String,
+    core: String,
+    link: Option<String>,
+    tail: String,
+    /// The number of the first row, which need not be that of the first column.
+    first_row: Option<u32>,
+    /// The board that has begun.
     line: u64,
-    last_line: u64,
-    shares_lines: bool,
+    pairs: Vec<[u32; 2]>,
+    firsts: HashSet<u32>,
+}
+
+/// The text with each square such as `b4` or `Qb4` as two numbers, ` 2^4`.
+fn with_numbers(text: &str) -> String {
+    let pieces = || text.split_inclusive(|c: char| c.is_ascii_digit());
+    let letters = |piece: &str| piece.bytes().rev().skip(1).take_while(u8::is_ascii_alphabetic).count();
+    let start = |piece: &str| piece.len().saturating_sub(letters(piece) + 1);
+    // No solution has all its queens on files that begin with a Q.
+    let has_names =
+        pieces().all(|piece| letters(piece) == 0 || piece[start(piece)..].starts_with(['Q', 'q']));
+    let rewrite = |piece: &str| {
+        let rank = piece.strip_suffix(|c: char| c.is_ascii_digit())?.len();
+        let (_, file) = ordinal(piece.get(start(piece) + usize::from(has_names)..rank)?)?;
+        Some(format!("{} {file}^{}", &piece[..start(piece)], &piece[rank..]))
+    };
+    pieces().map(|piece| rewrite(piece).unwrap_or_else(|| piece.into())).collect()
+}
+
+fn letters(text: &str) -> String {
+    text.matches(char::is_alphabetic).collect()
 }
 
 impl Pairs {
-    /// For the kind of pair that is the most common in the sample.
-    pub(super) fn like(sample: &[Phrase]) -> Option<Self> {
-        let singles = sample.iter().filter(|phrase| pairs(phrase).is_some_and(|pairs| pairs.len() == 1));
-        let mut signatures: Vec<_> = singles.map(signature).collect();
-        signatures.sort();
-        let commonest = signatures.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len())?;
-        Some(Self { signature: commonest[0].clone(), ..Self::default() })
-    }
-
-    fn is_in_prose(&self) -> bool {
-        !self.signature.ends_with("()")
-    }
-}
-
-impl Shape for Pairs {
-    fn take(&mut self, phrase: &Phrase, boards: &mut Boards) -> bool {
-        let holds = |outside| boards.habit.as_ref().is_some_and(|habit| habit.holds(phrase, outside));
-        if phrase.is_blank() && holds(1) {
-            self.interrupt(boards);
-            boards.push_scrap(phrase.line, EMPTY);
-            return true;
-        }
-        let is_alike = signature(phrase) == self.signature;
-        // A number on its own is a size or a total only between whole solutions.
-        let is_inside = (1..boards.size).contains(&self.pairs.len());
-        let next_row = self.rows.last().map(|&row| u64::from(row) + 1).filter(|&row| row != boards.count + 1);
-        let first = phrase.tokens.first().and_then(|token| token.number()).map(u64::from);
-        let has_next_row = first.is_some() && first == next_row && phrase.fields(0).count() == 2;
-        let has_value = phrase.fields(0).any(|token| token.kind != Kind::Word);
-        let is_named = phrase.bracketed
-            && !phrase.functor.is_empty()
-            && self.signature.starts_with(&format!("{}(", phrase.functor));
-        let pair = match pairs(phrase) {
-            Some(mut pairs) if is_alike && pairs.len() == 1 => Ok(pairs.remove(0)),
-            _ if is_named
-                || (holds(0) && phrase.functor.is_empty() && has_value)
-                || ((is_inside || has_next_row)
-                    && has_value
-                    && !phrase.leads_on
-                    && phrase.fields(0).count() <= 3) =>
-            {
-                Err(format!("{} does not read as a row and a column", excerpt(phrase.text.trim())))
-            }
-            _ => return false,
+    /// The shape of the pairs in `phrase`, which are several, or else go on in `next`.
+    pub(super) fn of(phrase: &Phrase, next: Option<&Phrase>) -> Option<Self> {
+        let shape = |(are_squares, are_several): (bool, bool)| {
+            let model =
+                if are_several { &phrase.text } else { next.map(|next| &next.text[next.label_start..])? };
+            let model = if are_squares { outline(&with_numbers(model)) } else { outline(model) };
+            let gaps: Vec<_> = model.split('0').collect();
+            let [before @ .., glue, tail] = &gaps[..] else { return None };
+            let link = before.last().filter(|_| are_several).map(|&link| link.to_owned());
+            let lead = link.as_deref().map_or_else(|| before.join("0"), letters);
+            let lead = lead.trim_start_matches([',', ';', '.']).into();
+            let is_list = link.as_deref() == Some(glue) || *glue == "." || (!are_several && gaps.len() > 4);
+            let shape = Self {
+                are_squares,
+                lead,
+                core: format!("0{glue}0"),
+                link,
+                tail: letters(tail),
+                ..Self::default()
+            };
+            let (_, pairs) = shape.pairs_in(phrase).filter(|_| !is_list && are_squares == (*glue == "^"))?;
+            (pairs.len() > 2 || !are_several).then_some(shape)
         };
-        let row = pair.as_ref().ok().map(Pair::row);
-        // Brackets around a solution say where it ends. Without them a line does, or a row that comes again.
-        let outer_depth = phrase.depth - usize::from(phrase.bracketed);
-        let has_ended = match outer_depth {
-            0 => {
-                phrase.line > self.last_line
-                    && ((self.shares_lines && !is_inside) || row.is_some_and(|row| self.rows.contains(&row)))
+        [(false, true), (true, true), (false, false), (true, false)].into_iter().find_map(shape)
+    }
+
+    /// The text before the pairs that a phrase ends with, and those pairs.
+    fn pairs_in(&self, phrase: &Phrase) -> Option<(String, Vec<[u32; 2]>)> {
+        let text = if self.are_squares { with_numbers(&phrase.text) } else { phrase.text.clone() };
+        let whole = outline(&text);
+        let (body, tail) = whole.split_at(whole.rfind('0')? + 1);
+        let (mut rest, mut count) =
+            (body.strip_suffix(&self.core).filter(|_| letters(tail) == self.tail)?, 1);
+        while let Some(earlier) =
+            self.link.as_ref().and_then(|link| rest.strip_suffix(link)?.strip_suffix(&self.core))
+        {
+            (rest, count) = (earlier, count + 1);
+        }
+        // Words before a lone pair say something else about it.
+        let label = rest
+            .strip_suffix(&self.lead)
+            .filter(|label| count > 1 || !label.ends_with(char::is_alphanumeric))?;
+        let is_lone = count == 1 && self.link.is_some() && label.contains(char::is_alphanumeric);
+        let label_len = outlined(&text).take(label.chars().count()).last().map_or(0, |(_, at)| at.end);
+        let numbers =
+            outlined(&text).filter(|(c, _)| *c == '0').map(|(_, at)| text[at].parse().unwrap_or(u32::MAX));
+        let numbers: Vec<_> = numbers.skip(rest.matches('0').count()).collect();
+        (!is_lone && !label.ends_with('-'))
+            .then(|| (text[..label_len].into(), numbers.as_chunks().0.to_vec()))
+    }
+
+    pub(super) fn take(&mut self, phrase: &Phrase, parts: &mut Vec<Part>) -> Option<()> {
+        let (label, pairs) = self.pairs_in(phrase)?;
+        if label.contains(|c: char| c.is_alphanumeric() || "[](){}".contains(c)) {
+            parts.extend(self.end().map(Part::Record));
+        }
+        parts.push(Part::Text(label));
+        for (at, pair) in pairs.into_iter().enumerate() {
+            // A row that comes again begins the next board, unless it is a fault within one line.
+            let may_end = (phrase.begins_line && at == 0) || (self.link.is_none() && self.firsts.len() > 3);
+            if may_end && self.firsts.contains(&pair[0]) {
+                parts.extend(self.end().map(Part::Record));
             }
-            _ => phrase.lowest_depth < outer_depth,
+            self.line = if self.pairs.is_empty() { phrase.line } else { self.line };
+            self.firsts.insert(pair[0]);
+            self.pairs.push(pair);
+        }
+        Some(())
+    }
+
+    pub(super) fn end(&mut self) -> Option<Record> {
+        let (mut pairs, _) = (std::mem::take(&mut self.pairs), std::mem::take(&mut self.firsts));
+        if self.are_squares || ["row", "r", "y"].contains(&&letters(&self.core)[..]) {
+            pairs.iter_mut().for_each(|pair| pair.reverse());
+        }
+        let (size, least) = (pairs.len(), pairs.iter().map(|&[row, _]| row.min(1)).min()?);
+        let first_row = if size > 3 { *self.first_row.get_or_insert(least) } else { least };
+        let square = |&[row, column]: &[u32; 2]| match [row.wrapping_sub(first_row), column]
+            .map(|line| line as usize)
+        {
+            [rank, file] if self.are_squares && (rank >= size || file > size || row == 0) => {
+                Err(format!("{}{row}", file_name(file - 1)))
+            }
+            [rank, file] if self.are_squares => Ok(Square::new(size - 1 - rank, file - 1)),
+            [from_top, column] if from_top < size => Ok(Square::new(from_top, column)),
+            _ => Err(format!("row {row}")),
         };
-        if has_ended {
-            self.interrupt(boards);
-        }
-        if self.pairs.is_empty() {
-            self.line = phrase.line;
-        }
-        self.shares_lines = self.last_line == phrase.line || (self.shares_lines && !self.pairs.is_empty());
-        self.last_line = phrase.line;
-        self.rows.extend(row);
-        self.pairs.push(pair);
-        true
-    }
-
-    fn interrupt(&mut self, boards: &mut Boards) {
-        self.rows.clear();
-        match std::mem::take(&mut self.pairs).into_iter().collect::<Result<Vec<_>, _>>() {
-            Ok(pairs) if pairs.is_empty() => {}
-            // Any sentence may have two numbers in it.
-            Ok(pairs)
-                if pairs.len() < 4
-                    && (self.is_in_prose() || pairs.len() == 1)
-                    && boards.wanted_size != Some(pairs.len()) =>
-            {
-                boards.push_scrap(self.line, "the solution has too few queens")
+        Some(match pairs.iter().map(square).collect() {
+            Ok(queens) => {
+                Record { is_numbered: !self.are_squares, ..Record::of_squares(self.line, size, queens) }
             }
-            Ok(pairs) => push_pairs(self.line, &pairs, boards),
-            Err(cause) => boards.push_scrap(self.line, cause),
-        }
+            Err(place) => Record {
+                size,
+                ..Record::faulty(self.line, malformed("off-board", place + " is off the board"))
+            },
+        })
     }
-
-    fn label_len(&self, _: &Phrase) -> usize {
-        0
-    }
-}
-
-fn push_pairs(line: u64, pairs: &[Pair], boards: &mut Boards) {
-    let columns = columns(pairs, boards);
-    let strays = pairs.iter().filter(|pair| pair.row() as usize > pairs.len() + 1).count();
-    boards.scraps += u64::from(columns.is_err() && (pairs.len() < 3 || strays > 1));
-    boards.push(line, columns);
-}
-
-fn columns(pairs: &[Pair], boards: &mut Boards) -> Columns {
-    let n = pairs.len();
-    let numbers = pairs.iter().flat_map(|pair| match pair {
-        Pair::Numbers(both) => &both[..],
-        Pair::Named(both) => &both[1..],
-        Pair::Square(_) => &[],
-    });
-    let base = boards.settle_base(&numbers.copied().collect::<Vec<_>>(), n);
-    let first_name = u32::from(!pairs.iter().any(|pair| matches!(pair, Pair::Named([0, _]))));
-    let mut rows = vec![Vec::new(); n];
-    for pair in pairs {
-        let ([row, column], first_row) = match *pair {
-            Pair::Numbers(both) => (both, base),
-            Pair::Named(both) => (both, first_name),
-            Pair::Square(ref name) => {
-                let square = name.on(n).map_err(|error| error.to_string())?;
-                rows[square.row].push(square.column as u32);
-                continue;
-            }
-        };
-        match [row.wrapping_sub(first_row), column.wrapping_sub(base)].map(|line| line as usize) {
-            [row, column] if row < n && column < n => rows[row].push(column as u32),
-            _ => {
-                return Err(format!(
-                    "({row}, {column}) is off the {n} by {n} board, whose lines count from {base}"
-                ));
-            }
-        }
-    }
-    one_per_row(&rows)
 }
