@@ -73,7 +73,7 @@ pub fn count(size: usize) -> Result<u128, Error> {
     Counter::new(Board::new(size)?).run()
 }
 
-/// The solutions of the empty board of this size, from 0 to 64, lazily and in lexicographic order.
+/// The solutions of the empty board of this size, from 0 to 128, lazily and in lexicographic order.
 ///
 /// ```
 /// assert_eq!(nq_fast::solutions(6)?.count(), 4);
@@ -82,9 +82,9 @@ pub fn count(size: usize) -> Result<u128, Error> {
 ///
 /// # Errors
 ///
-/// If the size is past 64.
+/// If the size is past 128.
 pub fn solutions(size: usize) -> Result<Solutions, Error> {
-    Error::check_size(size, board::LARGEST_NARROW, "listing an empty board")?;
+    Error::check_size(size, Lister::LARGEST_EMPTY, "listing an empty board")?;
     Ok(Board::new(size)?.solutions())
 }
 

@@ -38,6 +38,8 @@ struct State {
     events: Mutex<Vec<Event>>,
     /// The bits of an `f64`.
     fraction: AtomicU64,
+    /// Counted from 1, or else 0.
+    row: AtomicU64,
 }
 
 /// Something that work has to tell, besides its progress.
@@ -65,6 +67,15 @@ impl Monitor {
     /// How much of the latest count is done, from 0 to 1, weighted by expected time.
     pub fn fraction(&self) -> f64 {
         f64::from_bits(self.0.fraction.load(Relaxed)).clamp(0.0, 1.0)
+    }
+
+    /// The row whose queen a listing is working out, from 0, while it searches for a solution that is hard to reach.
+    pub fn row(&self) -> Option<usize> {
+        (self.0.row.load(Relaxed) as usize).checked_sub(1)
+    }
+
+    pub(crate) fn set_row(&self, row: Option<usize>) {
+        self.0.row.store(row.map_or(0, |row| row as u64 + 1), Relaxed);
     }
 
     /// Makes all work under this monitor, now or later, end soon with [`Error::Cancelled`].

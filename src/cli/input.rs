@@ -8,15 +8,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use nq_fast::{Board, BoardFile};
+use nq_fast::{Board, BoardFile, Lister};
 
 use crate::cli::args::Constraints;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{note, plural};
 use crate::cli::values::in_range;
-
-/// The largest empty board that can be listed.
-const LARGEST_LISTED: usize = 64;
 
 /// A size from 0 to `limit`. `scope` completes "the range ...".
 pub(crate) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
@@ -119,7 +116,7 @@ impl Constraints {
         let (limit, scope) = if self.are_given() {
             (Board::LARGEST, "on a constrained board")
         } else {
-            (LARGEST_LISTED, "for this command")
+            (Lister::LARGEST_EMPTY, "for this command")
         };
         let given_size = given_size.map(|text| size(text, limit, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {

@@ -209,7 +209,13 @@ impl Counter {
             return Ok(by_backtracking(count));
         }
         if self.board.size() > LARGEST_NARROW {
-            let count = solve::count_bounded(&self.board, self.limits.memory, &self.monitor)?;
+            let count = solve::count(
+                &self.board,
+                u128::MAX,
+                self.kernel.backend()?,
+                self.limits.memory,
+                &self.monitor,
+            )?;
             self.monitor.set(1.0);
             return Ok(by_backtracking(count));
         }

@@ -162,7 +162,9 @@ impl Task {
                 SymmetricSearch { n: open_rows.len() }.half_turns(monitor)?
             }
             Engine::Bitmask => Rows::new(open_rows, *backend).counts(monitor)?[open_rows.len()],
-            Engine::Tightest => solve::count_narrow(open_rows, *backend, self.limits.memory, monitor)?,
+            Engine::Tightest => {
+                solve::count_narrow(open_rows, u128::MAX, *backend, self.limits.memory, monitor)?
+            }
             Engine::Classic => {
                 classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
             }

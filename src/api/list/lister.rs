@@ -42,6 +42,9 @@ pub struct Lister {
 }
 
 impl Lister {
+    /// The largest empty board.
+    pub const LARGEST_EMPTY: usize = 128;
+
     /// A listing of all the solutions of `board`.
     pub fn new(board: Board) -> Self {
         let (algorithm, kernel, unique, limit, monitor) = Default::default();
@@ -89,7 +92,7 @@ impl Lister {
     ///
     /// # Errors
     ///
-    /// If an empty board is more than 64 wide, the options do not go with the board, this CPU lacks the kernel,
+    /// If an empty board is more than 128 wide, the options do not go with the board, this CPU lacks the kernel,
     /// or the monitor cancels it.
     pub fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> Result<(), Error> {
         self.check()?;
@@ -108,10 +111,11 @@ impl Lister {
             Algorithm::Permutation => permutation::search,
             _ if self.is_wide() => {
                 let mut walk = Guided::new(self.board.clone(), 0);
-                while walk
-                    .next_solution(self.kernel.backend()?, &self.monitor)?
-                    .is_some_and(|columns| emit(&columns).is_continue())
-                {}
+                while let Some(columns) = walk.next_solution(self.kernel.backend()?, &self.monitor)? {
+                    if (!self.unique || is_canonical(&columns, &mut scratch)) && emit(&columns).is_break() {
+                        break;
+                    }
+                }
                 return Ok(());
             }
             _ => {
@@ -171,7 +175,9 @@ impl Lister {
             Algorithm::Permutation if n > permutation::LARGEST => return Err(Error::TooManyPermutations(n)),
             _ if self.unique && !self.board.is_empty() => return Err(Error::NotSymmetric),
             Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
-            _ if self.board.is_empty() => Error::check_size(n, LARGEST_NARROW, "listing an empty board")?,
+            _ if self.board.is_empty() => {
+                Error::check_size(n, Self::LARGEST_EMPTY, "listing an empty board")?
+            }
             _ => {}
         }
         self.monitor.set(0.0);

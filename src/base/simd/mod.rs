@@ -19,6 +19,7 @@ mod avx2;
 mod avx512;
 mod batch;
 mod kernel;
+mod lanes;
 mod name;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -35,6 +36,7 @@ use {avx2::Avx2, avx512::Avx512};
 
 pub(crate) use batch::Batch;
 pub(crate) use kernel::{Backend, with_simd};
+pub(crate) use lanes::{Lanes, Single, lane, set_lane};
 pub use name::Kernel;
 pub(crate) use slots::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 pub(crate) use vector::{Group, NOTHING, Simd, vectorised};

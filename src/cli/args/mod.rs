@@ -145,7 +145,7 @@ pub(crate) struct TraceArgs {
 
 #[derive(Args)]
 pub(crate) struct ListArgs {
-    /// The size, up to 64 (10000 on a constrained board) [default: read from stdin]
+    /// The size, up to 128 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", allow_negative_numbers = true)]
     pub size: Option<String>,
     /// The method; `permutation` lists in its own order, and `split` cannot list

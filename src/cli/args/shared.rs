@@ -66,6 +66,9 @@ pub(crate) enum Progress {
     Always,
     /// Nothing
     Never,
+    /// On a terminal, only the row of a listing's long search
+    #[value(skip)]
+    Rows,
 }
 
 #[derive(Args)]

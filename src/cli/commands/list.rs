@@ -9,18 +9,19 @@ use nq_fast::{Format, Lister, Monitor};
 use crate::cli::args::{Common, ListArgs, Progress};
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, note};
-use crate::cli::runtime::progress::Display;
+use crate::cli::runtime::progress::{self, Display};
 
 const PATIENCE_SECONDS: u64 = 3;
 /// From this size the default grids scroll off a screen.
 const LONG_GRIDS: usize = 5;
 
-/// Stdout, which notes whether anything has been written to it.
+/// Stdout, which notes whether anything has been written to it, and clears the progress off a screen that it shares.
 struct Watched<'a>(&'a AtomicBool);
 
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.store(true, Relaxed);
+        progress::erase();
         io::stdout().write(bytes)
     }
 
@@ -51,7 +52,7 @@ pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
     let mut supervisor = common.supervisor(format!("N = {n}"));
     // A bar would be torn by solutions on the same screen, and says nothing about a limited listing.
     if common.progress == Progress::Auto && (io::stdout().is_terminal() || args.limit.is_some()) {
-        supervisor.progress = Progress::Never;
+        supervisor.progress = Progress::Rows;
     }
     if n <= 10 {
         supervisor.threads = 1;

@@ -75,7 +75,7 @@ impl Supervisor {
                     Err(mpsc::RecvTimeoutError::Disconnected) => break (Err(Failure::silent(2)), true),
                     Err(mpsc::RecvTimeoutError::Timeout) => relay_events(monitor, &mut display),
                 }
-                display.update(monitor.fraction());
+                display.update(monitor.fraction(), monitor.row());
                 on_tick(&display);
                 if let Err(failure) = self.check_for_stop() {
                     monitor.cancel();

@@ -1,25 +1,24 @@
 //! A walk in lexicographic order that does not stall.
 //!
-//! While plain search keeps yielding solutions, it is left alone. When it stops, the solver finds the next
-//! branch that has one, and the walk goes on from there.
+//! While plain search keeps yielding solutions, it is left alone. When it stops, the ordered search finds the next
+//! branch that has one, and the walk goes on from there. Time is reckoned from the work done, and no clock is read.
 
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
 use super::scalar::{Attacks, Pause, Walker};
 use super::wide::WideWalker;
-use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::board::{Board, LARGEST_NARROW, Solution};
-use crate::search::solve::{all_solutions, successor};
+use crate::board::{Board, LARGEST_NARROW};
+use crate::search::solve::{Search, successor};
 
-/// The least time without a solution before the solver is asked. The clock decides only who finds the next.
-const PATIENCE: Duration = Duration::from_millis(40);
-/// The work that the search for all the solutions of a wide board first gets.
-const FIRST_TRY: Duration = Duration::from_millis(200);
-/// The steps between two looks at it.
+/// The nanoseconds without a solution before a leap. Within these, they are what the last leap took, so that leaps take
+/// at most about half of the time where they are no help.
+const PATIENCE: RangeInclusive<u64> = 5_000_000..=100_000_000;
+/// The steps between two looks at that, and about how long they take.
 const STEPS: u32 = 1 << 16;
+const NANOSECONDS_PER_STEP: u64 = 10;
 
 #[derive(Clone, Debug)]
 enum AnyWalker {
@@ -34,21 +33,15 @@ pub(crate) struct Guided {
     rows: Vec<usize>,
     /// `None` once there are no more.
     plain: Option<AnyWalker>,
-    /// The time that plain search has had since it last yielded, and how much it gets.
-    barren: Duration,
-    patience: Duration,
-    /// On a wide board: the columns of `rows` in all the solutions, if the search that counts has found them.
-    known: Option<Vec<Vec<u32>>>,
-    /// The time that leaps have taken, and that they must reach before that search is tried again.
-    leaping: Duration,
-    next_try: Duration,
+    /// The nanoseconds that plain search has had since it last yielded, and how many it gets.
+    barren: u64,
+    patience: u64,
 }
 
 impl Guided {
     /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all.
     pub(crate) fn new(board: Board, depth: usize) -> Self {
-        let remainder = board.viable_remainder();
-        let (rows, plain) = match remainder {
+        let (rows, plain) = match board.viable_remainder() {
             None => (Vec::new(), None),
             Some(_) if board.size() <= LARGEST_NARROW => {
                 ((0..depth).collect(), Some(AnyWalker::Narrow(Walker::new(&board.open_rows(), depth))))
@@ -57,45 +50,36 @@ impl Guided {
                 (remainder.rows.clone(), Some(AnyWalker::Wide(Box::new(WideWalker::new(remainder)))))
             }
         };
-        Self {
-            board,
-            rows,
-            plain,
-            barren: Duration::ZERO,
-            patience: PATIENCE,
-            known: None,
-            leaping: Duration::ZERO,
-            next_try: Duration::ZERO,
-        }
+        Self { board, rows, plain, barren: 0, patience: *PATIENCE.start() }
     }
 
+    /// It leaps before every step.
     #[cfg(test)]
     pub(crate) fn impatient(self) -> Self {
-        Self { patience: Duration::ZERO, next_try: Duration::MAX, ..self }
+        Self { patience: 0, ..self }
     }
 
-    /// Tells it how long was spent on what it gave, and whether that held a solution.
-    pub(crate) fn report(&mut self, time: Duration, has_yielded: bool) {
-        self.barren = if has_yielded { Duration::ZERO } else { self.barren + time };
+    /// Tells it about how long was spent on what it gave, and whether that held a solution.
+    pub(crate) fn report(&mut self, nanoseconds: u64, has_yielded: bool) {
+        self.barren = if has_yielded { 0 } else { self.barren + nanoseconds };
     }
 
     /// The next columns, and on a board of up to 64 their attacks on the row below. `None` if there are no
     /// more, or if it is time to [`leap`](Self::leap).
     #[inline]
     pub(crate) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
-        let mut clock = None;
         loop {
-            match match self.plain.as_mut()? {
+            let pause = match self.plain.as_mut()? {
                 AnyWalker::Narrow(walker) => walker.advance(STEPS),
                 AnyWalker::Wide(walker) => walker.advance(STEPS),
-            } {
+            };
+            match pause {
                 Pause::Found => break,
                 Pause::Ended => self.plain = None,
-                Pause::Tired => {
-                    self.barren +=
-                        clock.replace(Stopwatch::start()).map_or(Duration::ZERO, |since| since.elapsed());
-                    (self.barren < self.patience).then_some(())?;
-                }
+                Pause::Tired => self.barren += u64::from(STEPS) * NANOSECONDS_PER_STEP,
+            }
+            if self.barren >= self.patience {
+                return None;
             }
         }
         Some(match self.plain.as_ref()? {
@@ -115,33 +99,19 @@ impl Guided {
             AnyWalker::Narrow(walker) => walker.position(),
             AnyWalker::Wide(walker) => walker.position(),
         };
-        let clock = Stopwatch::start();
-        if matches!(plain, AnyWalker::Wide(_)) && self.known.is_none() && self.leaping >= self.next_try {
-            let allowed = FIRST_TRY + self.leaping * rayon::current_num_threads() as u32;
-            let of_rows = |solution: Solution| self.rows.iter().map(|&row| solution.columns()[row]).collect();
-            let all = all_solutions(&self.board, allowed.as_nanos() as u64, monitor)?;
-            self.known = all.map(|all| all.into_iter().map(of_rows).collect());
-            self.next_try = 4 * (self.leaping + clock.elapsed());
-        }
-        let next = position.map(|(columns, inclusive)| match &self.known {
-            Some(known) => {
-                let is_past = |own: &Vec<u32>| {
-                    own[..columns.len()] < columns[..] || (!inclusive && own.starts_with(&columns))
-                };
-                Ok(known.get(known.partition_point(is_past)).cloned())
-            }
-            None => successor(&self.board, &self.rows, (&columns, inclusive), backend, monitor),
+        let mut search = Search::new(backend, 0, monitor);
+        let next = position.map(|(columns, inclusive)| {
+            successor(&self.board, &self.rows, (&columns, inclusive), &mut search)
         });
         match (next.transpose()?.flatten(), plain) {
             (None, _) => self.plain = None,
             (Some(columns), AnyWalker::Narrow(walker)) => walker.seek(&columns),
             (Some(columns), AnyWalker::Wide(walker)) => walker.seek(&columns),
         }
-        // So the solver never takes much more than half of the time, even where it is no help.
-        let is_free = self.patience.is_zero() || self.known.is_some();
-        self.patience = if is_free { Duration::ZERO } else { clock.elapsed().max(PATIENCE / 8) };
-        self.leaping += clock.elapsed();
-        self.barren = Duration::ZERO;
+        if self.patience > 0 {
+            self.patience = search.nanoseconds.clamp(*PATIENCE.start(), *PATIENCE.end());
+        }
+        self.barren = 0;
         Ok(())
     }
 
@@ -155,7 +125,7 @@ impl Guided {
             monitor.check()?;
             self.leap(backend, monitor)?;
             if let Some(columns) = self.advance().map(|(columns, _)| columns.to_vec()) {
-                self.report(Duration::ZERO, true);
+                self.report(0, true);
                 return Ok(Some(columns));
             }
         }

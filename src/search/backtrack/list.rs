@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::guided::Guided;
 use super::scalar::{Attacks, Pause, Walker};
 use super::vector::{self, Path};
-use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
@@ -20,6 +19,8 @@ use crate::board::{Board, is_canonical};
 
 /// For each thread in a round. More would only search further past the first solution.
 const MOST_PREFIXES: usize = 4096;
+/// About the time to find a prefix and show that it has no completion.
+const NANOSECONDS_PER_PREFIX: u64 = 200;
 
 /// The lower rows of a solution, and which of its chunk's prefixes they complete.
 struct Completion {
@@ -110,7 +111,7 @@ impl Listing {
     pub(crate) fn next_round(&mut self, monitor: &Monitor) -> Result<Option<Vec<Chunk>>, Error> {
         monitor.check()?;
         self.prefixes.leap(self.completer.backend, monitor)?;
-        let (depth, clock) = (self.completer.n - self.completer.lower_rows.len(), Stopwatch::start());
+        let depth = self.completer.n - self.completer.lower_rows.len();
         let (mut columns, mut starts) =
             (Vec::with_capacity(self.round * depth), Vec::with_capacity(self.round));
         while starts.len() < self.round
@@ -127,7 +128,7 @@ impl Listing {
         let chunks: Vec<_> = starts.par_chunks(per_chunk).enumerate().with_max_len(1).map(complete).collect();
 
         let found: usize = chunks.iter().map(Chunk::len).sum();
-        self.prefixes.report(clock.elapsed(), found > 0);
+        self.prefixes.report(starts.len() as u64 * NANOSECONDS_PER_PREFIX, found > 0);
         // The cap keeps a round small even if a barren stretch is followed by a rich one.
         let most =
             (2 * self.round).min(self.target.div_ceil(4)).min(MOST_PREFIXES * rayon::current_num_threads());

@@ -78,7 +78,7 @@ fn masks_hold_at_the_edges_of_their_words() {
                     Rows::new(&open_rows, backend).counts(&Monitor::new()).unwrap()[n],
                     expected.len() as u128
                 );
-                let by_lines = solve::count_narrow(&open_rows, backend, None, &Monitor::new());
+                let by_lines = solve::count_narrow(&open_rows, u128::MAX, backend, None, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
@@ -109,7 +109,7 @@ fn symmetric_solutions_match_the_published_counts() {
 fn the_tightest_first_search_counts_across_many_slices() {
     let open_rows = Board::new(12).unwrap().open_rows();
     assert_eq!(
-        solve::count_narrow(&open_rows, Backend::under_test()[0], Some(7 << 20), &Monitor::new()),
+        solve::count_narrow(&open_rows, u128::MAX, Backend::under_test()[0], Some(7 << 20), &Monitor::new()),
         Ok(14_200)
     );
 }

@@ -5,11 +5,11 @@
 
 use super::log::{Assumption, Log, Stop};
 use crate::base::error::Error;
-use crate::base::square::Square;
+use crate::base::simd::Single;
 use crate::board::Remainder;
-use crate::search::solve::bound::Relaxation;
+use crate::search::solve::bound::Bound;
 use crate::search::solve::endgame::Crossing;
-use crate::search::solve::{PATIENCE, crossings};
+use crate::search::solve::{PATIENCE, crossings, square};
 use crate::text::export::{Formula, Line};
 
 /// Where weights are looked for.
@@ -41,7 +41,7 @@ pub(super) struct Squares<'a> {
     open: Vec<Crossing>,
     /// What the numbers in a crossing stand for.
     lines: Vec<Line>,
-    relaxation: Relaxation,
+    bound: Bound<Single>,
     /// By row or column: its free squares, and how often it has been left with none.
     counts: Vec<u32>,
     failures: Vec<u32>,
@@ -56,14 +56,14 @@ impl<'a> Squares<'a> {
             let through = Line::through(square(remainder, crossing), remainder.n);
             crossing.into_iter().zip(through).for_each(|(number, line)| lines[usize::from(number)] = line);
         }
-        let relaxation = Relaxation::new(queens, line_count);
+        let bound = Bound::new(Single, line_count, &[]);
         Self {
             formula,
             remainder,
             weighing,
             open,
             lines,
-            relaxation,
+            bound,
             counts: vec![0; 2 * queens],
             failures: vec![20; 2 * queens],
         }
@@ -170,26 +170,18 @@ impl<'a> Squares<'a> {
         }
     }
 
-    fn weigh(&mut self, frame: &mut Frame, patience: usize, log: &mut Log) -> Result<(), Stop> {
-        self.relaxation.tighten(&frame.free, &mut frame.scales, patience);
+    fn weigh(&mut self, frame: &mut Frame, patience: i32, log: &mut Log) -> Result<(), Stop> {
+        let kept = self.bound.prune(&mut frame.free, &mut frame.scales, 1..=patience);
         // Finding weights is far quicker for each term than checking is.
-        log.spend(std::mem::take(&mut self.relaxation.work) / 8)?;
-        let weights = self.relaxation.weights(&frame.free, &frame.scales);
-        let kept = self.relaxation.prune(&mut frame.free, &frame.scales);
+        log.spend(std::mem::take(&mut self.bound.work) / 8)?;
         if kept < frame.free.len() {
             frame.free.truncate(kept);
             log.spend(16 * self.open.len() as u64)?;
+            let weights = self.bound.weights(0..self.lines.len() as u16);
             log.add_up(&self.lines.iter().copied().zip(weights).collect::<Vec<_>>())?;
         }
         Ok(())
     }
-}
-
-fn square(remainder: &Remainder, [row, column, ..]: Crossing) -> Square {
-    Square::new(
-        remainder.rows[usize::from(row)],
-        remainder.columns[usize::from(column) - remainder.rows.len()],
-    )
 }
 
 fn spares(queen: Crossing, other: Crossing) -> bool {

@@ -5,26 +5,26 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::bound::Relaxation;
+use super::bound::Bound;
 use super::endgame::{Crossing, Endgame, Squares};
 use super::frontier::{Frontier, Stint, Waiting};
+use crate::base::random::Random;
+use crate::base::simd::Single;
+use crate::base::square::Square;
 use crate::board::{Remainder, Solution};
 
 /// Measured: the time to visit a square.
 const NANOSECONDS_PER_VISIT: u64 = 4;
 /// How many looks the bound may take at the root, and elsewhere.
-pub(crate) const PATIENCE: [usize; 2] = [300, 12];
+pub(crate) const PATIENCE: [i32; 2] = [300, 12];
 /// With more queens left than this, the bound is only tried at the root.
 const MOST_BOUNDED: usize = 200;
-/// With more slack than this, no square is worth trying to prune.
-const HOPELESS: f64 = 12.0;
 
 /// What a search is for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
     First,
     Count,
-    All,
 }
 
 /// The queens placed so far, and the scales that the bound had reached. Siblings share all but their last queen.
@@ -63,9 +63,25 @@ pub(crate) fn crossings(remainder: &Remainder) -> (Vec<Crossing>, usize) {
             squares.push([row_number, queens + column_number, rising, falling].map(number));
         }
     }
-    // Neighbours that share a line would make each sum wait for the one before.
-    squares.sort_by_key(|lines| (usize::from(lines[1]) + 2 * usize::from(lines[0])) % queens);
     (squares, lines)
+}
+
+/// The square of a remainder that a crossing stands for.
+pub(crate) fn square(remainder: &Remainder, [row, column, ..]: Crossing) -> Square {
+    let column = usize::from(column) - remainder.rows.len();
+    Square::new(remainder.rows[usize::from(row)], remainder.columns[column])
+}
+
+/// The given queens, and these.
+pub(super) fn solution<'a>(
+    remainder: &Remainder,
+    queens: impl IntoIterator<Item = &'a Crossing>,
+) -> Solution {
+    let mut columns = remainder.given.clone();
+    for Square { row, column } in queens.into_iter().map(|&queen| square(remainder, queen)) {
+        columns[row] = column as u32;
+    }
+    Solution(columns)
 }
 
 /// The most memory that one stint takes, with all that it leaves over.
@@ -73,8 +89,8 @@ pub(super) fn bytes_per_stint(remainder: &Remainder) -> u64 {
     let squares = remainder.open_squares().count();
     let queens = remainder.rows.len();
     let scales = 8 * 6 * remainder.n * (queens.min(MOST_BOUNDED) + 8);
-    // A square is listed three times and has a share. It may be left over, in a list that doubles as it grows.
-    (squares * (32 + 2 * size_of::<(Branch, f64)>())) as u64 + scales as u64 + 4 * (queens as u64).pow(2)
+    // A square is listed three times, and four in the bound. It may be left over, in a list that doubles as it grows.
+    (squares * (48 + 2 * size_of::<(Branch, f64)>())) as u64 + scales as u64 + 4 * (queens as u64).pow(2)
 }
 
 pub(super) struct Bounded<'a> {
@@ -85,20 +101,18 @@ pub(super) struct Bounded<'a> {
 }
 
 impl<'a> Bounded<'a> {
-    pub(super) fn new(remainder: &'a Remainder) -> Self {
-        let (squares, lines) = crossings(remainder);
+    /// A seed other than 0 shuffles the squares, and with them the order of the search.
+    pub(super) fn new(remainder: &'a Remainder, seed: u64) -> Self {
+        let (mut squares, lines) = crossings(remainder);
+        if seed != 0 {
+            Random::new(seed).shuffle(&mut squares);
+        }
         let root = Branch { earlier: Arc::default(), last: None, scales: vec![1.0; lines].into() };
         Self { remainder, squares, lines, frontier: Frontier::new(root) }
     }
 
-    /// Gives up to `branches` about this long each. It breaks with the first solution, or goes on with those that
-    /// it met, if the goal is such.
-    pub(super) fn round(
-        &mut self,
-        branches: usize,
-        nanoseconds: u64,
-        goal: Goal,
-    ) -> ControlFlow<Solution, Vec<Solution>> {
+    /// Gives up to `branches` about this long each. It breaks with the first solution, if that is the goal.
+    pub(super) fn round(&mut self, branches: usize, nanoseconds: u64, goal: Goal) -> ControlFlow<Solution> {
         let Self { remainder, squares, lines, frontier } = self;
         // However large the board, a stint must get somewhere.
         let budget = (nanoseconds / NANOSECONDS_PER_VISIT).max(20 * squares.len() as u64);
@@ -110,7 +124,7 @@ impl<'a> Bounded<'a> {
             }
             ControlFlow::Continue(stint)
         };
-        frontier.round(branches, stint).map_continue(|found| found.concat())
+        frontier.round(branches, stint).map_continue(drop)
     }
 }
 
@@ -129,10 +143,9 @@ struct Descent<'a> {
     remainder: &'a Remainder,
     squares: Vec<Crossing>,
     goal: Goal,
-    found: Vec<Solution>,
     queens: Vec<Crossing>,
     solutions: u128,
-    relaxation: Relaxation,
+    bound: Bound<Single>,
     endgame: Endgame<u128>,
     /// By row or column, how many choices it has.
     breadths: Vec<f64>,
@@ -141,31 +154,30 @@ struct Descent<'a> {
 impl<'a> Descent<'a> {
     fn new(remainder: &'a Remainder, squares: &[Crossing], lines: usize, goal: Goal) -> Self {
         let size = remainder.rows.len();
-        let (relaxation, endgame, breadths) =
-            (Relaxation::new(size, lines), Endgame::new(lines), vec![0.0; 2 * size]);
+        let (bound, endgame, breadths) =
+            (Bound::new(Single, lines, &[]), Endgame::new(lines), vec![0.0; 2 * size]);
         Self {
             remainder,
             squares: squares.to_vec(),
             goal,
-            found: Vec::new(),
             queens: Vec::new(),
             solutions: 0,
-            relaxation,
+            bound,
             endgame,
             breadths,
         }
     }
 
-    fn search(mut self, start: &Branch, budget: u64) -> ControlFlow<Solution, Stint<Branch, Vec<Solution>>> {
+    fn search(mut self, start: &Branch, budget: u64) -> ControlFlow<Solution, Stint<Branch, ()>> {
         let given = start.earlier.len() + usize::from(start.last.is_some());
         let free = start
             .earlier
             .iter()
             .chain(&start.last)
             .fold(self.squares.len(), |free, &queen| self.place(queen, free));
-        let budget = budget + self.relaxation.work;
+        let budget = budget + self.bound.work;
         let mut frames: Vec<_> = self.expand(free, start.scales.clone(), 1.0)?.into_iter().collect();
-        while self.relaxation.work < budget
+        while self.bound.work < budget
             && let depth = frames.len()
             && let Some(frame) = frames.last_mut()
         {
@@ -185,14 +197,14 @@ impl<'a> Descent<'a> {
                 |&queen| Branch { earlier: earlier.clone(), last: Some(queen), scales: frame.scales.clone() };
             leftovers.extend(frame.untried.iter().rev().map(|queen| (branch(queen), frame.share)));
         }
-        let nanoseconds = self.relaxation.work * NANOSECONDS_PER_VISIT;
-        ControlFlow::Continue(Stint { solutions: self.solutions, leftovers, nanoseconds, lesson: self.found })
+        let nanoseconds = self.bound.work * NANOSECONDS_PER_VISIT;
+        ControlFlow::Continue(Stint { solutions: self.solutions, leftovers, nanoseconds, lesson: () })
     }
 
     /// Moves those of the first `free` squares that `queen` spares to the front, and returns how many.
     fn place(&mut self, queen: Crossing, free: usize) -> usize {
         self.queens.push(queen);
-        self.relaxation.work += free as u64;
+        self.bound.work += free as u64;
         let mut kept = 0;
         for index in 0..free {
             let is_spared = self.squares[index]
@@ -224,63 +236,52 @@ impl<'a> Descent<'a> {
         let is_guided = fewest > 1.0 && (left <= MOST_BOUNDED || self.queens.is_empty());
         if is_guided {
             let patience = PATIENCE[usize::from(!self.queens.is_empty())];
-            if self.relaxation.tighten(&self.squares[..free], Arc::make_mut(&mut scales), patience) < HOPELESS
-            {
-                free = self.relaxation.prune(&mut self.squares[..free], &scales);
-            }
-            let Some((decided, _)) = self.narrowest(free, left, |share| share.sqrt() + 0.3) else {
+            free = self.bound.prune(&mut self.squares[..free], Arc::make_mut(&mut scales), 1..=patience);
+        }
+        let part = |square: &Crossing| square.iter().map(|&line| scales[usize::from(line)]).product::<f64>();
+        if is_guided {
+            let Some((decided, _)) = self.narrowest(free, left, |square| part(square).sqrt() + 0.3) else {
                 return ControlFlow::Continue(None);
             };
             line = decided;
         }
-        let mut choices: Vec<_> =
-            (0..free).filter(|&index| self.squares[index][..2].contains(&line)).collect();
+        let mut untried: Vec<_> =
+            self.squares[..free].iter().copied().filter(|square| square[..2].contains(&line)).collect();
         if is_guided {
-            choices.sort_by(|&a, &b| self.relaxation.shares[a].total_cmp(&self.relaxation.shares[b]));
+            // Shares within a factor of two keep their order, which a seed decides.
+            untried.sort_by_key(|square| part(square).to_bits() >> 52);
         }
-        let untried: Vec<_> = choices.into_iter().map(|index| self.squares[index]).collect();
         ControlFlow::Continue(Some(Frame { free, scales, share: share / untried.len() as f64, untried }))
     }
 
-    /// The row or column whose squares count least by `breadth` of their shares. `None` if one has none.
-    fn narrowest(&mut self, free: usize, left: usize, breadth: impl Fn(f64) -> f64) -> Option<(u16, f64)> {
+    /// The row or column whose squares have the least `breadth`, which is never 0. `None` if one has none.
+    fn narrowest(
+        &mut self,
+        free: usize,
+        left: usize,
+        breadth: impl Fn(&Crossing) -> f64,
+    ) -> Option<(u16, f64)> {
         self.breadths.fill(0.0);
-        for (index, lines) in self.squares[..free].iter().enumerate() {
-            // A share that is not a number must not hide a line.
-            let breadth = breadth(self.relaxation.shares.get(index).copied().unwrap_or(0.0)).max(1e-3);
+        for lines in &self.squares[..free] {
+            let breadth = breadth(lines);
             lines[..2].iter().for_each(|&line| self.breadths[usize::from(line)] += breadth);
         }
-        self.relaxation.work += free as u64;
+        self.bound.work += free as u64;
         let open = || self.breadths.iter().copied().zip(0..).filter(|&(breadth, _)| breadth > 0.0);
         let narrowest = open().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(breadth, line)| (line, breadth));
         narrowest.filter(|_| open().count() == 2 * left)
     }
 
     fn finish(&mut self, free: usize, left: usize) -> ControlFlow<Solution> {
-        let (squares, size) = (&self.squares[..free], self.remainder.rows.len());
-        self.relaxation.work += 8 * free as u64 + std::mem::take(&mut self.endgame.work);
+        let squares = &self.squares[..free];
+        self.bound.work += 8 * free as u64 + std::mem::take(&mut self.endgame.work);
         self.endgame.search(squares, left, &mut |chosen| {
             self.solutions += 1;
             if self.goal == Goal::Count {
                 return ControlFlow::Continue(());
             }
-            let mut columns = self.remainder.given.clone();
-            for lines in self.queens.iter().chain(
-                squares
-                    .iter()
-                    .enumerate()
-                    .filter(|(index, _)| chosen >> index & 1 == 1)
-                    .map(|(_, lines)| lines),
-            ) {
-                columns[self.remainder.rows[usize::from(lines[0])]] =
-                    self.remainder.columns[usize::from(lines[1]) - size] as u32;
-            }
-            if self.goal == Goal::First {
-                return ControlFlow::Break(Solution(columns));
-            }
-            self.relaxation.work += columns.len() as u64;
-            self.found.push(Solution(columns));
-            ControlFlow::Continue(())
+            let last = (0..free).filter(|index| chosen >> index & 1 == 1).map(|index| &squares[index]);
+            ControlFlow::Break(solution(self.remainder, self.queens.iter().chain(last)))
         })
     }
 }

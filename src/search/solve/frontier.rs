@@ -63,11 +63,6 @@ impl<B: Waiting> Frontier<B> {
         ((room / 2).saturating_sub(held) / each.max(1)).clamp(1, wanted as u64) as usize
     }
 
-    /// The time that the rest would take at the rate so far.
-    pub(super) fn nanoseconds_left(&self) -> f64 {
-        self.nanoseconds as f64 * (1.0 - self.done) / self.done.max(1e-300)
-    }
-
     /// Gives a stint to each of up to `most` branches, with a seed. Returns their lessons.
     pub(super) fn round<L: Send>(
         &mut self,

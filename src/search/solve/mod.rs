@@ -2,24 +2,29 @@
 
 pub(crate) mod bound;
 mod bounded;
+mod choices;
 mod construct;
+mod count;
+mod cuts;
 pub(crate) mod endgame;
+mod exact;
 mod frontier;
+mod ordered;
 mod position;
 mod random;
 mod repair;
 mod search;
 mod solver;
-mod successor;
-mod sums;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod tightest;
 
-pub(crate) use bounded::{PATIENCE, crossings};
+pub(crate) use bounded::{PATIENCE, crossings, square};
 pub use construct::construct;
+pub(crate) use count::{count, count_narrow};
+pub(crate) use ordered::successor;
 pub use random::random_solution;
-pub(crate) use search::{all_solutions, count_bounded, count_narrow, search};
+pub(crate) use search::{Search, search};
 pub use solver::Solver;
-pub(crate) use successor::successor;
 pub(crate) use tightest::expected_seconds;

@@ -1,17 +1,21 @@
 //! No bound, search or leap ever loses a solution.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::bound::Relaxation;
-use super::sums::unusable_squares;
-use super::{Solver, count_bounded, random_solution};
+use super::bound::Bound;
+use super::bounded::{crossings, square};
+use super::choices::Choices;
+use super::count::{count, count_bounded};
+use super::exact::Exact;
+use super::{Solver, random_solution};
 use crate::base::monitor::Monitor;
-use crate::base::simd::Backend;
+use crate::base::simd::{Backend, Single};
 use crate::base::square::Square;
 use crate::board::Board;
-use crate::search::backtrack::Guided;
+use crate::search::backtrack::{Guided, classic};
 
 /// Adds to `all` the completions of `columns`, knowing nothing but the rules.
 fn enumerate(choices: &[Vec<u32>], columns: &mut Vec<u32>, all: &mut Vec<Vec<u32>>) {
@@ -74,9 +78,14 @@ fn every_search_agrees_with_plain_enumeration() {
         let expected = solutions(&board);
         outcomes[usize::from(expected.is_empty())] += 1;
         assert_eq!(
-            count_bounded(&board, (case % 2 == 0).then_some(8 << 20), &monitor),
+            count_bounded(&board, u128::MAX, (case % 2 == 0).then_some(8 << 20), &monitor),
             Ok(expected.len() as u128),
             "{board}"
+        );
+        let most = [1, 2, 5, 2000][case % 4];
+        assert_eq!(
+            count(&board, most, Backend::under_test()[0], None, &monitor),
+            Ok(most.min(expected.len() as u128))
         );
         let found = Solver::new(board.clone()).run().unwrap();
         assert!(found.map_or(expected.is_empty(), |solution| expected.contains(&solution.0)), "{board}");
@@ -101,12 +110,12 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
         };
         let mut squares: Vec<_> =
             remainder.open_squares().map(|square| crossing(square.row, square.column)).collect();
-        let (mut relaxation, mut scales) = (Relaxation::new(n, 6 * n), vec![1.0; 6 * n]);
-        relaxation.tighten(&squares, &mut scales, 100);
+        let (mut bound, mut scales) = (Bound::new(Single, 6 * n, &[]), vec![1.0; 6 * n]);
+        bound.prune(&mut squares.clone(), &mut scales, 1..=100);
         for _ in 0..random.usize(..3) {
-            scales[random.usize(..6 * n)] = [0.0, f64::NAN, f64::INFINITY, 1e9, -1.0][random.usize(..5)];
+            scales[random.usize(..6 * n)] = [1e-300, 1e-9, 1e9, 1e300][random.usize(..4)];
         }
-        let kept = relaxation.prune(&mut squares, &scales);
+        let kept = bound.prune(&mut squares, &mut scales, 1..=random.i32(1..9));
         pruned += usize::from(kept < squares.len());
         for solution in solutions(&board) {
             assert!(
@@ -120,44 +129,143 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
     assert!(pruned > 30, "the bound pruned only {pruned} boards");
 }
 
-#[test]
-fn the_sums_of_diagonals_spare_every_solution() {
-    let (mut random, mut outcomes) = (Rng::with_seed(3), [0; 2]);
-    for _ in 0..600 {
-        let mut board = narrow_board(&mut random);
-        let n = board.size();
-        (0..random.usize(..3)).for_each(|row| board.place(Square::new(4 * row, random.usize(..n))).unwrap());
-        let Some(remainder) = board.remainder() else { continue };
-        let (unusable, solutions) = (unusable_squares(&remainder, u64::MAX), solutions(&board));
-        let is_used =
-            |square: &Square| solutions.iter().any(|columns| columns[square.row] as usize == square.column);
-        assert!(!unusable.iter().any(is_used), "{board}");
-        outcomes[usize::from(solutions.is_empty())] += usize::from(!unusable.is_empty());
+/// By the exact search alone, which a small board would never reach.
+fn by_choices(board: &Board, backend: Backend) -> Option<Vec<u32>> {
+    let remainder = board.viable_remainder()?;
+    let mut exact = Exact::new(&remainder, backend, 1 << 20).expect("the choices are few");
+    while !exact.is_exhausted {
+        if let ControlFlow::Break(solution) = exact.round(1_000_000) {
+            return Some(solution.0);
+        }
     }
-    assert!(outcomes.iter().all(|&cases| cases > 30), "{outcomes:?}");
+    None
+}
+
+/// The least solution, by asking the exact search about each prefix.
+fn first_by_choices(mut board: Board, backend: Backend) -> Option<Vec<u32>> {
+    let n = board.size();
+    let mut least = by_choices(&board, backend)?;
+    for row in 0..n - 1 {
+        let with = |column: usize| {
+            let mut placed = board.clone();
+            placed.place(Square::new(row, column)).unwrap();
+            placed
+        };
+        least =
+            (0..least[row] as usize).find_map(|column| by_choices(&with(column), backend)).unwrap_or(least);
+        board = with(least[row] as usize);
+    }
+    Some(least)
 }
 
 #[test]
-fn the_sums_of_diagonals_spare_a_planted_solution_up_to_64() {
-    let (mut random, mut narrowed) = (Rng::with_seed(4), 0);
-    for n in 13..=64 {
-        let (mut board, whole) = (Board::new(n).unwrap(), random_solution(n, n as u64).unwrap().unwrap());
-        let queens: Vec<_> = (0..n).map(|row| Square::new(row, whole.columns()[row] as usize)).collect();
-        let rising = |square: &Square| square.row + square.column;
-        let falling = |square: &Square| n + square.row - square.column;
-        for diagonal in [&rising as &dyn Fn(&Square) -> usize, &falling] {
-            let is_kept =
-                |number| queens.iter().any(|queen| diagonal(queen) == number) || random.usize(..n) < 4;
-            let kept: Vec<_> = (0..2 * n).map(is_kept).collect();
-            let squares = (0..n * n).map(|at| Square::new(at / n, at % n));
-            squares.filter(|square| !kept[diagonal(square)]).for_each(|square| board.block(square).unwrap());
+fn the_exact_search_finds_the_first_solution_on_every_kernel() {
+    let (mut random, mut outcomes) = (Rng::with_seed(3), [0; 2]);
+    let empty = (2..=11).map(|n| Board::new(n).unwrap());
+    for board in empty.chain((0..60).map(|_| narrow_board(&mut random))) {
+        let expected = solutions(&board).into_iter().next();
+        outcomes[usize::from(expected.is_none())] += 1;
+        for backend in Backend::under_test() {
+            assert_eq!(first_by_choices(board.clone(), backend), expected, "{} on {board}", backend.kernel());
         }
-        queens.iter().take(n % 5).for_each(|&queen| board.place(queen).unwrap());
-        let unusable = unusable_squares(&board.remainder().unwrap(), 100_000);
-        assert!(!queens.iter().any(|queen| unusable.contains(queen)), "{board}");
-        narrowed += usize::from(!unusable.is_empty());
     }
-    assert!(narrowed > 30, "{narrowed}");
+    assert!(outcomes.iter().all(|&cases| cases > 10), "{outcomes:?}");
+}
+
+#[test]
+fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
+    let (mut random, mut total) = (Rng::with_seed(5), 0);
+    for _ in 0..150 {
+        let n = random.usize(4..=10);
+        let mut board = Board::new(n).unwrap();
+        (0..random.usize(..n)).for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
+        (0..random.usize(n / 5..3)).for_each(|row| board.place(Square::new(row, random.usize(..n))).unwrap());
+        let Some(remainder) = board.remainder() else { continue };
+        let (squares, _) = crossings(&remainder);
+        let number = |place: usize, Square { row, column }| row as i32 + [1, -1][place - 2] * column as i32;
+        let sums = |numbers: &mut dyn Iterator<Item = i32>| {
+            numbers.fold([0; 3], |[a, b, c], x| [a + x, b + x * x, c + (x & 1)])
+        };
+        let [(rising, a), (falling, b)] = [2, 3].map(|place| {
+            let open = BTreeSet::from_iter(
+                squares.iter().map(|&lines| (lines[place], number(place, square(&remainder, lines)))),
+            );
+            let sample = remainder.rows.iter().zip(&remainder.columns);
+            let wanted = sums(&mut sample.map(|(&row, &column)| number(place, Square::new(row, column))));
+            let sets = (0..1u32 << open.len())
+                .filter(|set| set.count_ones() as usize == remainder.rows.len())
+                .map(|set| {
+                    let members = open
+                        .iter()
+                        .enumerate()
+                        .filter(|(at, _)| set >> at & 1 == 1)
+                        .map(|(_, member)| member);
+                    (
+                        sums(&mut members.clone().map(|member| member.1)),
+                        BTreeSet::from_iter(members.map(|member| member.0)),
+                    )
+                });
+            (sets.filter(|(own, _)| own[0] == wanted[0]).collect::<Vec<_>>(), wanted[1])
+        });
+        let mut expected = Vec::new();
+        for (own, set) in &rising {
+            let partners =
+                falling.iter().filter(|(other, _)| own[1] + other[1] == a + b && own[2] == other[2]);
+            expected.extend(partners.map(|(_, other)| set | other));
+        }
+
+        let choices = Choices::new(&remainder, &squares, |_| false, 1 << 20).unwrap();
+        let mut listed = Vec::new();
+        for group in (0..choices.groups()).map(|number| choices.group(number).unwrap()) {
+            for number in 0..group.len {
+                let mut changes = Vec::new();
+                choices.add_changes(&group, number, &mut changes);
+                listed.push(&BTreeSet::from_iter(choices.first()) ^ &BTreeSet::from_iter(changes));
+            }
+        }
+        listed.sort();
+        expected.sort();
+        assert!(listed == expected, "{} of {} on {board}", listed.len(), expected.len());
+        total += listed.len();
+    }
+    assert!(total > 10_000, "{total}");
+}
+
+#[test]
+fn the_exact_search_spares_a_planted_solution_up_to_128() {
+    let mut random = Rng::with_seed(4);
+    for n in (13..=40).chain([64, 65, 128]) {
+        let (mut board, whole) = (Board::new(n).unwrap(), random_solution(n, n as u64).unwrap().unwrap());
+        let queens: Vec<_> = whole.squares().collect();
+        for number in 0..2 * n - 1 {
+            let is_used = [
+                queens.iter().any(|queen| queen.row + queen.column == number),
+                queens.iter().any(|queen| queen.row + n - 1 - queen.column == number),
+            ];
+            for (is_used, is_rising) in is_used.into_iter().zip([true, false]) {
+                if !is_used && random.usize(..n) >= 4 {
+                    board.exclude_diagonal(is_rising, number);
+                }
+            }
+        }
+        queens.iter().take(n.saturating_sub(22)).for_each(|&queen| board.place(queen).unwrap());
+        let found = by_choices(&board, Backend::under_test()[0]);
+        assert!(found.is_some_and(|columns| board.verify(&columns).is_ok()), "{board}");
+    }
+}
+
+#[test]
+fn leaps_reach_what_the_plain_backtracker_does_on_empty_boards() {
+    for n in 4..=24 {
+        let (board, monitor, mut expected) = (Board::new(n).unwrap(), Monitor::new(), Vec::new());
+        let _ = classic::search(&board.open_rows(), &monitor, &mut |columns| {
+            expected.push(columns.to_vec());
+            if expected.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let mut walk = Guided::new(board, n).impatient();
+        let leaps = std::iter::from_fn(|| walk.next_solution(Backend::under_test()[0], &monitor).unwrap());
+        assert!(leaps.take(3).eq(expected), "N = {n}");
+    }
 }
 
 /// Fractions of queens fit this board, so the bound cannot refute it, and search would take minutes.
@@ -170,8 +278,7 @@ fn the_sums_of_diagonals_refute_what_the_bound_cannot() {
     ] {
         numbers.iter().for_each(|&number| board.exclude_diagonal(is_rising, number));
     }
-    let remainder = board.remainder().unwrap();
-    assert_eq!(unusable_squares(&remainder, 100_000).len(), remainder.open_squares().count());
+    assert_eq!(by_choices(&board, Backend::under_test()[0]), None);
     assert_eq!((board.solve(), board.solutions().next()), (None, None));
 }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use super::frontier::{Frontier, Stint, Waiting};
 use super::position::{Line, Outlook, Position, Weights};
+use crate::base::bits::members;
 use crate::base::random::Random;
 use crate::base::simd::{Backend, vectorised, with_simd};
 use crate::board::Solution;
@@ -72,8 +73,8 @@ impl Explorer {
             while self.branches.pop_if(|(_, untried)| *untried == 0).is_some() {}
             let depth = self.branches.len();
             let Some((line, untried)) = self.branches.last_mut().filter(|_| remaining > 0) else { break };
-            let turn = self.random.between(0, 64) as u32;
-            let choice = (untried.rotate_right(turn).trailing_zeros() + turn) as usize % 64;
+            let skipped = self.random.between(0, untried.count_ones() as usize);
+            let choice = members(*untried).nth(skipped).unwrap_or_default();
             *untried ^= 1 << choice;
             let (above, below) = self.path.split_at_mut(depth);
             below[0].descend(&above[depth - 1], *line, choice);

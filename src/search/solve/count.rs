@@ -1,0 +1,90 @@
+//! Counting by the searches that do not go row by row.
+
+use super::bounded::{Bounded, Goal, bytes_per_stint};
+use super::position::Position;
+use super::search::{MILLISECOND, search};
+use super::tightest::Tightest;
+use crate::base::error::Error;
+use crate::base::machine::PROGRAM_BYTES;
+use crate::base::monitor::Monitor;
+use crate::base::simd::Backend;
+use crate::board::{Board, LARGEST_NARROW, SolutionSet};
+
+/// Up to this limit, a large board's solutions are first sought one by one.
+const MOST_SOUGHT: u128 = 1000;
+
+/// What `limit` leaves for a search whose stints take `each` bytes, if that is enough for one at a time.
+fn room(limit: Option<u64>, each: u64) -> Result<u64, Error> {
+    Error::check_memory(PROGRAM_BYTES + 2 * each, limit)?;
+    Ok(limit.unwrap_or(u64::MAX) - PROGRAM_BYTES)
+}
+
+/// The lesser of `most` and the number of solutions.
+pub(crate) fn count(
+    board: &Board,
+    most: u128,
+    backend: Backend,
+    memory: Option<u64>,
+    monitor: &Monitor,
+) -> Result<u128, Error> {
+    // Each seed finds a solution of a roomy board at once, and seldom one that another has found.
+    let mut found = SolutionSet::new();
+    for seed in (0..most).take_while(|_| most <= MOST_SOUGHT) {
+        let Some(solution) = search(board, backend, seed as u64, &monitor.without_progress())? else {
+            return Ok(0);
+        };
+        if found.insert(solution.columns(), 0).is_some() || (seed > 8 && board.size() <= LARGEST_NARROW) {
+            break;
+        } else if seed + 1 == most {
+            return Ok(most);
+        }
+    }
+    let count = match board.size() {
+        ..=LARGEST_NARROW => count_narrow(&board.open_rows(), most, backend, memory, monitor),
+        _ => count_bounded(board, most, memory, monitor),
+    };
+    count.map(|count| count.min(most))
+}
+
+/// The number of solutions of a board of up to 64, or any number from `most` up to that. The search takes the tightest
+/// line first.
+pub(crate) fn count_narrow(
+    open_rows: &[u64],
+    most: u128,
+    backend: Backend,
+    memory: Option<u64>,
+    monitor: &Monitor,
+) -> Result<u128, Error> {
+    // A stint has a position for each queen, and leaves over at most one for each square.
+    let squares: u32 = open_rows.iter().map(|row| row.count_ones()).sum();
+    let each = (u64::from(squares) + 66) * size_of::<Position>() as u64;
+    let room = room(memory, each)?;
+    let mut tightest = Tightest::for_counting(open_rows, backend);
+    while !tightest.frontier.is_exhausted() && tightest.frontier.solutions < most {
+        monitor.check()?;
+        let stints = tightest.frontier.affordable(64 * rayon::current_num_threads(), each, room);
+        let _ = tightest.round(stints, false);
+        monitor.set(tightest.frontier.done.max(tightest.frontier.solutions as f64 / most as f64));
+    }
+    Ok(tightest.frontier.solutions)
+}
+
+/// The same for a board of any size, by the bounded search.
+pub(super) fn count_bounded(
+    board: &Board,
+    most: u128,
+    memory: Option<u64>,
+    monitor: &Monitor,
+) -> Result<u128, Error> {
+    let Some(remainder) = board.viable_remainder() else { return Ok(0) };
+    let each = bytes_per_stint(&remainder);
+    let room = room(memory, each)?;
+    let mut bounded = Bounded::new(&remainder, 0);
+    while !bounded.frontier.is_exhausted() && bounded.frontier.solutions < most {
+        monitor.check()?;
+        let stints = bounded.frontier.affordable(8 * rayon::current_num_threads(), each, room);
+        let _ = bounded.round(stints, 5 * MILLISECOND, Goal::Count);
+        monitor.set(bounded.frontier.done.max(bounded.frontier.solutions as f64 / most as f64));
+    }
+    Ok(bounded.frontier.solutions)
+}
