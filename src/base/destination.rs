@@ -1,4 +1,5 @@
-//! The one way to write a file: whole or not at all, through any link, and with its permissions kept.
+//! The one way to write a file: whole or not at all, through any link, and with no access widened and no permission
+//! overridden.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -9,6 +10,7 @@ use same_file::Handle;
 
 /// As in Linux.
 const MOST_LINKS: usize = 40;
+const LONGEST_NAME: usize = 255;
 
 /// Where some output goes. The command shares it with the library, and it is no part of the API.
 #[derive(Debug)]
@@ -31,6 +33,9 @@ pub enum Synced {
 pub(crate) fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
     let mut name = OsString::from(".");
     name.push(path.file_name().unwrap_or_default());
+    if name.len() + extension.len() > LONGEST_NAME {
+        name = format!(".{:08x}", crc32fast::hash(name.as_encoded_bytes())).into();
+    }
     name.push(extension);
     path.with_file_name(name)
 }
@@ -39,9 +44,14 @@ pub(crate) fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
 impl Destination {
     /// It makes no file yet.
     pub fn new(given: &Path) -> io::Result<Self> {
-        let mut path = std::path::absolute(given)?;
+        let mut path = std::env::current_dir().unwrap_or_default().join(given);
         let mut is_descriptor = false;
         for _ in 0..MOST_LINKS {
+            // `Path` takes `name/` and `name/.` for `name`.
+            let name = path.file_name().map(|name| name.as_encoded_bytes());
+            if !name.is_some_and(|name| path.as_os_str().as_encoded_bytes().ends_with(name)) {
+                return Err(io::Error::new(ErrorKind::IsADirectory, "that is the name of a folder"));
+            }
             let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
             is_descriptor =
                 folder.ends_with("fd") && ["/proc", "/dev"].iter().any(|root| folder.starts_with(root));
@@ -73,49 +83,93 @@ impl Destination {
         self.stream.as_ref()
     }
 
+    /// Fails now if [`replace`](Self::replace) would fail later, for any cause but the size of its content.
+    pub fn rehearse(&self) -> io::Result<()> {
+        self.file().map_or(Ok(()), |_| self.with_draft(|_, draft| fs::remove_file(draft)))
+    }
+
     /// Afterwards either the whole new file is there, or the old one is untouched.
-    pub fn replace(&self, content: impl Read) -> io::Result<Synced> {
-        if self.stream.is_some() {
-            return self.append(content);
+    pub fn replace(&self, mut content: impl Read) -> io::Result<Synced> {
+        if let Some(mut stream) = self.stream() {
+            return io::copy(&mut content, &mut stream).map(|_| Synced::Unsupported);
         }
+        self.with_draft(|mut file, draft| {
+            io::copy(&mut content, &mut file)?;
+            let synced = sync(&file)?;
+            drop(file);
+            fs::rename(draft, &self.path)?;
+            // Only on Unix, and only a folder that may be listed, can be opened to sync it.
+            if let Ok(folder) = File::open(self.path.parent().unwrap_or(&self.path)) {
+                sync(&folder)?;
+            }
+            Ok(synced)
+        })
+    }
+
+    /// Gives `work` an empty file that may take this one's place, and removes it if that fails.
+    fn with_draft<T>(&self, work: impl FnOnce(File, &Path) -> io::Result<T>) -> io::Result<T> {
         let process = if self.is_locked { String::new() } else { format!(".{}", std::process::id()) };
         let draft = hidden_sibling(&self.path, &format!("{process}.tmp"));
         if fs::symlink_metadata(&draft).is_ok() && fs::remove_file(&draft).is_err() {
             return Err(io::Error::other(format!("cannot remove the leftover {}", draft.display())));
         }
-        self.replace_by(&draft, content).inspect_err(|_| drop(fs::remove_file(&draft)))
+        // A rename asks only the folder, so the file is asked here.
+        let file = match File::options().write(true).open(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => File::create_new(&draft),
+            Err(error) => return Err(error),
+            Ok(old) if old.metadata()?.permissions().readonly() => return Err(denied("it is read-only")),
+            Ok(old) => create_like(old, &draft),
+        };
+        file.and_then(|file| work(file, &draft)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+}
+
+fn denied(cause: &str) -> io::Error {
+    io::Error::new(ErrorKind::PermissionDenied, format!("{cause}; it has been left alone"))
+}
+
+/// A new file that those who may use `old` may use, and no others.
+#[cfg(unix)]
+fn create_like(old: File, path: &Path) -> io::Result<File> {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+
+    use xattr::FileExt;
+
+    const STICKY: u32 = 0o1000;
+    const ROOT: u32 = 0;
+    let new = File::options().write(true).create_new(true).mode(0o600).open(path)?;
+    let (was, user) = (old.metadata()?, new.metadata()?.uid());
+    let folder = fs::metadata(path.parent().unwrap_or(path))?;
+    if folder.mode() & STICKY != 0 && ![ROOT, was.uid(), folder.uid()].contains(&user) {
+        return Err(denied("it is another user's, in a folder where only its owner may replace it"));
     }
 
-    fn replace_by(&self, draft: &Path, mut content: impl Read) -> io::Result<Synced> {
-        let mut file = File::create_new(draft)?;
-        if let Ok(old) = fs::metadata(&self.path) {
-            // Only root may give a file away, and some file systems have no permissions.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
-                    .or_else(|_| fchown(&file, None, Some(old.gid())));
-            }
-            let _ = file.set_permissions(old.permissions());
-        }
-        io::copy(&mut content, &mut file)?;
-        let synced = sync(&file)?;
-        drop(file);
-        fs::rename(draft, &self.path)?;
-        #[cfg(unix)]
-        sync(&File::open(self.path.parent().unwrap_or(&self.path))?)?;
-        Ok(synced)
+    // Only root may give a file away, and only a member may give it to a group.
+    let _ = fchown(&new, Some(was.uid()), Some(was.gid())).or_else(|_| fchown(&new, None, Some(was.gid())));
+    let lists = |file: &File| {
+        let names = file.list_xattr().into_iter().flatten();
+        names.filter(|name| name.as_encoded_bytes().starts_with(b"system.")).collect::<Vec<_>>()
+    };
+    let does_group_matter = (was.mode() >> 3 ^ was.mode()) & 0o7 != 0 || !lists(&old).is_empty();
+    if does_group_matter && new.metadata()?.gid() != was.gid() {
+        return Err(denied("it belongs to a group that you are not in"));
     }
 
-    /// Adds to what is there.
-    pub fn append(&self, mut content: impl Read) -> io::Result<Synced> {
-        if let Some(mut stream) = self.stream() {
-            return io::copy(&mut content, &mut stream).map(|_| Synced::Unsupported);
-        }
-        let mut file = File::options().create(true).append(true).open(&self.path)?;
-        io::copy(&mut content, &mut file)?;
-        sync(&file)
+    // The folder may have handed down an access control list that the old file did not have.
+    for name in lists(&new).iter().filter(|name| !lists(&old).contains(name)) {
+        new.remove_xattr(name)?;
     }
+    for name in lists(&old) {
+        new.set_xattr(&name, &old.get_xattr(&name)?.unwrap_or_default())?;
+    }
+    // Some file systems have no permissions.
+    let _ = new.set_permissions(fs::Permissions::from_mode(was.mode() & 0o777));
+    Ok(new)
+}
+
+#[cfg(not(unix))]
+fn create_like(_old: File, path: &Path) -> io::Result<File> {
+    File::create_new(path)
 }
 
 /// Stdout or stderr, if it goes to this file. Writing through it keeps the order of all that is written.

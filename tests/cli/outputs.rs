@@ -1,11 +1,14 @@
-//! Each flag that names an output, given an input, a file of another kind, a link and a pipe.
+//! Each flag that names an output, given an input, a file of another kind, a link, a pipe, a full disk and
+//! files that are not its own.
 
 use std::fs;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::path::Path;
 
 use tempfile::tempdir;
 
 use crate::checkpoint::read;
+use crate::common::{is_installed, skip};
 use crate::{run_in, shell};
 
 /// A command that ends with the flag, and how what it writes begins.
@@ -109,4 +112,101 @@ fn benchmarks_are_added_and_a_signal_keeps_the_finished_ones() {
     assert_eq!(shell(folder.path(), script).code, 128 + 15);
     assert!(saved().starts_with(&first) && saved().contains(r#""n":9,"#), "{}", saved());
     run_in(folder.path(), "bench --compare saved").ok();
+}
+
+/// Each writer, after it has written `file.svg` once in a folder of its own.
+fn after_each_writer(check: impl Fn(&Path, &str)) {
+    for (command, _) in WRITERS {
+        let folder = tempdir().unwrap();
+        assert!(run_in(folder.path(), &format!("{command} file.svg")).code < 2);
+        check(folder.path(), command);
+    }
+}
+
+#[test]
+fn a_write_that_fails_midway_leaves_the_old_file() {
+    after_each_writer(|folder, command| {
+        let before = read(folder.join("file.svg"));
+        // A file that is added to gets further than one that is replaced.
+        let room = if command.ends_with("--export") { before.len() + 20 } else { before.len() / 2 };
+        shell(
+            folder,
+            &format!(r#"trap '' XFSZ; prlimit --fsize={room} "$0" {command} file.svg > /dev/null"#),
+        )
+        .fails(2, "File too large");
+        assert_eq!(read(folder.join("file.svg")), before, "{command}");
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "{command}");
+    });
+}
+
+#[test]
+fn the_name_of_a_folder_and_a_read_only_file_are_refused_before_the_work() {
+    after_each_writer(|folder, command| {
+        for name in ["new.svg/", "new.svg/."] {
+            run_in(folder, &format!("{command} {name}")).fails(2, "new.svg");
+            assert!(!folder.join("new.svg").exists(), "{command}");
+        }
+        fs::set_permissions(folder.join("file.svg"), fs::Permissions::from_mode(0o444)).unwrap();
+        run_in(folder, &format!("{command} file.svg")).fails(2, "cannot write");
+    });
+}
+
+#[test]
+fn the_longest_names_are_written() {
+    after_each_writer(|folder, command| {
+        for name in [246, 251].map(|length| "n".repeat(length) + ".svg") {
+            assert!(run_in(folder, &format!("{command} {name}")).code < 2, "{command}");
+            assert!(folder.join(name).is_file());
+        }
+    });
+}
+
+#[test]
+fn an_access_control_list_is_kept_and_none_is_gained() {
+    if !is_installed("setfacl") {
+        return;
+    }
+    after_each_writer(|folder, command| {
+        for change in ["-d -m u:12345:rw .", "-m u:12345:rw,g::r file.svg"] {
+            let before = shell(folder, &format!("setfacl {change} && getfacl file.svg"));
+            if before.code != 0 {
+                return skip("access control lists, which this file system lacks");
+            }
+            assert!(run_in(folder, &format!("{command} file.svg")).code < 2);
+            assert_eq!(shell(folder, "getfacl file.svg").ok(), before.out, "{command}");
+        }
+    });
+}
+
+#[test]
+fn a_folder_that_cannot_be_listed_is_written_in() {
+    after_each_writer(|folder, command| {
+        let as_user = r#"[[ $UID != 0 ]] || user="setpriv --reuid 12345 --regid 12345 --clear-groups""#;
+        let script = format!(
+            r#"{as_user}; cp "$0" nq; chmod 755 .; mkdir -m 333 drop; $user ./nq {command} drop/new.svg
+            code=$?; chmod 755 drop; exit $code"#
+        );
+        assert!(shell(folder, &script).code < 2 && folder.join("drop/new.svg").is_file(), "{command}");
+    });
+}
+
+#[test]
+fn what_is_another_users_is_refused_before_the_work() {
+    if shell(Path::new("."), "[[ $UID == 0 ]]").code != 0 {
+        return eprintln!("skipped: files of other users, which only root can set up");
+    }
+    let cases = [
+        ("chmod 777 .; chmod 644 file.svg", "Permission denied"),
+        ("chmod 1777 .; chmod 666 file.svg", "only its owner may replace it"),
+        ("chmod 777 .; chown 12345 file.svg; chmod 660 file.svg", "a group that you are not in"),
+    ];
+    after_each_writer(|folder, command| {
+        let before = read(folder.join("file.svg"));
+        for (setting, cause) in cases {
+            let as_user = "setpriv --reuid 12345 --regid 12345 --clear-groups";
+            shell(folder, &format!(r#"cp "$0" nq; {setting}; {as_user} ./nq {command} file.svg"#))
+                .fails(2, cause);
+            assert_eq!(read(folder.join("file.svg")), before, "{command}");
+        }
+    });
 }

@@ -52,15 +52,12 @@ impl OutputFile {
             return refuse("this command reads it");
         }
         let destination = Destination::new(path).map_err(|error| cannot_write(path, error))?;
-        match existing.filter(|_| destination.file().is_some()) {
-            Some(existing) if existing.permissions().readonly() => return refuse("it is read-only"),
-            Some(existing) if existing.len() > 0 && !(kind.is_in)(path) => {
-                return refuse(&format!("it is not {}", kind.name));
-            }
-            _ => {}
+        destination.rehearse().map_err(|error| cannot_write(path, error))?;
+        let has_content = existing.is_some_and(|existing| existing.len() > 0) && destination.file().is_some();
+        if has_content && !(kind.is_in)(path) {
+            return refuse(&format!("it is not {}", kind.name));
         }
-        let file = Self { name: path.into(), destination };
-        file.spool().map(|_| file)
+        Ok(Self { name: path.into(), destination })
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
@@ -91,12 +88,12 @@ impl OutputFile {
 
     /// Adds some lines, the first on a line of its own.
     pub(crate) fn append(&self, lines: &str) -> Result<(), Failure> {
-        let earlier = self.destination.file().and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        let earlier = match self.destination.file().map(fs::read) {
+            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => return Err(self.failed(error)),
+            earlier => earlier.and_then(Result::ok).unwrap_or_default(),
+        };
         let line_end = if earlier.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-        self.destination
-            .append(format!("{line_end}{lines}").as_bytes())
-            .map(drop)
-            .map_err(|error| self.failed(error))
+        self.replace(earlier.chain(line_end.as_bytes()).chain(lines.as_bytes()))
     }
 
     pub(crate) fn failed(&self, error: io::Error) -> Failure {
