@@ -98,6 +98,24 @@ fn ctrl_c_puts_the_terminal_back() {
 }
 
 #[test]
+fn bytes_that_make_no_key_stop_neither_the_animation_nor_a_signal() {
+    // Keypad 5, Alt+[, and half of a character.
+    for bytes in [&b"\x1b[E"[..], b"\x1b[", b"\xc3", b"\xff"] {
+        let mut terminal = Terminal::run("trace 12 --animate --speed 40", "1");
+        terminal.press_after("q quits", bytes);
+        let drawn = |terminal: &Terminal| String::from_utf8_lossy(&terminal.shown).matches("q quits").count();
+        let before = drawn(&terminal);
+        while drawn(&terminal) < before + 5 {
+            assert!(terminal.read_more());
+        }
+        Command::new("kill").arg(terminal.child.id().to_string()).status().unwrap();
+        let (status, shown) = terminal.end();
+        assert_eq!(status.signal(), Some(15));
+        assert!(left_standing(&shown).contains("r12 "));
+    }
+}
+
+#[test]
 fn an_animation_that_runs_to_its_end_leaves_its_last_solution() {
     let (status, shown) = Terminal::run("trace 4 --animate --speed 1000", "1").end();
     assert!(status.success());

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anstyle::{Ansi256Color, Style};
@@ -43,7 +44,7 @@ pub(super) struct Screen<'a> {
     solved: Option<Picture>,
     blocked: Vec<Square>,
     monitor: &'a Monitor,
-    reads_keys: bool,
+    keys: Option<Receiver<char>>,
     /// In steps a second.
     speed: u64,
     is_paused: bool,
@@ -74,7 +75,7 @@ impl<'a> Screen<'a> {
             solved: None,
             blocked: board.blocked().collect(),
             monitor,
-            reads_keys: io::stdin().is_terminal() && terminal::enable_raw_mode().is_ok(),
+            keys: read_keys(),
             speed,
             is_paused: false,
             due: Instant::now(),
@@ -108,8 +109,7 @@ impl<'a> Screen<'a> {
                 self.draw(totals)?;
             }
             let left = self.due.saturating_duration_since(Instant::now());
-            let key = next_key(self.reads_keys, if self.is_paused { FRAME } else { left.min(FRAME) })?;
-            match key {
+            match self.next_key(if self.is_paused { FRAME } else { left.min(FRAME) }) {
                 _ if self.monitor.is_cancelled() => return Ok(ControlFlow::Break(())),
                 Some('q') => return Ok(ControlFlow::Break(())),
                 Some('+' | '=') => self.speed = (2 * self.speed).min(1 << 20),
@@ -123,6 +123,16 @@ impl<'a> Screen<'a> {
             }
             is_stale = true;
         }
+    }
+
+    /// The key that is pressed within this time.
+    fn next_key(&self, time: Duration) -> Option<char> {
+        match self.keys.as_ref().map(|keys| keys.recv_timeout(time)) {
+            Some(Ok(key)) => return Some(key),
+            Some(Err(mpsc::RecvTimeoutError::Timeout)) => {}
+            _ => std::thread::sleep(time),
+        }
+        None
     }
 
     /// The board, and the step in words.
@@ -168,8 +178,11 @@ impl<'a> Screen<'a> {
         } else {
             format!("{} steps a second", self.speed)
         };
-        let keys =
-            if self.reads_keys { "keys: q quits, space pauses, + faster, - slower" } else { "Ctrl-C quits" };
+        let keys = if self.keys.is_some() {
+            "keys: q quits, space pauses, + faster, - slower"
+        } else {
+            "Ctrl-C quits"
+        };
         lines.extend([totals, &pace, keys].map(|text| self.fitted(text)));
         let mut out = io::stdout().lock();
         for (line, row) in lines.iter().zip(0..) {
@@ -192,20 +205,20 @@ impl Drop for Screen<'_> {
     }
 }
 
-/// The key that is pressed within this time, if keys are read. Ctrl-C is one too, and is passed on as its signal.
-fn next_key(are_read: bool, time: Duration) -> io::Result<Option<char>> {
-    if !are_read {
-        std::thread::sleep(time);
-        return Ok(None);
-    }
-    let event = event::poll(time)?.then(event::read).transpose()?;
-    let Some(key) = event.and_then(|event| event.as_key_press_event()) else { return Ok(None) };
-    if key.modifiers == KeyModifiers::CONTROL && key.code.is_char('c') {
-        signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
-    }
-    Ok(key
-        .code
-        .as_char()
-        .filter(|_| !key.modifiers.contains(KeyModifiers::CONTROL))
-        .map(|c| c.to_ascii_lowercase()))
+/// The keys of a terminal, from a thread of their own: even a poll waits for ever on bytes that make no event. Ctrl-C is
+/// a key too, and is passed on as its signal.
+fn read_keys() -> Option<Receiver<char>> {
+    io::stdin().is_terminal().then(terminal::enable_raw_mode)?.ok()?;
+    let (sender, keys) = mpsc::channel();
+    let read = move || {
+        for key in std::iter::from_fn(|| event::read().ok()).filter_map(|event| event.as_key_press_event()) {
+            match (key.code.as_char(), key.modifiers.contains(KeyModifiers::CONTROL)) {
+                (Some('c'), true) => drop(signal_hook::low_level::raise(signal_hook::consts::SIGINT)),
+                (Some(key), false) => drop(sender.send(key.to_ascii_lowercase())),
+                _ => {}
+            }
+        }
+    };
+    std::thread::Builder::new().spawn(read).inspect_err(|_| drop(terminal::disable_raw_mode())).ok()?;
+    Some(keys)
 }
