@@ -54,14 +54,15 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner, so that the binary starts on older C libraries.
-          - { os: ubuntu-24.04, name: nq-fast-linux-x86_64, suffix: '' }
+          - { os: ubuntu-latest, name: nq-fast-linux-x86_64, suffix: '' }
           - { os: macos-latest, name: nq-fast-macos-arm64, suffix: '' }
           - { os: windows-latest, name: nq-fast-windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     env:
-      # So that the Windows binary needs no Visual C++ runtime beside it.
+      # So that the binaries need no C library of any age, and no Visual C++ runtime. Static glibc keeps the usual
+      # allocator and threads, where musl would bring its own.
+      CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS: -C target-feature=+crt-static
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     defaults:
       run:
@@ -69,9 +70,12 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal
-      - run: cargo build --locked --release
-      - run: test "$(target/release/nq-fast count 16)" = 14772512
-      - run: cp target/release/nq-fast${{ matrix.suffix }} ${{ matrix.name }}${{ matrix.suffix }}
+      # With a target named, those flags spare the macros, which cannot be static.
+      - run: cargo build --locked --release --target "$(rustc --print host-tuple)"
+      - run: cp target/*/release/nq-fast${{ matrix.suffix }} ${{ matrix.name }}${{ matrix.suffix }}
+      - run: test "$(./${{ matrix.name }} count 16)" = 14772512
+      - if: runner.os == 'Linux'
+        run: file ${{ matrix.name }} | grep static
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}

@@ -61,12 +61,41 @@ fn cgroup_limit(line: &str) -> Option<u64> {
     paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
 }
 
-/// The physical cores, or the CPUs that this process may use if those are fewer.
+/// The physical cores under the CPUs that this process may use.
 pub(crate) fn physical_cores() -> usize {
-    num_cpus::get_physical().min(cpus())
+    cores_in_affinity().unwrap_or_else(num_cpus::get_physical).min(cpus())
 }
 
-/// Likewise.
-pub(crate) fn logical_cores() -> usize {
-    cpus().min(num_cpus::get())
+#[cfg(target_os = "linux")]
+fn cores_in_affinity() -> Option<usize> {
+    use rustix::thread::{CpuSet, sched_getaffinity};
+    let allowed = sched_getaffinity(None).ok()?;
+    cores_under((0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)), Path::new("/sys/devices/system/cpu"))
+}
+
+/// The CPUs of one core have the same list of siblings.
+#[cfg(target_os = "linux")]
+fn cores_under(cpus: impl Iterator<Item = usize>, folder: &Path) -> Option<usize> {
+    let siblings = |cpu| read_to_string(folder.join(format!("cpu{cpu}/topology/thread_siblings_list"))).ok();
+    Some(cpus.map(siblings).collect::<Option<std::collections::HashSet<_>>>()?.len())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn cores_in_affinity() -> Option<usize> {
+    None
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn two_cpus_of_one_core_are_one_core() {
+        let folder = tempfile::tempdir().unwrap();
+        for (cpu, siblings) in ["0,2", "1,3", "0,2", "1,3"].into_iter().enumerate() {
+            let topology = folder.path().join(format!("cpu{cpu}/topology"));
+            std::fs::create_dir_all(&topology).unwrap();
+            std::fs::write(topology.join("thread_siblings_list"), siblings).unwrap();
+        }
+        let cores = |cpus: &[usize]| super::cores_under(cpus.iter().copied(), folder.path());
+        assert_eq!([cores(&[0, 2]), cores(&[0, 1]), cores(&[0, 1, 2, 3])], [Some(1), Some(2), Some(2)]);
+    }
 }

@@ -19,6 +19,7 @@ use runtime::signals;
 
 /// Runs the command in this process's arguments.
 pub(crate) fn main() -> ExitCode {
+    output::heed_force_color();
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli),
         Err(usage) => {

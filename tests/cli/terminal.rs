@@ -37,6 +37,7 @@ impl Terminal {
             .args(arguments.split(' '))
             .envs([("TERM", "xterm-256color"), ("NO_COLOR", no_color), ("CLICOLOR_FORCE", "")])
             .env_remove("CLICOLOR")
+            .env_remove("FORCE_COLOR")
             .stdin(screen())
             .stdout(screen())
             .stderr(screen())
@@ -126,9 +127,15 @@ fn an_animation_that_runs_to_its_end_leaves_its_last_solution() {
 fn an_empty_colour_variable_counts_as_unset() {
     let is_coloured = |no_color| Terminal::run("solve 4 --format chess", no_color).end().1.contains('\x1b');
     assert!(is_coloured("") && !is_coloured("1"));
-    for (force, is_forced) in [("", false), ("1", true)] {
+    let forcings = [
+        ("CLICOLOR_FORCE", "", false),
+        ("CLICOLOR_FORCE", "1", true),
+        ("FORCE_COLOR", "0", false),
+        ("FORCE_COLOR", "1", true),
+    ];
+    for (variable, force, is_forced) in forcings {
         let mut piped = command(".".as_ref(), "solve 4 --format chess");
-        piped.env("CLICOLOR_FORCE", force);
+        piped.env(variable, force).env_remove("NO_COLOR");
         assert_eq!(finish(piped, "").ok().contains('\x1b'), is_forced, "{force:?}");
     }
 }

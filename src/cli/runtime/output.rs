@@ -24,6 +24,15 @@ pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
     write(|out| writeln!(out, "{text}"))
 }
 
+/// `anstream` knows only `CLICOLOR_FORCE`. As with that, `NO_COLOR` comes first.
+pub(crate) fn heed_force_color() {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let is_forced = variable("FORCE_COLOR").is_some_and(|value| value != "0" && value != "false");
+    if is_forced && variable("NO_COLOR").is_none() {
+        anstream::ColorChoice::Always.write_global();
+    }
+}
+
 /// Whether to colour stdout. It asks a console of Windows to act on escape codes.
 pub(crate) fn is_coloured() -> bool {
     anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi

@@ -40,7 +40,7 @@ pub(super) struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub(super) fn new(args: &'a BenchArgs, common: &'a Common) -> Result<Self, Failure> {
-        let cores = Cores { physical: machine::physical_cores(), logical: machine::logical_cores() };
+        let cores = Cores { physical: machine::physical_cores(), logical: machine::cpus() };
         let mut threads: Vec<_> = match &common.threads[..] {
             [] if matches!(args.algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
             [] => auto::usual_threads(cores),

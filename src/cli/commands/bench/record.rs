@@ -66,7 +66,7 @@ impl Sitting {
             cpu: nq_fast::cpu_name(),
             sockets: Some(sockets.len()).filter(|&sockets| sockets > 0),
             physical_cores: machine::physical_cores(),
-            logical_cores: machine::logical_cores(),
+            logical_cores: machine::cpus(),
             cache_bytes: nq_fast::cache_sizes(),
             memory_bytes: system.total_memory(),
             system: System::long_os_version(),
