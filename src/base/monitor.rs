@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
+use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 
 /// A handle on running work, to read its progress or cancel it. Clones share one state.
@@ -35,11 +37,19 @@ struct State {
     whole: Option<Monitor>,
     /// The stretch of that work's progress that this one's stands for.
     share: Option<Range<f64>>,
+    /// The time after which it counts as cancelled.
+    deadline: Option<(Stopwatch, Duration)>,
     events: Mutex<Vec<Event>>,
     /// The bits of an `f64`.
     fraction: AtomicU64,
     /// Counted from 1, or else 0.
     row: AtomicU64,
+}
+
+impl State {
+    fn is_overdue(&self) -> bool {
+        self.deadline.as_ref().is_some_and(|(clock, time)| clock.elapsed() > *time)
+    }
 }
 
 /// Something that work has to tell, besides its progress.
@@ -98,6 +108,27 @@ impl Monitor {
         Self(Arc::new(State { whole: Some(self.clone()), share: Some(share), ..State::default() }))
     }
 
+    /// One for the same work, which cancels itself after this time.
+    pub(crate) fn within(&self, time: Option<Duration>) -> Self {
+        let deadline = time.map(|time| (Stopwatch::start(), time));
+        Self(Arc::new(State {
+            whole: Some(self.clone()),
+            share: Some(0.0..1.0),
+            deadline,
+            ..State::default()
+        }))
+    }
+
+    /// Whether it is cancelled because its time is up.
+    pub(crate) fn is_overdue(&self) -> bool {
+        self.chain().any(State::is_overdue)
+    }
+
+    /// Its own state, and that of all the work that it is part of.
+    fn chain(&self) -> impl Iterator<Item = &State> {
+        std::iter::successors(Some(&*self.0), |state| state.whole.as_ref().map(|whole| &*whole.0))
+    }
+
     pub(crate) fn tell(&self, event: Event) {
         match (&self.0.whole, &event) {
             (None, _) => self.events().push(event),
@@ -113,7 +144,7 @@ impl Monitor {
 
     /// Whether it has been [cancelled](Self::cancel).
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed) || self.0.whole.as_ref().is_some_and(Self::is_cancelled)
+        self.chain().any(|state| state.cancelled.load(Relaxed) || state.is_overdue())
     }
 
     /// The whole only ever gains from its parts, since a resumed one starts ahead of them.

@@ -26,6 +26,7 @@ use crate::base::monitor::Monitor;
 use crate::base::random::{Random, scrambled};
 use crate::base::simd::{Backend, Kernel, vectorised, with_simd};
 use crate::board::{Board, LARGEST_BY_SQUARE};
+use crate::search::solve;
 
 /// The sweeps that balance the starting board, which all probes share.
 const FIRST_SWEEPS: usize = 30;
@@ -181,9 +182,15 @@ impl Sampler {
         }
     }
 
-    /// The board that every probe starts from. `None` if forced moves show that it has no solution.
+    /// The board that every probe starts from. `None` if it has no solution.
     fn balanced(&self, field: &Field, backend: Backend) -> Result<Option<Lines>, Error> {
         let Some(remainder) = self.board.viable_remainder() else { return Ok(None) };
+        // Probes cannot show that there is none. The solver gets up to half of the time.
+        let time = if let Effort::Time(time) = self.effort { time } else { USUAL_TIME };
+        let monitor = self.monitor.without_progress().within(Some(time / 2));
+        if !self.board.is_empty() && solve::search(&self.board, backend, 0, &monitor) == Ok(None) {
+            return Ok(None);
+        }
         let mut lines = Lines::new(field, &remainder);
         for _ in 0..FIRST_SWEEPS {
             self.monitor.check()?;

@@ -9,7 +9,7 @@ const LEAST_EFFECTIVE: f64 = 30.0;
 /// And no probe may have more than this share of the squares, which the error is made from.
 const HEAVIEST_SHARE: f64 = 1.0 / 3.0;
 
-/// An estimated number. It displays as `2.349e17`, with more digits if it is more precise.
+/// An estimated number. It displays as `2.349e17`, with the digits that its error supports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Approximate {
@@ -33,11 +33,15 @@ impl fmt::Display for Approximate {
         if !self.log10.is_finite() {
             return f.pad("0");
         }
-        // Rounding must be small beside the error.
-        let decimals = (1.3 - self.relative_error.log10()).clamp(3.0, 9.0) as usize;
+        // The last digit is the first or the second of the error.
+        let value = 10f64.powf(self.log10.rem_euclid(1.0));
+        let decimals = (1.3 - (value * self.relative_error).log10()).clamp(0.0, 9.0) as usize;
         // Written once, so that a mantissa that rounds up to ten carries.
-        let small = format!("{:.decimals$e}", 10f64.powf(self.log10.rem_euclid(1.0)));
-        let (mantissa, carry) = small.split_once('e').ok_or(fmt::Error)?;
+        let small = format!("{value:.decimals$e}");
+        let (mut mantissa, carry) = small.split_once('e').ok_or(fmt::Error)?;
+        if self.relative_error == 0.0 {
+            mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
+        }
         f.pad(&format!("{mantissa}e{}", self.log10.floor() as i64 + i64::from(carry == "1")))
     }
 }

@@ -85,6 +85,22 @@ fn a_seed_gives_one_result_on_any_number_of_threads() {
 #[test]
 fn the_smallest_boards_and_the_largest_numbers_display() {
     let shown = |n| Sampler::new(Board::new(n).unwrap()).probes(10).run().unwrap().total.to_string();
-    assert_eq!([0, 1, 2, 3, 8].map(shown), ["1.000000000e0", "1.000000000e0", "0", "0", "9.200000000e1"]);
-    assert_eq!(Approximate { log10: 1_723.999_999, relative_error: 0.1 }.to_string(), "1.000e1724");
+    assert_eq!([0, 1, 2, 3, 8].map(shown), ["1e0", "1e0", "0", "0", "9.2e1"]);
+    let with_error = |log10, relative_error| Approximate { log10, relative_error }.to_string();
+    assert_eq!(with_error(1_723.999_999, 0.1), "1.0e1724");
+    assert_eq!(
+        [0.001, 0.046, f64::INFINITY].map(|error| with_error(2158.0573, error)),
+        ["1.1410e2158", "1.14e2158", "1e2158"]
+    );
+}
+
+/// Three rows share two columns, which neither forced moves nor probes can show.
+#[test]
+fn a_board_that_the_solver_refutes_has_exactly_none() {
+    let mut board = Board::new(12).unwrap();
+    for (row, column) in [0, 4, 8].into_iter().flat_map(|row| (2..12).map(move |column| (row, column))) {
+        board.block(crate::Square::new(row, column)).unwrap();
+    }
+    let found = Sampler::new(board).probes(10).run().unwrap();
+    assert_eq!((found.total.to_string(), found.total.relative_error, found.probes), ("0".into(), 0.0, 0));
 }
