@@ -132,3 +132,47 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_limit_gives_the_lesser_of_itself_and_the_count() {
+    let mut rng = fastrand::Rng::with_seed(38);
+    for n in (0..=13).cycle().take(70) {
+        let mut board = Board::new(n).unwrap();
+        for _ in 0..rng.usize(..=n * n) * rng.usize(..2) {
+            board.block(Square::new(rng.usize(..n), rng.usize(..n))).unwrap();
+        }
+        let whole = Counter::new(board.clone()).run().unwrap();
+        for most in [0, 1, 2, 20, whole.saturating_sub(1), whole, whole + 1, u128::MAX] {
+            for algorithm in [Algorithm::Auto, Algorithm::Bitmask] {
+                let limited = Counter::new(board.clone()).algorithm(algorithm).limit(most);
+                assert_eq!(limited.run(), Ok(whole.min(most)), "{algorithm}, up to {most}:\n{board}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_limit_is_exact_on_a_wide_board_with_few_completions() {
+    let mut board = Board::new(70).unwrap();
+    let solution = random_solution(70, 1).unwrap().unwrap();
+    solution.squares().skip(26).for_each(|queen| board.place(queen).unwrap());
+    let whole = board.solutions().count() as u128;
+    for most in [1, 2, whole, whole + 1, 5000] {
+        assert_eq!(Counter::new(board.clone()).limit(most).run(), Ok(whole.min(most)));
+    }
+}
+
+#[test]
+fn the_seed_decides_on_a_constrained_board() {
+    let [mut blocked, mut given] = [8, 10].map(|n| Board::new(n).unwrap());
+    blocked.block(blocked.square("a1").unwrap()).unwrap();
+    given.place(given.square("a2").unwrap()).unwrap();
+    for (board, least) in [(blocked, 70), (given, 40)] {
+        let mut times = std::collections::HashMap::new();
+        for seed in 0..300 {
+            let solution = nq_fast::Solver::new(board.clone()).seed(seed).run().unwrap().unwrap();
+            *times.entry(solution).or_insert(0) += 1;
+        }
+        assert!(times.len() >= least && times.values().all(|&times| times <= 36), "{:?}", times.values());
+    }
+}

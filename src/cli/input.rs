@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use nq_fast::{Board, BoardFile, Lister};
+use nq_fast::{Board, BoardFile, Fault};
 
 use crate::cli::args::Constraints;
 use crate::cli::runtime::failure::Failure;
@@ -110,14 +110,31 @@ impl Constraints {
         self.board.is_some() || !self.queen.is_empty() || !self.block.is_empty()
     }
 
+    /// As [`build`](Self::build), or else an empty board of up to `limit`.
+    pub(crate) fn build_or_empty(
+        &self,
+        size: Option<&str>,
+        limit: usize,
+        scope: &str,
+    ) -> Result<Board, Failure> {
+        if self.are_given() { self.build(size) } else { Ok(Board::new(given_or_asked(size, limit, scope)?)?) }
+    }
+
+    /// A fault, with its squares named as the flags name them.
+    pub(crate) fn describe(&self, fault: &Fault, board: &Board) -> String {
+        let names = || self.queen.iter().chain(&self.block).flat_map(|list| squares(list));
+        let text = fault.to_string();
+        let rename = |word| {
+            let square = str::parse(word).ok();
+            square.and_then(|square| names().find(|name| board.square(name) == Ok(square))).unwrap_or(word)
+        };
+        text.split(' ').map(rename).collect::<Vec<_>>().join(" ")
+    }
+
     /// The board of the size given, in the file, or else on stdin. Given queens that rule out every
     /// solution are not an error, but they get a note.
     pub(crate) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
-        let (limit, scope) = if self.are_given() {
-            (Board::LARGEST, "on a constrained board")
-        } else {
-            (Lister::LARGEST_EMPTY, "for this command")
-        };
+        let (limit, scope) = (Board::LARGEST, "on a constrained board");
         let given_size = given_size.map(|text| size(text, limit, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {
             (Some(path), _) => self.read_board(path, given_size)?,
@@ -131,7 +148,7 @@ impl Constraints {
             board.block(board.square(name)?)?;
         }
         if let Some(fault) = board.conflict() {
-            note(format!("note: {fault}, so the board has no solution"));
+            note(format!("note: {}, so the board has no solution", self.describe(&fault, &board)));
         }
         Ok(board)
     }

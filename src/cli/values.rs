@@ -1,7 +1,47 @@
 //! Reads the values of flags.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// Whether the command line has this flag, such as `--size`.
+pub(crate) fn is_given(flag: &str) -> bool {
+    let short = ["--format", "--limit"].contains(&flag).then(|| &flag[1..3]);
+    let is_it = |word: &str| {
+        word.split('=').next() == Some(flag) || short.is_some_and(|short| word.starts_with(short))
+    };
+    std::env::args_os().any(|word| is_it(&word.to_string_lossy()))
+}
+
+/// N, as text: its range depends on other flags. Here it is only told from the name of a file.
+pub(crate) fn size(text: &str) -> Result<String, &'static str> {
+    let (path, is_numeric) = (Path::new(text), text.starts_with(|first: char| first.is_ascii_digit()));
+    let has_extension =
+        path.extension().is_some_and(|end| end.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic));
+    let is_file = if is_numeric {
+        has_extension && path.is_file()
+    } else {
+        has_extension || path.is_file() || text == "-"
+    };
+    if is_file && !is_given("--board") {
+        Err("N is a size; to read a board from a file, give --board FILE")
+    } else {
+        Ok(text.into())
+    }
+}
+
+/// Leaves one value out of the help. It is still read, so that the command can say why it is refused.
+pub(crate) fn all_but<T: ValueEnum + PartialEq + Send + Sync + 'static>(
+    hidden: T,
+) -> impl TypedValueParser<Value = T> {
+    let values = T::value_variants()
+        .iter()
+        .filter_map(|value| Some(value.to_possible_value()?.hide(*value == hidden)));
+    PossibleValuesParser::new(values).try_map(|name| T::from_str(&name, true))
+}
 
 pub(crate) fn thread_range(text: &str) -> Result<RangeInclusive<usize>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));

@@ -14,7 +14,7 @@ use crate::base::monitor::Monitor;
 use crate::base::random::Random;
 use crate::base::simd::Backend;
 use crate::split::numbering::{Piece, Work};
-use crate::split::{self, Fit};
+use crate::split::{self, Fit, Worker};
 
 /// No more than this share of the predicted time goes into predicting it.
 const LARGEST_SHARE: f64 = 0.5;
@@ -29,10 +29,13 @@ pub(crate) struct Sample {
     pub units: u64,
     /// How many were sampling at once.
     pub threads: usize,
+    /// Whether a deadline came before any unit had ended.
+    pub is_lower_bound: bool,
 }
 
 impl Job {
-    /// Times units of `shard` on all threads at once, starting no new one after `budget`.
+    /// Times units of `shard` on all threads at once, starting no new one after `budget`. If `monitor` has a deadline,
+    /// the units in hand are cut short there.
     ///
     /// Units are drawn in proportion to their guessed cost, so each time over its guess is an
     /// estimate of the whole, and a poor guess widens the error but adds no bias.
@@ -57,6 +60,11 @@ impl Job {
         let draws = AtomicU64::new(0);
         let is_over = AtomicBool::new(false);
 
+        let has_ended = |worker: &mut dyn Worker, unit| match self.subtotal(worker, unit, monitor) {
+            Err(Error::Cancelled) if monitor.is_overdue() => Ok(false),
+            outcome => outcome.map(|_| true),
+        };
+        // The times of a thread's units, and of one that was cut short.
         let sample = |_| {
             let mut worker = split::worker(&self.numbering, backend, fit);
             let (mut samples, mut sum) = (Vec::new(), 0.0);
@@ -68,14 +76,17 @@ impl Job {
                 let unit = span.start + Random::new(draw).below((span.end - span.start) as usize) as u64;
                 // The first unit of a worker pays for its memory, which would decide a short trial.
                 if samples.is_empty() && budget < WARM_UP_BELOW {
-                    self.subtotal(&mut *worker, unit, monitor)?;
+                    has_ended(&mut *worker, unit)?;
                 }
                 if matches!(self.numbering.work(unit), Work::Split) {
                     worker.rehearse(unit);
                 }
                 let clock = Stopwatch::start();
-                self.subtotal(&mut *worker, unit, monitor)?;
+                let is_whole = has_ended(&mut *worker, unit)?;
                 let whole = clock.elapsed().as_secs_f64() * total_cost / self.cost(&(unit..unit + 1));
+                if !is_whole {
+                    return Ok((samples, Some(whole)));
+                }
                 samples.push(whole);
                 sum += whole;
 
@@ -84,18 +95,22 @@ impl Job {
                 monitor.set(start.elapsed().div_duration_f64(budget));
                 // All stop together, so that none goes on alone with the caches to itself.
                 if is_over.fetch_or(enough || start.elapsed() > budget, Relaxed) || is_over.load(Relaxed) {
-                    return Ok(samples);
+                    return Ok((samples, None));
                 }
             }
         };
-        let samples: Result<Vec<_>, Error> =
+        let by_thread: Result<Vec<_>, Error> =
             (0..threads).into_par_iter().with_max_len(1).map(sample).collect();
-        let samples = samples?.concat();
-        let len = samples.len() as f64;
-        let mean = samples.iter().sum::<f64>() / len;
+        let (ended, cut_short): (Vec<_>, Vec<_>) = by_thread?.into_iter().unzip();
+        let mean = |samples: &[f64]| samples.iter().sum::<f64>() / samples.len().max(1) as f64;
+        let mut samples = ended.concat();
+        let (is_lower_bound, usual) = (samples.is_empty(), mean(&samples));
+        // A long unit is likeliest to be cut short, so leaving all those out would make the mean too low.
+        samples.extend(cut_short.into_iter().flatten().filter(|&so_far| so_far >= usual));
+        let (len, mean) = (samples.len() as f64, mean(&samples));
         let variance =
             samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (len - 1.0).max(1.0);
         let units = pieces.iter().map(|piece| piece.span.end - piece.span.start).sum();
-        Ok(Sample { units, threads, core_seconds: mean, error: (variance / len).sqrt() })
+        Ok(Sample { units, threads, is_lower_bound, core_seconds: mean, error: (variance / len).sqrt() })
     }
 }

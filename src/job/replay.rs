@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::base::bits::spread;
 use crate::base::simd::Backend;
-use crate::split::numbering::{Kind, Problem, Span};
+use crate::split::numbering::{Kind, Problem, Span, Version};
 use crate::split::{self, Limits, Worker};
 
 /// What each core of a full server can count on.
@@ -60,7 +60,7 @@ fn task_seconds(job: &Job, tasks: &[Span], worker: &mut dyn Worker) -> Vec<f64> 
 fn efficiencies(n: usize, workers: usize, traffic: f64) -> [f64; 2] {
     let clock = Instant::now();
     let problem = Problem::empty(n, Kind::All);
-    let job = Job::new(problem.clone(), split::fastest_version(&problem));
+    let job = Job::new(problem, if n < 23 { Version::One } else { Version::Two });
     let tasks = job.tasks(&Ledger::default().pending(&job.pieces_of(Shard::WHOLE)), workers);
     let planning = clock.elapsed().as_secs_f64();
 

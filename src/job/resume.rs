@@ -30,6 +30,8 @@ pub(crate) struct Saving {
     pub locks: bool,
     /// One that was asked for.
     pub version: Option<Version>,
+    /// The one for a new count, unless the shards beside it have another.
+    pub fastest: Version,
     pub recount: Recount,
 }
 
@@ -57,8 +59,7 @@ pub(crate) fn resume(
     let Saving { path, shard, .. } = saving;
     let first_look = store::load_if_present(path)?;
     let version = saving.version.or(first_look.as_ref().map(|saved| saved.version));
-    let version =
-        version.or_else(|| version_beside(path, problem, *shard)).unwrap_or(split::fastest_version(problem));
+    let version = version.or_else(|| version_beside(path, problem, *shard)).unwrap_or(saving.fastest);
     let check_header = |saved: &Checkpoint| match saved.difference(problem, version) {
         Some((cause, difference)) => Err(store::refused_for(cause, path, difference)),
         None if saved.shard != *shard => Err(store::refused_for(
@@ -157,9 +158,7 @@ fn save_during(
     let contributor = checkpoint.enlist(backend.kernel());
     let mut save = |if_busy| {
         let now = ledger.lock().expect("no thread panics").clone();
-        let done = &mut checkpoint.contributors[contributor].units;
-        // With recounts it could pass the number of units, which earlier releases take for damage.
-        *done = checkpoint.units.min(*done + now.units() - checkpoint.ledger.units());
+        checkpoint.contributors[contributor].units += now.units() - checkpoint.ledger.units();
         checkpoint.ledger = now;
         checkpoint.seconds = earlier_seconds + start.elapsed().as_secs_f64();
         store.save(checkpoint, if_busy)

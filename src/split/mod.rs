@@ -30,20 +30,8 @@ use crate::base::machine::{PROGRAM_BYTES, cache_share};
 use crate::base::simd::Backend;
 use crate::split::numbering::{Kind, Numbering, Piece, Problem, Scheme, Version};
 
-/// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails.
-const CORES_FROM: usize = 23;
-
 /// Smaller boards fit any cache, and are done too soon to ask the CPU about it.
 const CACHE_MATTERS_FROM: usize = 20;
-
-/// The version whose units are fastest for this count.
-pub(crate) fn fastest_version(problem: &Problem) -> Version {
-    match problem.kind {
-        Kind::HalfTurn => Version::Three,
-        _ if problem.n() >= CORES_FROM && Version::Two.takes(problem) => Version::Two,
-        _ => Version::One,
-    }
-}
 
 /// What a count may use, in bytes.
 #[derive(Clone, Copy, Debug, Default)]

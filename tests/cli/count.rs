@@ -112,3 +112,22 @@ fn an_approximate_count_is_no_count() {
 fn a_range_takes_constraints_that_fit_every_size() {
     assert_eq!(run("count 7..8 --queen r1c1").ok(), "7\t4\n8\t4\n");
 }
+
+#[test]
+fn a_limit_ends_a_count_that_is_out_of_reach() {
+    assert_eq!(run("count 60 --queen r1c5,r2c9 --limit 2").ok(), "2\n");
+    assert_eq!(run("count 1000 --queen r1c1 --limit 2").ok(), "2\n");
+    assert_eq!(run("count 6..8 --limit 50").ok(), "6\t4\n7\t40\n8\t50\n");
+    let object = run("count 30 --limit 1000 --json").json();
+    assert_eq!((&object["count"], &object["limit"]), (&"1000".into(), &"1000".into()));
+}
+
+/// A unit of this count takes many seconds.
+#[test]
+fn an_estimate_whose_time_is_up_is_a_lower_bound() {
+    let arguments = "count 42 --symmetric half-turn --estimate --seconds 0.01 --threads 1";
+    let said = run(arguments);
+    assert!(said.out.contains("at least") && said.err.contains("lower bound"), "{said:?}");
+    let object = run(&format!("{arguments} --json")).json();
+    assert!(object["lower_bound"] == true && object["estimated_seconds_high"].is_null(), "{object}");
+}

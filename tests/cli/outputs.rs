@@ -193,7 +193,7 @@ fn a_folder_that_cannot_be_listed_is_written_in() {
 #[test]
 fn what_is_another_users_is_refused_before_the_work() {
     if shell(Path::new("."), "[[ $UID == 0 ]]").code != 0 {
-        return eprintln!("skipped: files of other users, which only root can set up");
+        return skip("files of other users, which only root can set up");
     }
     let cases = [
         ("chmod 777 .; chmod 644 file.svg", "Permission denied"),

@@ -42,6 +42,15 @@ fn a_seed_repeats() {
 }
 
 #[test]
+fn json_gives_the_seed_that_repeats_it() {
+    let first = run("solve 30 --queen a1 --random --json").json();
+    let again =
+        run(&format!("solve 30 --queen a1 --random --json --seed {}", first["seed"].as_str().unwrap()))
+            .json();
+    assert_eq!(first["columns"], again["columns"]);
+}
+
+#[test]
 fn json_says_whether_there_is_a_solution() {
     let solved = run("solve 4 --json --base 1").json();
     assert_eq!(

@@ -12,7 +12,7 @@ fn bad_usage_names_the_cause() {
         ("count 9..4", "backwards"),
         ("count 4..33", "0 to 32"),
         ("list 129", "0 to 128"),
-        ("trace 65", "64"),
+        ("trace 65", "0 to 64"),
         ("count 8 --threads 0", "1 to 4096"),
         ("count 8 --threads 100000", "1 to 4096"),
         ("count 8 --threads 1,2", "only `bench`"),
@@ -45,6 +45,13 @@ fn bad_usage_names_the_cause() {
         ("solve 1001 --format board", "compact"),
         ("solve 8 --seed 1", "--random"),
         ("verify --format svg", "output only"),
+        ("solve puzzle.txt", "give --board"),
+        ("count Cargo.toml", "give --board"),
+        ("verify 8", "give --size 8"),
+        ("verify --complete --size 40", "0 to 28"),
+        ("count 8 --symmetric half-turn --by column", "do not combine"),
+        ("count 8 --limit 2 --unique", "cannot be used with"),
+        ("count 8 --limit 2 --algorithm split", "a limit is for a plain count"),
         ("bench 29", "0 to 28"),
         ("cuont 8", "'count'"),
         ("list 8 --format compcat", "'compact'"),
@@ -53,6 +60,40 @@ fn bad_usage_names_the_cause() {
         run(arguments).fails(2, cause);
     }
     pipe("..\n..\n", "count 8 --board -").fails(2, "N is 8, but the board in stdin has size 2");
+}
+
+#[test]
+fn an_error_never_advises_a_flag_that_was_given() {
+    let cases = [
+        ("", "list 14 --format svg -l 200000", "--limit"),
+        ("1\n3\n0\n2\n", "verify --size 4", "--size"),
+        ("1 3 0 2\n0 5 Segmentation fault\n", "verify --ignore x", "--ignore"),
+        ("", "solve puzzle.txt --board=other.txt", "--board"),
+    ];
+    for (input, arguments, flag) in cases {
+        let refused = pipe(input, arguments);
+        assert!(refused.code == 2 && !refused.err.contains(flag), "{arguments}: {refused:?}");
+    }
+}
+
+#[test]
+fn squares_are_named_as_the_user_named_them() {
+    run("solve 8 --queen b4,r5c7").fails(1, "the queens on b4 and r5c7 share a row");
+    assert!(pipe("1 3 0 2", "verify --block b4").out.contains("the queen on b4 stands"));
+}
+
+#[test]
+fn the_help_has_the_exit_codes_and_only_values_that_are_taken() {
+    assert!(run("--help").ok().contains("3  a result failed a check"));
+    for (command, value, is_offered) in
+        [("count", "split", true), ("list", "split", false), ("list", "svg", true), ("verify", "svg", false)]
+    {
+        assert_eq!(
+            run(&format!("{command} --help")).ok().contains(&format!("- {value}:")),
+            is_offered,
+            "{command} {value}"
+        );
+    }
 }
 
 #[test]

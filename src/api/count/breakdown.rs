@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::counter::Counter;
-use super::estimate::{Estimate, USUAL_BUDGET};
+use super::estimate::Estimate;
 use super::parts::{Breakdown, Parts};
 use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
@@ -80,7 +80,7 @@ impl Counter {
                 [8 * count - turns, half, quarter]
             }
             _ => {
-                let [half, quarter] = self.task()?.turns(rest)?;
+                let [half, quarter] = self.turns(&rest)?;
                 [count, half, quarter]
             }
         };
@@ -124,12 +124,13 @@ impl Counter {
         let timed = squares.len().min(SAMPLED_SQUARES);
         let samples = 1 + timed;
         let share = |index: usize| index as f64 / samples as f64..(index + 1) as f64 / samples as f64;
-        let budget = budget.unwrap_or(USUAL_BUDGET) / samples as u32;
 
-        let mut estimate = self.part(breakdown, None, share(0))?.estimate(Some(budget))?;
+        let mut estimate = self.part(breakdown, None, share(0))?.estimate_part(budget, samples as u32)?;
         for index in 0..timed {
             let square = squares[(2 * index + 1) * squares.len() / (2 * timed)];
-            let part = self.part(breakdown, Some(square), share(index + 1))?.estimate(Some(budget))?;
+            let part = self
+                .part(breakdown, Some(square), share(index + 1))?
+                .estimate_part(budget, samples as u32)?;
             estimate.add(&part, squares.len() as f64 / timed as f64);
         }
         if timed < squares.len() {
@@ -148,8 +149,15 @@ impl Counter {
     pub fn check_by(&self, breakdown: Breakdown) -> Result<(), Error> {
         let n = self.board.size();
         let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
-        if self.unique || self.turn.is_some() || self.shard.is_some() || self.recount != Recount::default() {
-            return refuse("a breakdown is of all the solutions, and has no shard and no pieces of its own");
+        if self.unique
+            || self.turn.is_some()
+            || self.most.is_some()
+            || self.shard.is_some()
+            || self.recount != Recount::default()
+        {
+            return refuse(
+                "a breakdown is of all the solutions, and has no limit, no shard and no pieces of its own",
+            );
         }
         if breakdown != Breakdown::Depth {
             self.check()?;

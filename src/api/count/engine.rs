@@ -1,78 +1,103 @@
-//! The choice of engine for a board of up to 64. Past that `Counter` goes straight to the solver, with a
-//! checkpoint to the split, and `split::fastest_version` chooses between the split's two fillers.
+//! The one place that chooses what does a count.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::counter::Counter;
+use super::symmetric::Turn;
 use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
-use crate::base::machine::PROGRAM_BYTES;
-use crate::base::monitor::Monitor;
-use crate::base::simd::Backend;
-use crate::board::Board;
-use crate::job::published;
+use crate::base::simd::{Backend, Kernel};
+use crate::board::LARGEST_NARROW;
 use crate::job::{Job, Shard};
-use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch, classic, permutation};
+use crate::search::backtrack::Rows;
 use crate::search::solve;
 use crate::split;
-use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, exact_quotient};
+use crate::split::numbering::{LARGEST_SPLIT, Version};
 
-/// On an empty board below this size, the backtracker is done before the split has set up.
-const SPLIT_FROM: usize = 12;
+/// Below this size, the backtracker is done before the split has set up.
+pub(super) const SPLIT_FROM: usize = 12;
+/// From this size shared cores beats tails on any kernel. The shards of one count may run on different ones, and must
+/// have one version, so they go by this alone.
+const CORES_ANYWHERE_FROM: usize = 23;
 /// On a constrained board, an engine expected to take less than this is not worth a second opinion.
 const QUICK_SECONDS: f64 = 0.005;
 
-/// Measured, and rounded up: a thread's stack and batches in the bitmask backtracker.
-const BITMASK_BYTES: u64 = 1 << 20;
+/// Measured: on smaller boards a cell has too few lanes for shared cores to beat tails. Tails is mostly popcounts, so
+/// it holds out longer where those are fast. AVX-512 and NEON have not been compared below 23.
+fn cores_from(kernel: Kernel) -> usize {
+    match kernel {
+        Kernel::Portable => 19,
+        Kernel::Avx2 => 22,
+        _ => CORES_ANYWHERE_FROM,
+    }
+}
 
-/// What does the counting once `Algorithm::Auto` is settled.
+/// About how many solutions a search can visit in the time that the split takes for all.
+fn visits_in_a_split(n: usize) -> u128 {
+    1 << (2 * n).saturating_sub(17)
+}
+
 pub(super) enum Engine {
     Split(Box<Job>),
     Bitmask,
     /// The bitmask search that takes the tightest row or column first.
     Tightest,
+    /// The searches that take a board of any size, and stop at a limit.
+    Solver,
     /// The solver has proved that there is nothing to count.
     Refuted,
+    HalfTurns,
+    QuarterTurns,
     Classic,
     Permutation,
-}
-
-/// A count whose options have been checked.
-pub(super) struct Task {
-    pub problem: Problem,
-    pub backend: Backend,
-    pub limits: split::Limits,
-    pub monitor: Monitor,
 }
 
 impl Engine {
     pub(super) fn algorithm(&self) -> Algorithm {
         match self {
             Self::Split(_) => Algorithm::Split,
-            Self::Bitmask | Self::Tightest | Self::Refuted => Algorithm::Bitmask,
             Self::Classic => Algorithm::Classic,
             Self::Permutation => Algorithm::Permutation,
+            _ => Algorithm::Bitmask,
         }
     }
 }
 
-impl Task {
-    pub(super) fn engine(&self, algorithm: Algorithm, version: Option<Version>) -> Result<Engine, Error> {
-        let version = version.unwrap_or(split::fastest_version(&self.problem));
-        let split = || Engine::Split(Box::new(Job::new(self.problem.clone(), version)));
-        Ok(match algorithm {
+impl Counter {
+    /// The options must have been checked.
+    pub(super) fn engine(&self) -> Result<Engine, Error> {
+        let (n, backend) = (self.board.size(), self.kernel.backend()?);
+        let is_limit_near =
+            |most| n > LARGEST_SPLIT || self.algorithm == Algorithm::Bitmask || most < visits_in_a_split(n);
+        let backtracker = if self.turn.is_some() { Engine::HalfTurns } else { Engine::Bitmask };
+        Ok(match self.method() {
+            _ if self.turn == Some(Turn::Quarter) => Engine::QuarterTurns,
+            _ if n > LARGEST_NARROW || self.most.is_some_and(is_limit_near) => Engine::Solver,
             Algorithm::Classic => Engine::Classic,
             Algorithm::Permutation => Engine::Permutation,
-            Algorithm::Split => split(),
-            Algorithm::Bitmask => Engine::Bitmask,
-            Algorithm::Auto if self.problem.n() < SPLIT_FROM => Engine::Bitmask,
-            Algorithm::Auto if self.problem.is_empty_board() => split(),
-            Algorithm::Auto => self.fastest_on_constrained()?,
+            Algorithm::Bitmask => backtracker,
+            Algorithm::Auto if n < SPLIT_FROM => backtracker,
+            Algorithm::Auto if !self.problem().is_empty_board() => self.fastest_on_constrained(backend)?,
+            Algorithm::Auto | Algorithm::Split => {
+                Error::check_memory(split::least_memory(&self.problem()), self.limits.memory)?;
+                let version = self.asked_version()?.unwrap_or(self.fastest_version(backend));
+                Engine::Split(Box::new(Job::new(self.problem(), version)))
+            }
         })
     }
 
-    fn fastest_on_constrained(&self) -> Result<Engine, Error> {
-        let (open_rows, backend) = (&self.problem.open_rows, self.backend);
+    /// The format version, and with it the filler, of a new count by the split.
+    pub(super) fn fastest_version(&self, backend: Backend) -> Version {
+        let from = if self.shard.is_some() { CORES_ANYWHERE_FROM } else { cores_from(backend.kernel()) };
+        match self.turn {
+            Some(_) => Version::Three,
+            None if self.board.size() >= from && Version::Two.takes(&self.problem()) => Version::Two,
+            None => Version::One,
+        }
+    }
+
+    fn fastest_on_constrained(&self, backend: Backend) -> Result<Engine, Error> {
+        let (open_rows, monitor) = (&self.board.open_rows(), self.monitor.without_progress());
         let (in_order, tightest) =
             (Rows::new(open_rows, backend).expected_seconds(), solve::expected_seconds(open_rows));
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
@@ -86,94 +111,25 @@ impl Task {
             return Ok(best);
         }
         // That takes no time where solutions are many, and has the bound where there are none.
-        if solve::search(&Board::from_open_rows(open_rows), backend, 0, &self.monitor.without_progress())?
-            .is_none()
-        {
-            return Ok(Engine::Refuted);
-        }
+        match solve::search(&self.board, backend, 0, &monitor) {
+            Ok(None) => return Ok(Engine::Refuted),
+            Err(_) if monitor.is_overdue() => return Ok(best),
+            answer => answer?,
+        };
         // No formula predicts the split on such a board, so it gets a trial, of a twentieth of the other's
         // time. That must be enough for a few of its units, which take about this long.
         let unit_seconds = 1e-3 * 2.8f64.powi(open_rows.len() as i32 - 20);
         if wide || seconds < 40.0 * unit_seconds {
             return Ok(best);
         }
-        let job = Job::new(self.problem.clone(), Version::One);
+        let job = Job::new(self.problem(), Version::One);
         let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.limits) else {
             return Ok(best);
         };
         // A trial of a millisecond is too cold and too small, and can be four times too high.
         let ample = (20.0 * unit_seconds).clamp(0.005, 10.0);
         let budget = Duration::from_secs_f64((seconds / 20.0 / fit.threads as f64).min(ample));
-        let estimate =
-            job.time_sample(Shard::WHOLE, backend, fit, budget, &self.monitor.without_progress())?;
+        let estimate = job.time_sample(Shard::WHOLE, backend, fit, budget, &monitor)?;
         Ok(if estimate.core_seconds < seconds { Engine::Split(Box::new(job)) } else { best })
-    }
-
-    /// The count, and the method that made it.
-    pub(super) fn count(
-        &self,
-        algorithm: Algorithm,
-        version: Option<Version>,
-    ) -> Result<(u128, Algorithm), Error> {
-        if self.problem.kind != Kind::Unique {
-            let engine = self.engine(algorithm, version)?;
-            return Ok((self.run(&engine)?, engine.algorithm()));
-        }
-        let (total, algorithm) = self.of_kind(Kind::All, self.monitor.clone()).count(algorithm, version)?;
-        let [half, quarter] = self.turns(self.monitor.without_progress())?;
-        // By Burnside's lemma. The one solution of the smallest boards is its own reflection too.
-        let classes =
-            if self.problem.n() > 1 { exact_quotient(total + half + 2 * quarter, 8)? } else { total };
-        Ok((published::checked(&self.problem, classes)?, algorithm))
-    }
-
-    /// The solutions that a half turn leaves unchanged, and those that a quarter turn does.
-    pub(super) fn turns(&self, monitor: Monitor) -> Result<[u128; 2], Error> {
-        let quarter = QuarterTurns { n: self.problem.n() }.count(&monitor.without_progress())?;
-        Ok([self.of_kind(Kind::HalfTurn, monitor).count(Algorithm::Auto, None)?.0, quarter])
-    }
-
-    fn of_kind(&self, kind: Kind, monitor: Monitor) -> Self {
-        Self { problem: Problem { kind, ..self.problem.clone() }, monitor, ..*self }
-    }
-
-    fn run(&self, engine: &Engine) -> Result<u128, Error> {
-        let Self { problem: Problem { open_rows, kind }, backend, monitor, .. } = self;
-        monitor.set(0.0);
-        let mut visited = 0;
-        let mut tally = |columns: &[u32]| {
-            monitor.reach(columns);
-            visited += 1;
-            ControlFlow::Continue(())
-        };
-        if matches!(engine, Engine::Bitmask | Engine::Classic | Engine::Permutation) {
-            let batches = if open_rows.len() < SPLIT_FROM {
-                0
-            } else {
-                BITMASK_BYTES * rayon::current_num_threads() as u64
-            };
-            Error::check_memory(PROGRAM_BYTES + batches, self.limits.memory)?;
-        }
-        let count = match engine {
-            _ if open_rows.contains(&0) => 0,
-            Engine::Refuted => 0,
-            Engine::Split(job) => job.count(*backend, self.limits, monitor)?,
-            Engine::Bitmask if *kind == Kind::HalfTurn => {
-                SymmetricSearch { n: open_rows.len() }.half_turns(monitor)?
-            }
-            Engine::Bitmask => Rows::new(open_rows, *backend).counts(monitor)?[open_rows.len()],
-            Engine::Tightest => {
-                solve::count_narrow(open_rows, u128::MAX, *backend, self.limits.memory, monitor)?
-            }
-            Engine::Classic => {
-                classic::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
-            }
-            Engine::Permutation => {
-                permutation::search(open_rows, monitor, &mut tally).continue_value().map_or(0, |()| visited)
-            }
-        };
-        monitor.check()?;
-        monitor.set(1.0);
-        published::checked(&self.problem, count)
     }
 }

@@ -2,18 +2,21 @@
 
 use std::time::Duration;
 
-use super::engine::{Engine, Task};
+use super::counter::Counter;
+use super::engine::Engine;
+use crate::base::clock;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
+use crate::board::LARGEST_NARROW;
 use crate::job::{Job, Sample, Shard};
-use crate::search::backtrack::{Rows, SymmetricSearch};
+use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch};
 use crate::search::solve;
 use crate::search::tree::{Countable, core_seconds};
 use crate::split;
-use crate::split::numbering::{Kind, Problem, Version};
+use crate::split::numbering::{Problem, Version};
 
 /// How long to sample for, if the caller does not say. From N = 27 the units need longer.
-pub(super) const USUAL_BUDGET: Duration = Duration::from_secs(8);
+const USUAL_BUDGET: Duration = Duration::from_secs(8);
 const LONG_BUDGET: Duration = Duration::from_secs(45);
 /// Past this size a unit of format version 1 takes too long to time.
 const LARGEST_SAMPLED: usize = 28;
@@ -30,6 +33,8 @@ pub struct Estimate {
     pub core_seconds: f64,
     /// The likely range is the time divided and multiplied by this.
     pub factor: f64,
+    /// Whether the time ran out before any unit had ended. The count then takes at least this long, and maybe far longer.
+    pub is_lower_bound: bool,
     /// The threads that fit in the memory allowed.
     pub threads: usize,
     /// How many threads timed units at once, and so shared the caches and the memory as a count's would. It is
@@ -49,12 +54,18 @@ impl Estimate {
         Self {
             core_seconds,
             factor: 1.5,
+            is_lower_bound: false,
             threads: rayon::current_num_threads(),
             sampled_threads: 0,
             peak_bytes: 16 << 20,
             unit_seconds: None,
             extrapolated_from: Some("random paths through the search tree".into()),
         }
+    }
+
+    /// For a tree that was only sized, and not timed.
+    fn of_sized_tree(core_seconds: f64) -> Self {
+        Self { factor: 4.0, ..Self::of_tree(core_seconds) }
     }
 
     pub(super) fn of_timed_tree(
@@ -73,79 +84,103 @@ impl Estimate {
                 (self.factor * self.core_seconds + other.factor * added) / (self.core_seconds + added);
         }
         self.core_seconds += added;
+        self.is_lower_bound |= other.is_lower_bound;
         self.threads = self.threads.min(other.threads);
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
         self.unit_seconds = self.unit_seconds.into_iter().chain(other.unit_seconds).reduce(f64::max);
     }
 }
 
-impl Task {
-    pub(super) fn estimate(
-        &self,
-        engine: &Engine,
-        shard: Shard,
-        budget: Option<Duration>,
-    ) -> Result<Estimate, Error> {
-        let open_rows = &self.problem.open_rows;
-        let core_seconds = match engine {
-            Engine::Split(job) => return self.sample(job, shard, budget),
-            Engine::Refuted => 0.0,
-            Engine::Tightest => solve::expected_seconds(open_rows),
-            Engine::Bitmask if self.problem.kind == Kind::HalfTurn => {
-                return Estimate::of_timed_tree(
-                    &SymmetricSearch { n: open_rows.len() },
-                    budget,
-                    &self.monitor,
-                );
+impl Counter {
+    /// Predicts the time and memory, by timing a sample of the work until `budget` is spent. Without one it samples for
+    /// 8 seconds, or 45 from N = 27, and then until the units in hand end. A short count takes less.
+    ///
+    /// # Errors
+    ///
+    /// If [`check`](Self::check) fails, the memory is too little, or the monitor cancels it.
+    pub fn estimate(&self, budget: Option<Duration>) -> Result<Estimate, Error> {
+        self.check()?;
+        self.check_for_estimate()?;
+        self.estimate_part(budget, 1)
+    }
+
+    pub(super) fn check_for_estimate(&self) -> Result<(), Error> {
+        match (clock::IS_REAL, self.most) {
+            (false, _) => Err(Error::Unsupported("an estimate of the time needs a clock".into())),
+            (_, Some(_)) => Err(Error::Unsupported("an estimate is of a count without a limit".into())),
+            _ => Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time"),
+        }
+    }
+
+    /// For one of so many counts that share the budget.
+    pub(super) fn estimate_part(&self, budget: Option<Duration>, parts: u32) -> Result<Estimate, Error> {
+        let (n, open_rows) = (self.board.size(), &self.board.open_rows());
+        let budget = budget.map(|budget| budget / parts);
+        let sampling = self.monitor.within(budget);
+        // Only the units of a shard include the symmetric solutions, which otherwise take no time to speak of.
+        let counter = self.clone().unique(self.unique && self.shard.is_some());
+        let engine = counter.monitor(&self.monitor.within(budget.map(|budget| budget / 3))).engine()?;
+        let estimate = match &engine {
+            Engine::Split(job) => {
+                let usual = if n <= 26 || self.turn.is_some() || is_extrapolated(job) {
+                    USUAL_BUDGET
+                } else {
+                    LONG_BUDGET
+                };
+                self.sample(job, budget.unwrap_or(usual / parts), &sampling)?
             }
-            Engine::Bitmask => Rows::new(open_rows, self.backend).expected_seconds(),
-            Engine::Classic | Engine::Permutation => {
+            Engine::QuarterTurns => Estimate::of_timed_tree(&QuarterTurns { n }, budget, &self.monitor)?,
+            Engine::HalfTurns => Estimate::of_timed_tree(&SymmetricSearch { n }, budget, &self.monitor)?,
+            Engine::Refuted => Estimate::of_sized_tree(0.0),
+            Engine::Tightest => Estimate::of_sized_tree(solve::expected_seconds(open_rows)),
+            Engine::Bitmask => {
+                Estimate::of_sized_tree(Rows::new(open_rows, self.kernel.backend()?).expected_seconds())
+            }
+            Engine::Solver | Engine::Classic | Engine::Permutation => {
+                let algorithm = engine.algorithm();
                 return Err(Error::Unsupported(format!(
-                    "an estimate has no model of the {} algorithm",
-                    engine.algorithm()
+                    "an estimate has no model of the {algorithm} algorithm"
                 )));
             }
         };
-        // These trees are only sized, and not timed.
-        Ok(Estimate { factor: 4.0, ..Estimate::of_tree(core_seconds) })
+        self.monitor.check().map(|()| estimate)
     }
 
-    fn sample(&self, job: &Job, shard: Shard, budget: Option<Duration>) -> Result<Estimate, Error> {
-        let (n, fit) =
-            (self.problem.n(), split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?);
-        let time = |job: &Job, shard| {
-            let usual = if job.numbering.problem.n() <= 26 || self.problem.kind == Kind::HalfTurn {
-                USUAL_BUDGET
-            } else {
-                LONG_BUDGET
-            };
-            job.time_sample(shard, self.backend, fit, budget.unwrap_or(usual), &self.monitor)
+    fn sample(&self, job: &Job, budget: Duration, monitor: &Monitor) -> Result<Estimate, Error> {
+        let (problem, shard) = (&job.numbering.problem, self.shard.unwrap_or(Shard::WHOLE));
+        let (n, backend) = (problem.n(), self.kernel.backend()?);
+        let fit = split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?;
+        let time = |job: &Job, shard| job.time_sample(shard, backend, fit, budget, monitor);
+        let (sample, leaps, scale, extrapolated_from) = if is_extrapolated(job) {
+            let smaller = 26 - n % 2;
+            let model = Job::new(Problem::empty(smaller, problem.kind), Version::One);
+            // Without symmetry there are about twelve times as many tables.
+            let scale = if problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
+            (
+                time(&model, Shard::WHOLE)?,
+                (n - smaller) as i32 / 2,
+                scale,
+                Some(format!("a sample of N = {smaller}")),
+            )
+        } else {
+            (time(job, shard)?, 0, 1.0, None)
         };
-        let (sample, leaps, scale, extrapolated_from) =
-            if n <= LARGEST_SAMPLED || job.numbering.version() != Version::One {
-                (time(job, shard)?, 0, 1.0, None)
-            } else {
-                let smaller = 26 - n % 2;
-                let model = Job::new(Problem::empty(smaller, self.problem.kind), Version::One);
-                // Without symmetry there are about twelve times as many tables.
-                let scale = if self.problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
-                (
-                    time(&model, Shard::WHOLE)?,
-                    (n - smaller) as i32 / 2,
-                    scale,
-                    Some(format!("a sample of N = {smaller}")),
-                )
-            };
         Ok(Estimate {
             core_seconds: sample.core_seconds * scale * GROWTH.powi(leaps),
             factor: range_factor(sample, leaps),
+            is_lower_bound: sample.is_lower_bound,
             threads: fit.threads,
             sampled_threads: sample.threads,
             peak_bytes: fit.peak_bytes,
-            unit_seconds: (leaps == 0).then(|| sample.core_seconds / sample.units.max(1) as f64),
+            unit_seconds: (leaps == 0 && !sample.is_lower_bound)
+                .then(|| sample.core_seconds / sample.units.max(1) as f64),
             extrapolated_from,
         })
     }
+}
+
+fn is_extrapolated(job: &Job) -> bool {
+    job.numbering.problem.n() > LARGEST_SAMPLED && job.numbering.version() == Version::One
 }
 
 /// Two standard errors of the sample, the machine's own drift, and more for each leap of two rows.
@@ -162,7 +197,7 @@ mod tests {
     #[test]
     fn the_range_widens_with_the_sampling_error_and_with_extrapolation() {
         let percent = |error, leaps| {
-            (100.0 * range_factor(Sample { core_seconds: 50.0, error, units: 1, threads: 1 }, leaps)).round()
+            (100.0 * range_factor(Sample { core_seconds: 50.0, error, ..Sample::default() }, leaps)).round()
         };
         assert_eq!([percent(0.0, 0), percent(4.0, 0), percent(4.0, 1)], [112.0, 120.0, 168.0]);
     }

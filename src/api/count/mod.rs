@@ -1,14 +1,17 @@
 //! Counting: the options, the choice of engine, and predictions of the time.
 
 mod breakdown;
+mod check;
 mod counter;
 mod engine;
 mod estimate;
 mod parts;
+mod run;
 mod symmetric;
 
 pub use breakdown::SymmetryCount;
-pub use counter::{Counter, Report};
+pub use counter::Counter;
 pub use estimate::Estimate;
 pub use parts::{Breakdown, Parts};
+pub use run::Report;
 pub use symmetric::Turn;

@@ -7,14 +7,14 @@ use clap::Args;
 use nq_fast::{Algorithm, Breakdown, Shard, Turn};
 
 use super::shared::{Cache, Constraints, MEANS};
-use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed};
+use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed, size, whole};
 
 const WHAT: &str = "What to count";
 
 #[derive(Args)]
 pub(crate) struct CountArgs {
     /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// Print a JSON object for each size
     #[arg(long)]
@@ -28,6 +28,10 @@ pub(crate) struct CountArgs {
     /// Count only the solutions that this turn leaves as they are
     #[arg(long, help_heading = WHAT, value_enum, ignore_case = true, value_name = "TURN")]
     pub symmetric: Option<Turn>,
+    /// Stop at K solutions, and print the lesser of the count and K; N may then be up to 10000
+    #[arg(short, long, help_heading = WHAT, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["unique", "by", "symmetric", "sampling", "checkpoint", "shard", "format_version"])]
+    pub limit: Option<u64>,
     /// With --by square: draw a heat map
     #[arg(short, long, help_heading = WHAT, value_parser = ["svg"], ignore_case = true, requires = "by", conflicts_with_all = ["json", "estimate"])]
     pub format: Option<String>,

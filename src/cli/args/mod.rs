@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 pub(crate) use count::CountArgs;
-use nq_fast::{Algorithm, Export};
+use nq_fast::{Algorithm, Export, Format};
 use shared::{Cache, Notation};
 pub(crate) use shared::{Common, Constraints, Progress};
 
-use super::values::{base, in_range, pieces, seed, whole};
+use super::values::{all_but, base, in_range, pieces, seed, size, whole};
 
 pub(crate) const EXIT_CODES: &str = "\
 0  done
@@ -20,14 +20,16 @@ pub(crate) const EXIT_CODES: &str = "\
 3  a result failed a check
 128 plus the signal's number when interrupted";
 
-/// Counts, lists, solves and checks N-Queens boards
-#[derive(Parser)]
-#[command(name = "nq-fast", version, propagate_version = false, max_term_width = 100)]
-#[command(after_help = "Examples:
+const EXAMPLES: &str = "Examples:
   nq-fast count 16
   nq-fast list 8 --format compact
   nq-fast solve 8 --queen b4 --format board
-  nq-fast list 8 | nq-fast verify --complete")]
+  nq-fast list 8 | nq-fast verify --complete";
+
+/// Counts, lists, solves and checks N-Queens boards
+#[derive(Parser)]
+#[command(name = "nq-fast", version, propagate_version = false, max_term_width = 100)]
+#[command(after_help = format!("Exit codes:\n  {}\n\n{EXAMPLES}", EXIT_CODES.replace('\n', "\n  ")))]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -44,6 +46,7 @@ pub(crate) enum Command {
   nq-fast count 16
   nq-fast count 8..14 --unique
   nq-fast count 8 --queen b4,d5
+  nq-fast count 60 --queen r1c5,r2c9 --limit 2
   nq-fast count 12 --by square --format svg > heat.svg
   nq-fast count 100 --approximate
   nq-fast count 24 --estimate
@@ -125,7 +128,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct TraceArgs {
     /// The size, up to 64 [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// Stop after K solutions
     #[arg(short, long, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
@@ -146,10 +149,10 @@ pub(crate) struct TraceArgs {
 #[derive(Args)]
 pub(crate) struct ListArgs {
     /// The size, up to 128 (10000 on a constrained board) [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
-    /// The method; `permutation` lists in its own order, and `split` cannot list
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
+    /// The method; `permutation` lists in its own order
+    #[arg(short, long, value_parser = all_but(Algorithm::Split), ignore_case = true, default_value_t)]
     pub algorithm: Algorithm,
     /// List only the least solution of each class of rotations and reflections
     #[arg(short, long)]
@@ -166,7 +169,7 @@ pub(crate) struct ListArgs {
 #[derive(Args)]
 pub(crate) struct SolveArgs {
     /// The size, up to 1000000000 (10000 on a constrained board) [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// Find an irregular solution, for N up to 100000000; solutions are not equally likely
     #[arg(long)]
@@ -189,7 +192,7 @@ pub(crate) struct SolveArgs {
 #[derive(Args)]
 pub(crate) struct ExportArgs {
     /// The size, up to 10000 [default: read from stdin]
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// The format
     #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
@@ -199,6 +202,7 @@ pub(crate) struct ExportArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("format", |format| format.value_parser(all_but(Format::Svg))))]
 pub(crate) struct VerifyArgs {
     /// The solutions, in any text format [default: stdin]
     pub file: Option<PathBuf>,

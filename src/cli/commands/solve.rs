@@ -29,9 +29,9 @@ pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let inputs = args.constraints.board.as_slice();
     let proof = args.proof.as_ref().map(|path| OutputFile::claim(path, &PROOF, inputs)).transpose()?;
 
-    let answer = Answer { args, style, n, clock: Instant::now() };
     let supervisor = common.supervisor(format!("N = {n}"));
     let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
+    let answer = Answer { args, style, n, seed, clock: Instant::now() };
     let board = match board.filter(|board| !board.is_empty()) {
         None if proof.is_some() && construct(n)?.is_none() => Some(Board::new(n)?),
         board => board,
@@ -78,6 +78,7 @@ struct Answer<'a> {
     args: &'a SolveArgs,
     style: Style,
     n: usize,
+    seed: Option<u64>,
     clock: Instant,
 }
 
@@ -99,7 +100,10 @@ impl Answer<'_> {
 
     /// The columns may be too many to hold, so they are streamed.
     fn json(&self, columns: Option<impl Iterator<Item = u32>>) -> Result<(), Failure> {
-        let rest = json!({"n": self.n, "solvable": columns.is_some(), "seconds": self.clock.elapsed().as_secs_f64()});
+        let mut rest = json!({"n": self.n, "solvable": columns.is_some(), "seconds": self.clock.elapsed().as_secs_f64()});
+        if let Some(seed) = self.seed {
+            rest["seed"] = seed.to_string().into();
+        }
         let base = self.args.notation.base.unwrap_or(0);
         output::write(|out| {
             write!(out, "{{\"columns\":")?;

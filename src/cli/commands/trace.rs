@@ -11,6 +11,9 @@ use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, plural};
 use crate::cli::runtime::supervise::Supervisor;
 
+/// The largest board that [`Board::trace`] takes.
+const LARGEST: usize = 64;
+
 /// What the backtracker has done so far.
 #[derive(Default)]
 struct Totals {
@@ -29,7 +32,7 @@ impl Totals {
 }
 
 pub(crate) fn run(args: &TraceArgs, common: &Common) -> Result<(), Failure> {
-    let board = args.constraints.build(args.size.as_deref())?;
+    let board = args.constraints.build_or_empty(args.size.as_deref(), LARGEST, "for tracing")?;
     let totals = if args.animate {
         // Under a supervisor, a signal lets the screen be put back. A bar would tear the picture.
         let animate = |monitor: &Monitor| {

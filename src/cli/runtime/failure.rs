@@ -5,6 +5,8 @@ use std::io;
 
 use nq_fast::Error;
 
+use crate::cli::values::is_given;
+
 /// The exit code of a result that failed a check.
 pub(crate) const CHECK_FAILED: u8 = 3;
 
@@ -57,21 +59,26 @@ impl From<Error> for Failure {
     }
 }
 
-/// The flag that would help. The library names none.
+/// The flags that would help, less those that were given. The library names none.
 fn hint(error: &Error) -> Option<String> {
-    let hint = match error {
-        Error::TooLargeToDraw(_) => "use --format compact",
-        Error::TooManyToDraw(_) => "choose how many with --limit",
-        Error::Ambiguous(_) => "give --size or --format, or skip lines with --ignore REGEX",
-        Error::Unaccounted(_) => "to skip such lines, give --ignore REGEX",
-        Error::Unmarked(_) => "give --format stream --size N, or skip lines with --ignore REGEX",
-        Error::TwoForms(_) => "give --format compact, board or fen, or skip lines with --ignore REGEX",
+    const IGNORE: &str = "skip lines with --ignore REGEX";
+    let remedies: &[&str] = match error {
+        Error::TooLargeToDraw(_) => return Some("use --format compact".into()),
+        Error::TooManyToDraw(_) => &["choose how many with --limit"],
+        Error::Ambiguous(_) => &["give --size", "give --format", IGNORE],
+        Error::Unaccounted(_) => &["to skip such lines, give --ignore REGEX"],
+        Error::Unmarked(_) if is_given("--size") => &["give --format stream", IGNORE],
+        Error::Unmarked(_) if is_given("--format") => &["give --size N", IGNORE],
+        Error::Unmarked(_) => &["give --format stream --size N", IGNORE],
+        Error::TwoForms(_) => &["give --format compact, board or fen", IGNORE],
         Error::OtherMarks { likely, .. } => {
-            &format!("name the marks for free, blocked and queen, as in --marks '{likely}'")
+            &[&format!("name the marks for free, blocked and queen, as in --marks '{likely}'")]
         }
-        Error::Locked(_) | Error::CannotLock(_) => "if you are sure that no other does, pass --no-lock",
-        Error::OtherFormatVersion(_) => "redo the odd ones beside the others, or with --format-version",
-        _ => return None,
+        Error::Locked(_) | Error::CannotLock(_) => &["if you are sure that no other does, pass --no-lock"],
+        Error::OtherFormatVersion(_) => &["redo the odd ones beside the others, or with --format-version"],
+        _ => &[],
     };
-    Some(hint.into())
+    let is_new = |remedy: &&str| !remedy.split(' ').any(|word| word.starts_with("--") && is_given(word));
+    let remedies: Vec<_> = remedies.iter().copied().filter(is_new).collect();
+    (!remedies.is_empty()).then(|| remedies.join(", or "))
 }

@@ -73,7 +73,7 @@ fn weight_of<S: Lanes>(simd: S, scale: S::Words) -> S::Words {
 
 /// The entries of a square's other three lines.
 #[inline(always)]
-fn three<'a, T>(by_line: &'a [T], [a, b, c]: [u16; 3]) -> [&'a T; 3] {
+fn three<T>(by_line: &[T], [a, b, c]: [u16; 3]) -> [&T; 3] {
     let mask = by_line.len() - 1;
     [&by_line[usize::from(a) & mask], &by_line[usize::from(b) & mask], &by_line[usize::from(c) & mask]]
 }

@@ -26,7 +26,7 @@ pub enum Format {
     Jsonl,
     /// A chess placement: 1Q2/3Q/Q3/2Q1
     Fen,
-    /// One picture (output only)
+    /// One picture
     Svg,
     /// A chequered board with coordinates, for a terminal
     Chess,

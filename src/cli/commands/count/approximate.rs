@@ -29,7 +29,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
     if !error.is_finite() {
         note(match is_met {
             true => {
-                "warning: too few probes carry the weight to tell the error, and the value is likely too low; give it more --seconds"
+                "warning: too few probes carry the weight to tell the error, and the value is likely too low; let it sample for longer"
             }
             false => {
                 "warning: no probe met a solution, which does not prove that there is none; `nq-fast solve` can"

@@ -18,6 +18,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
     let Estimate {
         core_seconds,
         factor,
+        is_lower_bound,
         threads,
         sampled_threads,
         peak_bytes,
@@ -26,7 +27,13 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         ..
     } = request.supervisor("sampling ").run(estimate)?;
     let seconds = core_seconds / threads.min(machine::cpus()) as f64;
-    let (low, high) = (seconds / factor, seconds * factor);
+    let (low, high) =
+        if is_lower_bound { (seconds, f64::INFINITY) } else { (seconds / factor, seconds * factor) };
+    if is_lower_bound {
+        note(
+            "warning: no unit ended in the time allowed, so this is only a lower bound; for an estimate, allow more time or set no deadline",
+        );
+    }
     if sampled_threads > 0 && !request.args.json {
         note(format!(
             "sampled on {} at once, sharing the caches as the count would",
@@ -46,15 +53,17 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
             "estimated_peak_bytes": peak_bytes,
             "estimated_unit_seconds": unit_seconds,
             "extrapolated": extrapolated_from.is_some(),
+            "lower_bound": is_lower_bound,
         })));
     }
     let unit = unit_seconds.filter(|_| budget.is_some());
     let unit = unit.map(|seconds| format!("; a unit takes {} on average", duration(seconds)));
+    let time = match is_lower_bound {
+        true => format!("at least {}", duration(seconds)),
+        false => format!("about {} ({} to {})", duration(seconds), duration(low), duration(high)),
+    };
     output::line(format_args!(
-        "N = {n}: about {} ({} to {}) on {}, {} of core time, at most {} MiB{}",
-        duration(seconds),
-        duration(low),
-        duration(high),
+        "N = {n}: {time} on {}, {} of core time, at most {} MiB{}",
         plural(threads, "thread"),
         duration(core_seconds),
         peak_bytes.div_ceil(1 << 20),

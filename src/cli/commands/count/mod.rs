@@ -20,6 +20,9 @@ use crate::cli::runtime::progress::Display;
 const LONG_SECONDS: f64 = 300.0;
 
 pub(crate) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
+    if args.symmetric.is_some() && args.by.is_some() {
+        return Err(Failure::usage("--symmetric and --by do not combine"));
+    }
     let (boards, is_in_range) = boards(args, common)?;
     if is_in_range && (args.saving.checkpoint.is_some() || args.saving.shard.is_some()) {
         return Err(Failure::usage("a checkpoint or shard holds one size, not a range"));
@@ -51,7 +54,7 @@ fn print(request: &Request, report: &Report) -> Result<(), Failure> {
         ));
         return Ok(());
     };
-    if args.symmetric.is_none() {
+    if args.symmetric.is_none() && args.limit.is_none() {
         output::compare_with_reported(board, args.unique, count);
     }
     if !args.json {
@@ -62,6 +65,9 @@ fn print(request: &Request, report: &Report) -> Result<(), Failure> {
     object["threads"] = common.threads().into();
     if let Some(turn) = args.symmetric {
         object["symmetric"] = turn.to_string().into();
+    }
+    if let Some(most) = args.limit {
+        object["limit"] = most.to_string().into();
     }
     output::line(object)
 }

@@ -65,6 +65,9 @@ impl Request<'_> {
         if let Some(turn) = *symmetric {
             counter = counter.symmetric(turn);
         }
+        if let Some(most) = self.args.limit {
+            counter = counter.limit(most.into());
+        }
         if let Some(bytes) = cache.bytes {
             counter = counter.cache(bytes);
         }

@@ -53,6 +53,13 @@ pub(crate) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
         checker.fix_size(args.size.as_deref())?;
     }
 
+    if let Some(size) =
+        path.to_str().filter(|name| name.parse::<u32>().is_ok() && args.size.is_none() && !path.exists())
+    {
+        return Err(Failure::usage(format!(
+            "there is no file {size}; for boards of that size, give --size {size}"
+        )));
+    }
     let (source, name) = input::open(path)?;
     if input::is_stdin(path) && io::stdin().is_terminal() {
         note("waiting for solutions on stdin, such as 1 3 0 2; end them with Ctrl-D, or name a file");
@@ -105,7 +112,7 @@ impl Checker<'_> {
             (self.size, self.board) = (Some(board.size()), Some(board));
         } else if let Some(size) = size {
             self.size = Some(match self.args.complete {
-                true => input::size(size, Counter::LARGEST_EMPTY, "for --complete")?,
+                true => input::size(size, Counter::LARGEST_CHECKED, "for --complete")?,
                 false => input::size(size, Solution::LARGEST, "for verifying")?,
             });
         }
@@ -132,7 +139,11 @@ impl Checker<'_> {
             Err(fault) => {
                 self.tally.faults += 1;
                 self.digest.add(fault.code());
-                self.report("fault", fault.code(), line, fault)
+                let message = self
+                    .board
+                    .as_ref()
+                    .map_or(fault.to_string(), |board| self.args.constraints.describe(&fault, board));
+                self.report("fault", fault.code(), line, message)
             }
             Ok(columns) => {
                 self.seen.make_room()?;

@@ -30,7 +30,7 @@ fn plain(line: &str) -> String {
     let is_heading = words.starts_with("solution");
     words
         .chars()
-        .filter(|&c| !(is_heading && c.is_ascii_digit()) && !(words.starts_with('[') && c == ' '))
+        .filter(|&c| !((is_heading && c.is_ascii_digit()) || (words.starts_with('[') && c == ' ')))
         .collect()
 }
 
