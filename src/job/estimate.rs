@@ -18,6 +18,8 @@ use crate::split::{self, Fit, Worker};
 
 /// No more than this share of the predicted time goes into predicting it.
 const LARGEST_SHARE: f64 = 0.5;
+/// With fewer ended units than this for each that was cut short, those that ended may be just the quick ones.
+const ENOUGH_ENDED: usize = 4;
 const WARM_UP_BELOW: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +31,7 @@ pub(crate) struct Sample {
     pub units: u64,
     /// How many were sampling at once.
     pub threads: usize,
-    /// Whether a deadline came before any unit had ended.
+    /// Whether a deadline came before enough units had ended.
     pub is_lower_bound: bool,
 }
 
@@ -104,7 +106,8 @@ impl Job {
         let (ended, cut_short): (Vec<_>, Vec<_>) = by_thread?.into_iter().unzip();
         let mean = |samples: &[f64]| samples.iter().sum::<f64>() / samples.len().max(1) as f64;
         let mut samples = ended.concat();
-        let (is_lower_bound, usual) = (samples.is_empty(), mean(&samples));
+        let (usual, is_lower_bound) =
+            (mean(&samples), samples.len() < ENOUGH_ENDED * cut_short.iter().flatten().count());
         // A long unit is likeliest to be cut short, so leaving all those out would make the mean too low.
         samples.extend(cut_short.into_iter().flatten().filter(|&so_far| so_far >= usual));
         let (len, mean) = (samples.len() as f64, mean(&samples));

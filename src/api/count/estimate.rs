@@ -33,7 +33,7 @@ pub struct Estimate {
     pub core_seconds: f64,
     /// The likely range is the time divided and multiplied by this.
     pub factor: f64,
-    /// Whether the time ran out before any unit had ended. The count then takes at least this long, and maybe far longer.
+    /// Whether the time ran out before enough units had ended. The count then takes at least this long, and maybe far longer.
     pub is_lower_bound: bool,
     /// The threads that fit in the memory allowed.
     pub threads: usize,
@@ -165,9 +165,11 @@ impl Counter {
         } else {
             (time(job, shard)?, 0, 1.0, None)
         };
+        let factor = range_factor(sample, leaps);
+        let likely = sample.core_seconds * scale * GROWTH.powi(leaps);
         Ok(Estimate {
-            core_seconds: sample.core_seconds * scale * GROWTH.powi(leaps),
-            factor: range_factor(sample, leaps),
+            core_seconds: if sample.is_lower_bound { likely / factor } else { likely },
+            factor,
             is_lower_bound: sample.is_lower_bound,
             threads: fit.threads,
             sampled_threads: sample.threads,

@@ -31,7 +31,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         if is_lower_bound { (seconds, f64::INFINITY) } else { (seconds / factor, seconds * factor) };
     if is_lower_bound {
         note(
-            "warning: no unit ended in the time allowed, so this is only a lower bound; for an estimate, allow more time or set no deadline",
+            "warning: too few units ended in the time allowed, so this is only a lower bound; for an estimate, allow more time or set no deadline",
         );
     }
     if sampled_threads > 0 && !request.args.json {
