@@ -27,7 +27,7 @@ const QUICK_SECONDS: f64 = 0.005;
 fn cores_from(kernel: Kernel) -> usize {
     match kernel {
         Kernel::Portable => 19,
-        Kernel::Avx2 => 22,
+        Kernel::Avx2 => 21,
         _ => CORES_ANYWHERE_FROM,
     }
 }
