@@ -155,7 +155,7 @@ fn a_limit_gives_the_lesser_of_itself_and_the_count() {
 fn a_limit_is_exact_on_a_wide_board_with_few_completions() {
     let mut board = Board::new(70).unwrap();
     let solution = random_solution(70, 1).unwrap().unwrap();
-    solution.squares().skip(26).for_each(|queen| board.place(queen).unwrap());
+    solution.squares().skip(14).for_each(|queen| board.place(queen).unwrap());
     let whole = board.solutions().count() as u128;
     for most in [1, 2, whole, whole + 1, 5000] {
         assert_eq!(Counter::new(board.clone()).limit(most).run(), Ok(whole.min(most)));

@@ -35,10 +35,9 @@ fn given_queens_and_blocked_squares_narrow_the_count() {
 
 #[test]
 fn given_queens_that_cannot_stand_mean_no_solution() {
-    for (flags, cause) in [
-        ("--queen a1 --queen c3", "r62c3 and r64c1 share a diagonal"),
-        ("--queen r9c9 --block r9c9", "blocked"),
-    ] {
+    for (flags, cause) in
+        [("--queen a1 --queen c3", "c3 and a1 share a diagonal"), ("--queen r9c9 --block r9c9", "blocked")]
+    {
         let counted = run(&format!("count 64 {flags}"));
         assert!(counted.err.contains(cause), "{counted:?}");
         assert_eq!(counted.ok(), "0\n");

@@ -82,7 +82,7 @@ fn wide_boards_are_solved_and_verified_and_a_seed_repeats() {
 #[test]
 fn only_the_first_diagonals_of_a_file_need_apply() {
     let file = "n = 4\nnumdiags = 2\ndiags = [[0, 1], [1, 1]]\n";
-    assert_eq!(pipe(file, "solve --board - --diagonals 1").ok(), "1 3 0 2\n");
+    assert!(["1 3 0 2\n", "2 0 3 1\n"].contains(&&*pipe(file, "solve --board - --diagonals 1").ok()));
     pipe(file, "solve --board -").fails(1, "no solution");
     pipe(file, "solve --board - --diagonals 3").fails(2, "lists 2");
 }

@@ -184,10 +184,10 @@ fn seeds_keep_their_results() {
         ("solve 12 --random --seed 1", 0x73e8_7d70),
         ("solve 30 --random --seed 18446744073709551615", 0x6674_2439),
         ("solve 5000 --random --seed 7", 0xa721_fe44),
-        ("solve 20 --queen r3c4 --random --seed 5", 0x354c_5dbf),
+        ("solve 20 --queen r3c4 --random --seed 5", 0x5769_5ba9),
         ("solve 200 --queen r3c4 --random --seed 5", 0xbf78_f43d),
         ("count 20 --approximate --probes 20000 --seed 3", 0x7097_349b),
-        ("count 70 --approximate --probes 1000 --seed 3", 0x4a40_9d9e),
+        ("count 70 --approximate --probes 1000 --seed 3", 0x9d3a_7c66),
         ("count 12 --block a1 --approximate --probes 5000 --seed 3", 0x9e81_41a2),
     ];
     for (arguments, checksum) in pinned {

@@ -36,7 +36,7 @@ fn duplicates_and_missing_solutions_are_counted() {
 #[test]
 fn a_scrap_of_a_large_listing_is_judged_without_counting_its_board() {
     rejects(&run("solve 27 --format compact").ok(), "--complete", "234907967154122527 missing");
-    pipe(&run("solve 30 --format compact").ok(), "verify --complete").fails(2, "too many solutions");
+    pipe(&run("solve 30 --format compact").ok(), "verify --complete").fails(2, "0 to 28");
 }
 
 #[test]
@@ -261,7 +261,7 @@ fn what_follows_the_size_on_stdin_is_refused_and_an_open_pipe_is_answered() {
 #[test]
 fn empty_input_is_an_error_unless_there_is_nothing_to_list() {
     for flags in
-        ["", "--complete", "--size 3", "--size 8 --complete", "--size 30 --complete", "--size 1 --complete"]
+        ["", "--complete", "--size 3", "--size 8 --complete", "--size 28 --complete", "--size 1 --complete"]
     {
         pipe("", &format!("verify {flags}")).fails(2, "no solution to check");
         pipe("Enter number of Queens:\n", &format!("verify {flags}")).fails(2, "no solution to check");

@@ -44,11 +44,11 @@ fn the_stated_error_is_honest() {
 fn too_little_evidence_gives_no_error_bar() {
     let few = Sampler::new(Board::new(30).unwrap()).probes(10).run().unwrap().total;
     assert!(few.log10.is_finite() && few.relative_error.is_infinite());
-    // Without a solution, the count is exactly 0 only where no probe had a choice to make.
-    let boards = (0..40).map(|seed| blocked(24, 74, seed)).filter(|board| board.solve().is_none());
-    let totals: Vec<_> = boards.map(|board| Sampler::new(board).probes(200).run().unwrap().total).collect();
-    assert!(totals.iter().all(|total| total.log10.is_infinite() && !total.relative_error.is_normal()));
-    assert!(totals.iter().any(|total| total.relative_error.is_infinite()));
+    // Probes that meet no solution say nothing of a board that has some.
+    let boards = (0..40).map(|seed| blocked(24, 70, seed)).filter(|board| board.solve().is_some());
+    let totals: Vec<_> = boards.map(|board| Sampler::new(board).probes(2).run().unwrap().total).collect();
+    let unmet: Vec<_> = totals.iter().filter(|total| total.log10.is_infinite()).collect();
+    assert!(!unmet.is_empty() && unmet.iter().all(|total| total.relative_error.is_infinite()));
 }
 
 #[test]

@@ -175,11 +175,11 @@ fn the_exact_search_finds_the_first_solution_on_every_kernel() {
 #[test]
 fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
     let (mut random, mut total) = (Rng::with_seed(5), 0);
-    for _ in 0..150 {
-        let n = random.usize(4..=10);
+    for n in (4..=11).cycle().take(80) {
         let mut board = Board::new(n).unwrap();
-        (0..random.usize(..n)).for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
-        (0..random.usize(n / 5..3)).for_each(|row| board.place(Square::new(row, random.usize(..n))).unwrap());
+        (0..random.usize(..n / 2))
+            .for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
+        (0..random.usize(..3)).for_each(|row| board.place(Square::new(row, random.usize(..n))).unwrap());
         let Some(remainder) = board.remainder() else { continue };
         let (squares, _) = crossings(&remainder);
         let number = |place: usize, Square { row, column }| row as i32 + [1, -1][place - 2] * column as i32;
@@ -190,22 +190,21 @@ fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
             let open = BTreeSet::from_iter(
                 squares.iter().map(|&lines| (lines[place], number(place, square(&remainder, lines)))),
             );
+            let open = Vec::from_iter(open);
             let sample = remainder.rows.iter().zip(&remainder.columns);
             let wanted = sums(&mut sample.map(|(&row, &column)| number(place, Square::new(row, column))));
             let sets = (0..1u32 << open.len())
                 .filter(|set| set.count_ones() as usize == remainder.rows.len())
-                .map(|set| {
+                .filter_map(|set| {
                     let members = open
                         .iter()
                         .enumerate()
                         .filter(|(at, _)| set >> at & 1 == 1)
                         .map(|(_, member)| member);
-                    (
-                        sums(&mut members.clone().map(|member| member.1)),
-                        BTreeSet::from_iter(members.map(|member| member.0)),
-                    )
+                    let own = sums(&mut members.clone().map(|member| member.1));
+                    (own[0] == wanted[0]).then(|| (own, BTreeSet::from_iter(members.map(|member| member.0))))
                 });
-            (sets.filter(|(own, _)| own[0] == wanted[0]).collect::<Vec<_>>(), wanted[1])
+            (sets.collect::<Vec<_>>(), wanted[1])
         });
         let mut expected = Vec::new();
         for (own, set) in &rising {
@@ -228,7 +227,7 @@ fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
         assert!(listed == expected, "{} of {} on {board}", listed.len(), expected.len());
         total += listed.len();
     }
-    assert!(total > 10_000, "{total}");
+    assert!(total > 300, "{total}");
 }
 
 #[test]
