@@ -26,7 +26,7 @@ const MINORITY: u64 = 8;
 const ROOMS: [usize; 2] = [1 << 15, 1 << 20];
 /// A board with more choices than this is roomy, and is left undecided if it may be.
 const MOST_CHOICES: f64 = 3e7;
-/// A try waits until the searches have had this long for each entry.
+/// A try waits until the searches have had this long for each entry, except the first on a board that must be decided.
 const NANOSECONDS_PER_ENTRY: u64 = 200;
 /// The swaps of one local search.
 const SWAPS: usize = 2_000_000;
@@ -171,12 +171,20 @@ impl Search {
             self.heed()?;
             let spent: u64 =
                 rivals.progress().filter(|own| own.0 != Rival::Exact).map(|(_, spent, _)| spent).sum();
-            let is_due = |&&room: &&usize| spent >= allowance.min(room as u64 * NANOSECONDS_PER_ENTRY);
+            let wait =
+                |room| if room == ROOMS[0] && !is_limited { 0 } else { room as u64 * NANOSECONDS_PER_ENTRY };
+            let is_due = |&&room: &&usize| spent >= allowance.min(wait(room));
             rivals.exact.take_if(|exact| exact.supply().has_failed());
             if rivals.exact.is_none()
                 && let Some(&room) = rooms.next_if(is_due)
             {
                 rivals.exact = Exact::new(remainder, self.backend, room);
+                continue;
+            }
+            // A few choices, or none, are done with sooner than one turn of any other search.
+            if let Some(exact) = rivals.exact.as_mut().filter(|exact| !is_limited && exact.nanoseconds() == 0)
+            {
+                exact.round(0).map_break(found)?;
                 continue;
             }
             if let Some(tightest) =

@@ -1,4 +1,7 @@
 //! Growing: a cell's lanes are those of its parents that spare the new queen, with her added.
+//!
+//! It waits on its loads and on branches that small cells make hard to predict. Going without the branches takes
+//! unaligned stores, which cost more, and prefetching gains nothing.
 
 use std::ops::Range;
 
