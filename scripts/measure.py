@@ -156,7 +156,6 @@ def commands() -> None:
         "count 45 --symmetric quarter-turn",
         "list 16 --format compact",
         "verify sixteen.txt --complete",
-        "list 40 --limit 1",
         "solve 100000000",
         "solve 10000000 --random",
     ]
