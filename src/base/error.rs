@@ -60,7 +60,7 @@ pub enum Error {
     #[error("{0}; a list of columns has no such limit")]
     TooLargeToDraw(String),
     /// There are too many solutions for one picture.
-    #[error("{0}; a picture needs a limit")]
+    #[error("{0}")]
     TooManyToDraw(String),
     /// The permutation method would take too long.
     #[error(

@@ -260,7 +260,7 @@ impl Lister {
         match solutions.len() as u64 {
             0 => Ok(()),
             found if found > most => Err(Error::TooManyToDraw(format!(
-                "there are more than {most} boards to draw, and at most {} fit",
+                "there are more than {most} boards to draw; a picture needs a limit, of at most {}",
                 MOST_PICTURES[1]
             ))),
             _ => svg::write(&solutions, Some(&self.board), out)
