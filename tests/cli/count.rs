@@ -115,7 +115,7 @@ fn a_range_takes_constraints_that_fit_every_size() {
 #[test]
 fn a_limit_ends_a_count_that_is_out_of_reach() {
     assert_eq!(run("count 60 --queen r1c5,r2c9 --limit 2").ok(), "2\n");
-    assert_eq!(run("count 1000 --queen r1c1 --limit 2").ok(), "2\n");
+    assert_eq!(run("count 1000 --queen r1c1 --limit 1001").ok(), "1001\n");
     assert_eq!(run("count 6..8 --limit 50").ok(), "6\t4\n7\t40\n8\t50\n");
     let object = run("count 30 --limit 1000 --json").json();
     assert_eq!((&object["count"], &object["limit"]), (&"1000".into(), &"1000".into()));

@@ -10,8 +10,9 @@ use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::board::{Board, LARGEST_NARROW, SolutionSet};
 
-/// Up to this limit, a large board's solutions are first sought one by one.
-const MOST_SOUGHT: u128 = 1000;
+/// Up to these limits, solutions are first sought one by one: on a board of up to 64, and on a larger one, where a
+/// complete search may take very long to reach any.
+const MOST_SOUGHT: [u128; 2] = [1000, 10_000_000];
 
 /// What `limit` leaves for a search whose stints take `each` bytes, if that is enough for one at a time.
 fn room(limit: Option<u64>, each: u64) -> Result<u64, Error> {
@@ -29,11 +30,13 @@ pub(crate) fn count(
 ) -> Result<u128, Error> {
     // Each seed finds a solution of a roomy board at once, and seldom one that another has found.
     let mut found = SolutionSet::new();
-    for seed in (0..most).take_while(|_| most <= MOST_SOUGHT) {
+    let is_wide = board.size() > LARGEST_NARROW;
+    for seed in (0..most).take_while(|_| most <= MOST_SOUGHT[usize::from(is_wide)]) {
+        monitor.set(seed as f64 / most as f64);
         let Some(solution) = search(board, backend, seed as u64, &monitor.without_progress())? else {
             return Ok(0);
         };
-        if found.insert(solution.columns(), 0).is_some() || (seed > 8 && board.size() <= LARGEST_NARROW) {
+        if found.insert(solution.columns(), 0).is_some() || (seed > 8 && !is_wide) {
             break;
         } else if seed + 1 == most {
             return Ok(most);
