@@ -98,9 +98,11 @@ impl Destination {
             let synced = sync(&file)?;
             drop(file);
             fs::rename(draft, &self.path)?;
-            // Only on Unix, and only a folder that may be listed, can be opened to sync it.
-            if let Ok(folder) = File::open(self.path.parent().unwrap_or(&self.path)) {
-                sync(&folder)?;
+            #[cfg(unix)]
+            match File::open(self.path.parent().unwrap_or(&self.path)) {
+                // A folder that may not be listed cannot be opened to sync it.
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
+                folder => _ = sync(&folder?)?,
             }
             Ok(synced)
         })
