@@ -152,16 +152,17 @@ fn create_like(old: File, path: &Path) -> io::Result<File> {
         let names = file.list_xattr().into_iter().flatten();
         names.filter(|name| name.as_encoded_bytes().starts_with(b"system.")).collect::<Vec<_>>()
     };
-    let does_group_matter = (was.mode() >> 3 ^ was.mode()) & 0o7 != 0 || !lists(&old).is_empty();
+    let old_lists = lists(&old);
+    let does_group_matter = (was.mode() >> 3 ^ was.mode()) & 0o7 != 0 || !old_lists.is_empty();
     if does_group_matter && new.metadata()?.gid() != was.gid() {
         return Err(denied("it belongs to a group that you are not in"));
     }
 
     // The folder may have handed down an access control list that the old file did not have.
-    for name in lists(&new).iter().filter(|name| !lists(&old).contains(name)) {
+    for name in lists(&new).iter().filter(|name| !old_lists.contains(name)) {
         new.remove_xattr(name)?;
     }
-    for name in lists(&old) {
+    for name in old_lists {
         new.set_xattr(&name, &old.get_xattr(&name)?.unwrap_or_default())?;
     }
     // Some file systems have no permissions.

@@ -42,9 +42,10 @@ pub(crate) fn count(
             return Ok(most);
         }
     }
-    let count = match board.size() {
-        ..=LARGEST_NARROW => count_narrow(&board.open_rows(), most, backend, memory, monitor),
-        _ => count_bounded(board, most, memory, monitor),
+    let count = if is_wide {
+        count_bounded(board, most, memory, monitor)
+    } else {
+        count_narrow(&board.open_rows(), most, backend, memory, monitor)
     };
     count.map(|count| count.min(most))
 }

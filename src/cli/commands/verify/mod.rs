@@ -142,7 +142,7 @@ impl Checker<'_> {
                 let message = self
                     .board
                     .as_ref()
-                    .map_or(fault.to_string(), |board| self.args.constraints.describe(&fault, board));
+                    .map_or_else(|| fault.to_string(), |board| self.args.constraints.describe(&fault, board));
                 self.report("fault", fault.code(), line, message)
             }
             Ok(columns) => {
