@@ -133,9 +133,8 @@ def scaling(known: dict[int, float]) -> None:
     rows = [["N", "Traffic of a core, GB/s", "64 workers", "192 workers", "64 faster ones", "192 faster ones"]]
     for n, count in shards.items():
         rate = known[n] if n in known else traffic(n, count)
-        command = "cargo test --quiet --release --lib replay -- --ignored --nocapture"
-        environment = os.environ | {"REPLAY": f"{n} {rate}"}
-        ended = subprocess.run(command.split(), cwd=ROOT, env=environment, capture_output=True, text=True, check=True)
+        command = f"cargo bench --quiet --features replay --bench replay -- {n} {rate}"
+        ended = subprocess.run(command.split(), cwd=ROOT, capture_output=True, text=True, check=True)
         here, faster = zip(*re.findall(r"efficiency \d+ (\S+) (\S+)", ended.stdout))
         rows.append([str(n), rounded(rate / 1e9), *(f"{float(value):.0%}" for value in here + faster)])
     table(*rows)

@@ -41,6 +41,9 @@ pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount,
 #[doc(hidden)]
 pub use api::fuzzing;
 pub use api::list::{Lister, Solutions};
+#[cfg(feature = "replay")]
+#[doc(hidden)]
+pub use api::tasks;
 #[doc(hidden)]
 pub use base::destination::Destination;
 pub use base::error::Error;

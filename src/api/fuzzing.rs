@@ -33,8 +33,8 @@ pub fn checkpoint(bytes: &[u8]) {
     let signed = format!("{text}crc32 {:08x}\n", crc32fast::hash(text.as_bytes()));
     for checkpoint in [&*text, &signed].into_iter().flat_map(Checkpoint::parse) {
         let again = Checkpoint::parse(&checkpoint.render()).expect("what is written can be read");
-        assert_eq!((&again.problem, &again.ledger), (&checkpoint.problem, &checkpoint.ledger));
-        if checkpoint.problem.n() <= 12 && checkpoint.shard.count() <= 100 {
+        assert_eq!((&again.count, &again.ledger), (&checkpoint.count, &checkpoint.ledger));
+        if checkpoint.units <= 10_000 && checkpoint.shard.count() <= 100 {
             let _ = ShardSet::gather(vec![("file".into(), checkpoint)]);
         }
     }

@@ -6,3 +6,6 @@ pub(crate) mod count;
 #[doc(hidden)]
 pub mod fuzzing;
 pub(crate) mod list;
+#[cfg(feature = "replay")]
+#[doc(hidden)]
+pub mod tasks;

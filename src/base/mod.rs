@@ -10,3 +10,4 @@ pub(crate) mod monitor;
 pub(crate) mod random;
 pub(crate) mod simd;
 pub(crate) mod square;
+pub(crate) mod units;

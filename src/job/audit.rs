@@ -6,15 +6,13 @@ use std::time::Duration;
 
 use super::checkpoint::Contributor;
 use super::findings::{Audit, CheckedPiece, Comparison, LayerSum};
-use super::run::Method;
 use super::shard_set::{ShardFile, ShardSet};
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::random::scrambled;
 use crate::base::simd::{Backend, Kernel};
+use crate::base::units::{Limits, Method, Span};
 use crate::search::approximate::Sampler;
-use crate::split;
-use crate::split::numbering::Span;
 
 /// A recheck to run: a [`ShardSet`] and options. It runs on the current rayon pool.
 ///
@@ -34,7 +32,7 @@ pub struct Auditor<'a> {
     plain: bool,
     weights: bool,
     sampling: Option<Duration>,
-    limits: split::Limits,
+    limits: Limits,
     monitor: Monitor,
 }
 
@@ -49,7 +47,7 @@ impl<'a> Auditor<'a> {
             plain: false,
             weights: false,
             sampling: None,
-            limits: split::Limits::default(),
+            limits: Limits::default(),
             monitor: Monitor::new(),
         }
     }
@@ -87,12 +85,12 @@ impl<'a> Auditor<'a> {
 
     /// Caps the memory, in bytes.
     pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { limits: split::Limits { memory: Some(bytes), ..self.limits }, ..self }
+        Self { limits: Limits { memory: Some(bytes), ..self.limits }, ..self }
     }
 
     /// As [`Counter::cache`](crate::Counter::cache).
     pub fn cache(self, bytes: u64) -> Self {
-        Self { limits: split::Limits { cache: Some(bytes), ..self.limits }, ..self }
+        Self { limits: Limits { cache: Some(bytes), ..self.limits }, ..self }
     }
 
     /// Reports progress to `monitor`, and lets it cancel the audit.
@@ -106,10 +104,13 @@ impl<'a> Auditor<'a> {
     ///
     /// If the CPU lacks the kernel, the memory is too little, or it is cancelled.
     pub fn run(&self) -> Result<Audit, Error> {
-        let mut audit = self.recompute()?;
+        let test_weights = || self.set.job.numbering.test_weights(self.seed, &self.monitor);
+        self.monitor.set(0.0);
+        let weights_ok = self.weights.then(test_weights).transpose()?;
+        let mut audit = Audit { weights_ok, ..self.recompute()? };
         audit.faults.extend(audit.checked.iter().filter_map(CheckedPiece::fault));
-        if self.weights {
-            self.test_weights(&mut audit)?;
+        if weights_ok == Some(false) {
+            audit.faults.push("the weights do not stand for every term once".into());
         }
         if self.set.is_finished() {
             let total = self.set.total().inspect_err(|error| audit.faults.push(error.to_string()));
@@ -119,18 +120,6 @@ impl<'a> Auditor<'a> {
             audit.count = total.ok().filter(|_| audit.faults.is_empty());
         }
         Ok(audit)
-    }
-
-    fn test_weights(&self, audit: &mut Audit) -> Result<(), Error> {
-        self.monitor.set(0.0);
-        let go_on = |share| {
-            self.monitor.advance(share);
-            self.monitor.check().ok()
-        };
-        let is_right = self.set.job.numbering.has_right_weights(self.seed, go_on).ok_or(Error::Cancelled)?;
-        audit.weights_ok = Some(is_right);
-        audit.faults.extend((!is_right).then(|| "the weights do not stand for every term once".into()));
-        Ok(())
     }
 
     fn compare_with_estimates(&self, time: Duration, audit: &mut Audit) -> Result<(), Error> {
@@ -163,7 +152,7 @@ impl<'a> Auditor<'a> {
         let contributors = self.contributors();
         let mut recorded = BTreeMap::<usize, CheckedPiece>::new();
         for (file, (span, sixths)) in self.entries() {
-            let (number, path) = (job.numbering.piece_of(span.start), file.path.clone());
+            let (number, path) = (job.pieces().position_of(span.start), file.path.clone());
             let blank = CheckedPiece { number, path, units: Vec::new(), recorded: 0, recomputed: 0 };
             let piece = recorded.entry(number).or_insert(blank);
             piece.units.push(span);
@@ -187,12 +176,11 @@ impl<'a> Auditor<'a> {
         };
         let method = if self.plain { Method::Plain } else { Method::Fast(backend) };
         let spans: Vec<_> = checked.iter().flat_map(|piece| piece.units.clone()).collect();
-        let (fit, ledger) =
-            (split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?, Mutex::default());
+        let (fit, ledger) = (job.numbering.fit(rayon::current_num_threads(), self.limits)?, Mutex::default());
         self.monitor.set(0.0);
         job.run(&spans, &ledger, method, fit, &self.monitor)?;
         for (span, sixths) in ledger.into_inner().expect("no thread panics").entries() {
-            let number = job.numbering.piece_of(span.start);
+            let number = job.pieces().position_of(span.start);
             let index = checked.partition_point(|piece| piece.number < number);
             checked[index].recomputed += sixths;
         }
@@ -237,8 +225,7 @@ impl<'a> Auditor<'a> {
     fn layers(&self) -> Vec<LayerSum> {
         let mut layers = BTreeMap::new();
         for (_, (span, sixths)) in self.entries() {
-            let [first, last] = [span.start, span.end - 1]
-                .map(|unit| self.set.job.numbering.layer_of(unit).filter(|_| !self.set.is_half_turn()));
+            let [first, last] = [span.start, span.end - 1].map(|unit| self.set.job.numbering.layer_of(unit));
             for (layer, sixths) in [(first, sixths), (last, 0)] {
                 let sum = layers.entry(layer.unwrap_or(usize::MAX)).or_insert(LayerSum {
                     layer,

@@ -2,13 +2,15 @@
 
 use std::fmt::Write;
 
+use super::count::Count;
 use super::ledger::Ledger;
 use super::shard::Shard;
 use crate::base::bits::below;
 use crate::base::error::{Error, Variant};
 use crate::base::machine::{build_name, cpu_name};
 use crate::base::simd::Kernel;
-use crate::split::numbering::{Kind, LARGEST_SPLIT, Numbering, Piece, Problem, Version, v3};
+use crate::base::units::{Piece, Pieces};
+use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, v3};
 
 const MAGIC: &str = "nq-fast checkpoint";
 /// Above 6 * 32! and 6 * 2²⁴ * 24!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.
@@ -38,8 +40,7 @@ impl Contributor {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Checkpoint {
-    pub version: Version,
-    pub problem: Problem,
+    pub count: Count,
     pub shard: Shard,
     /// The units of the whole count, as a guard on the numbering.
     pub units: u64,
@@ -76,23 +77,19 @@ impl Refusal {
 }
 
 impl Checkpoint {
-    pub(super) fn new(numbering: &Numbering, shard: Shard) -> Self {
-        let (version, problem, units) = (numbering.version(), numbering.problem.clone(), numbering.units());
-        Self {
-            version,
-            problem,
-            shard,
-            units,
-            seconds: 0.0,
-            contributors: Vec::new(),
-            ledger: Ledger::default(),
-        }
+    pub(super) fn new(count: Count, units: u64, shard: Shard) -> Self {
+        Self { count, shard, units, seconds: 0.0, contributors: Vec::new(), ledger: Ledger::default() }
+    }
+
+    /// Format version 1 has only the kernels.
+    fn names_builds(&self) -> bool {
+        self.count.format_version() > 1
     }
 
     /// The position of this process among the contributors, to which it is added if it is new.
     pub(super) fn enlist(&mut self, kernel: Kernel) -> usize {
         let mut own = Contributor { kernel: kernel.to_string(), ..Contributor::default() };
-        if self.version != Version::One {
+        if self.names_builds() {
             (own.build, own.cpu) = (build_name(), tidied(&cpu_name()));
         }
         self.contributors.iter().position(|known| known.is_same_as(&own)).unwrap_or_else(|| {
@@ -105,8 +102,7 @@ impl Checkpoint {
     /// contributor in both copies.
     pub(super) fn is_independent_of(&self, other: &Self) -> bool {
         let workers = |file: &Self| {
-            let has_worked =
-                |contributor: &&Contributor| contributor.units > 0 || file.version == Version::One;
+            let has_worked = |contributor: &&Contributor| contributor.units > 0 || !file.names_builds();
             file.contributors.iter().filter(has_worked).cloned().collect::<Vec<_>>()
         };
         let [own, others] = [self, other].map(workers);
@@ -114,20 +110,9 @@ impl Checkpoint {
         !own.is_empty() && !others.is_empty() && !own.iter().any(is_shared)
     }
 
-    /// How this differs from a file of the wanted count, in words.
-    pub(super) fn difference(&self, problem: &Problem, version: Version) -> Option<(Variant, String)> {
-        let [own, wanted] = [self.version, version].map(|version| version as u32);
-        let in_version = (own != wanted).then(|| {
-            (Error::OtherFormatVersion as Variant, format!("it has format version {own}, not {wanted}"))
-        });
-        self.problem
-            .difference(problem)
-            .map(|difference| (Error::OtherCount as Variant, difference))
-            .or(in_version)
-    }
-
     pub(crate) fn render(&self) -> String {
-        let Self { version, problem, shard, units, seconds, contributors, ledger } = self;
+        let Self { count, shard, units, seconds, contributors, ledger } = self;
+        let Count::Split { problem, version } = count;
         let draw = |&row: &u64| (0..problem.n()).map(|c| if row >> c & 1 == 1 { '.' } else { 'x' }).collect();
         let drawing: Vec<String> = problem.open_rows.iter().map(draw).collect();
         let board = if problem.is_empty_board() { "empty".into() } else { drawing.join("/") };
@@ -229,21 +214,21 @@ impl Checkpoint {
             reached = span.end;
             ledger.insert(span, sixths);
         }
-        Ok(Self { version, problem, shard, units, seconds, contributors, ledger })
+        Ok(Self { count: Count::Split { problem, version }, shard, units, seconds, contributors, ledger })
     }
 
-    /// Checks that all the recorded work lies within `pieces`, the shard's part of `numbering`.
-    pub(crate) fn check_against(&self, numbering: &Numbering, pieces: &[&Piece]) -> Result<(), Refusal> {
-        if self.units != numbering.units() {
+    /// Checks that all the recorded work lies within `pieces`, the shard's part of `all`.
+    pub(crate) fn check_against(&self, all: &Pieces, pieces: &[&Piece]) -> Result<(), Refusal> {
+        if self.units != all.units() {
             return Err(Refusal::Malformed(format!(
                 "it has {} units where the count has {}",
                 self.units,
-                numbering.units()
+                all.units()
             )));
         }
         let starts: std::collections::HashSet<_> = pieces.iter().map(|piece| piece.span.start).collect();
         for (span, _) in self.ledger.entries() {
-            let piece = &numbering.pieces[numbering.piece_of(span.start)].span;
+            let piece = &all[all.position_of(span.start)].span;
             if span.end > piece.end || !starts.contains(&piece.start) {
                 return Err(Refusal::Malformed(format!(
                     "units {span:?} are not in one piece of shard {}",

@@ -13,8 +13,7 @@ use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::random::Random;
 use crate::base::simd::Backend;
-use crate::split::numbering::{Piece, Work};
-use crate::split::{self, Fit, Worker};
+use crate::base::units::{Fit, Method, Piece, Span, Worker};
 
 /// No more than this share of the predicted time goes into predicting it.
 const LARGEST_SHARE: f64 = 0.5;
@@ -62,30 +61,36 @@ impl Job {
         let draws = AtomicU64::new(0);
         let is_over = AtomicBool::new(false);
 
-        let has_ended = |worker: &mut dyn Worker, unit| match self.subtotal(worker, unit, monitor) {
-            Err(Error::Cancelled) if monitor.is_overdue() => Ok(false),
-            outcome => outcome.map(|_| true),
+        let len = self.numbering.units_per_sample();
+        let has_ended = |worker: &mut dyn Worker, mut units: Span| {
+            while !units.is_empty() {
+                match worker.advance(&units, monitor) {
+                    Ok(done) => units.start = done.end,
+                    Err(Error::Cancelled) if monitor.is_overdue() => return Ok(false),
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(true)
         };
         // The times of a thread's units, and of one that was cut short.
         let sample = |_| {
-            let mut worker = split::worker(&self.numbering, backend, fit);
+            let mut worker = self.numbering.worker(Method::Fast(backend), fit);
             let (mut samples, mut sum) = (Vec::new(), 0.0);
             loop {
                 // Steps of the golden ratio cover the pieces evenly however soon they stop.
                 let draw = draws.fetch_add(1, Relaxed);
                 let point = (0.5 + draw as f64 * 0.618_033_988_749_895).fract() * total_cost;
                 let span = &pieces[ends.partition_point(|&end| end < point)].span;
-                let unit = span.start + Random::new(draw).below((span.end - span.start) as usize) as u64;
+                let first = span.start + len * Random::new(draw).up_to((span.end - span.start) / len);
+                let units = first..first + len;
                 // The first unit of a worker pays for its memory, which would decide a short trial.
                 if samples.is_empty() && budget < WARM_UP_BELOW {
-                    has_ended(&mut *worker, unit)?;
+                    has_ended(&mut *worker, units.clone())?;
                 }
-                if matches!(self.numbering.work(unit), Work::Split) {
-                    worker.rehearse(unit);
-                }
+                worker.rehearse(first);
                 let clock = Stopwatch::start();
-                let is_whole = has_ended(&mut *worker, unit)?;
-                let whole = clock.elapsed().as_secs_f64() * total_cost / self.cost(&(unit..unit + 1));
+                let is_whole = has_ended(&mut *worker, units.clone())?;
+                let whole = clock.elapsed().as_secs_f64() * total_cost / self.cost(&units);
                 if !is_whole {
                     return Ok((samples, Some(whole)));
                 }

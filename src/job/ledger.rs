@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::split::numbering::{Numbering, Piece, Span};
+use crate::base::units::{Piece, Pieces, Span};
 
 /// Spans that do not overlap, each within one piece, with their subtotals in sixths.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,8 +24,8 @@ impl Ledger {
     }
 
     /// Adds a span, and joins it to its neighbours in the same piece.
-    pub(super) fn record(&mut self, numbering: &Numbering, mut span: Span, mut sixths: u128) {
-        let piece = &numbering.pieces[numbering.piece_of(span.start)].span;
+    pub(super) fn record(&mut self, pieces: &Pieces, mut span: Span, mut sixths: u128) {
+        let piece = &pieces[pieces.position_of(span.start)].span;
         if let Some((&start, &(end, before))) = self.spans.range(piece.start..span.start).next_back()
             && end == span.start
         {

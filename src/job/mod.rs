@@ -2,12 +2,11 @@
 
 mod audit;
 mod checkpoint;
+mod count;
 mod estimate;
 mod findings;
 mod ledger;
 pub(crate) mod published;
-#[cfg(test)]
-mod replay;
 mod resume;
 mod run;
 mod schedule;
@@ -21,6 +20,7 @@ pub use audit::Auditor;
 #[cfg(fuzzing)]
 pub(crate) use checkpoint::Checkpoint;
 pub use checkpoint::Contributor;
+pub(crate) use count::Count;
 pub(crate) use estimate::Sample;
 pub use findings::{Audit, CheckedPiece, Comparison, LayerSum};
 pub(crate) use resume::{Recount, Saving, resume};
@@ -28,38 +28,35 @@ pub use shard::Shard;
 pub use shard_set::{ShardFile, ShardSet};
 pub(crate) use store::{TOTAL_OF_BREAKDOWN, counts_in};
 
-use crate::split;
-use crate::split::numbering::{Numbering, Piece, Problem, Span, Version};
+use crate::base::units::{Numbered, Piece, Pieces, Span};
 
 /// A numbering, with a guess at the time of each piece. No result depends on the guesses.
 pub(crate) struct Job {
-    pub numbering: Numbering,
+    pub numbering: Box<dyn Numbered>,
     costs: Vec<f64>,
 }
 
 impl Job {
-    pub(crate) fn new(problem: Problem, version: Version) -> Self {
-        Self::of(Numbering::new(problem, version))
+    pub(crate) fn new(count: &Count) -> Self {
+        Self::of(count.numbering())
     }
 
-    fn of(numbering: Numbering) -> Self {
-        let mut costs: Vec<_> =
-            numbering.pieces.iter().map(|piece| 1.0 + split::cost(&numbering, piece)).collect();
-        let split_pieces = numbering.pieces.partition_point(|piece| piece.layer.is_some());
-        let (split, symmetric) = costs.split_at_mut(split_pieces);
-        // Measured: the search for symmetric solutions is about a fiftieth of the split's time.
-        symmetric.fill(1.0 + split.iter().sum::<f64>() / 50.0 / symmetric.len() as f64);
-        Self { numbering, costs }
+    pub(crate) fn of(numbering: Box<dyn Numbered>) -> Self {
+        Self { costs: numbering.costs(), numbering }
+    }
+
+    fn pieces(&self) -> &Pieces {
+        self.numbering.pieces()
     }
 
     fn pieces_of(&self, shard: Shard) -> Vec<&Piece> {
-        self.numbering.deal(shard.count()).swap_remove(shard.index() as usize - 1)
+        self.pieces().deal(shard.count()).swap_remove(shard.index() as usize - 1)
     }
 
     /// The cost of a span that lies within one piece.
-    fn cost(&self, span: &Span) -> f64 {
-        let index = self.numbering.piece_of(span.start);
-        let whole = &self.numbering.pieces[index].span;
+    pub(crate) fn cost(&self, span: &Span) -> f64 {
+        let index = self.pieces().position_of(span.start);
+        let whole = &self.pieces()[index].span;
         self.costs[index] * (span.end - span.start) as f64 / (whole.end - whole.start) as f64
     }
 }

@@ -7,16 +7,14 @@ use std::time::{Duration, Instant};
 
 use super::Job;
 use super::checkpoint::Checkpoint;
+use super::count::Count;
 use super::ledger::Ledger;
-use super::run::Method;
 use super::shard::Shard;
 use super::store::{self, IfBusy, Store};
 use crate::base::error::Error;
 use crate::base::monitor::{Event, Monitor};
 use crate::base::simd::Backend;
-use crate::job::published;
-use crate::split;
-use crate::split::numbering::{Problem, Version};
+use crate::base::units::{Limits, Method};
 
 /// How soon a cancelled count is saved, if its threads are slower than that to stop.
 const POLL: Duration = Duration::from_millis(50);
@@ -28,10 +26,9 @@ pub(crate) struct Saving {
     pub shard: Shard,
     pub interval: Duration,
     pub locks: bool,
-    /// One that was asked for.
-    pub version: Option<Version>,
-    /// The one for a new count, unless the shards beside it have another.
-    pub fastest: Version,
+    /// Whether the count's format version was asked for. If not, it gives way to that of the file, or of the shards
+    /// beside it.
+    pub is_version_fixed: bool,
     pub recount: Recount,
 }
 
@@ -50,17 +47,20 @@ impl Default for Recount {
 
 /// Does what the file lacks. Returns the count, unless it is one shard of several, and the time of all runs.
 pub(crate) fn resume(
-    problem: &Problem,
+    wanted: Count,
     saving: &Saving,
     backend: Backend,
-    limits: split::Limits,
+    limits: Limits,
     monitor: &Monitor,
 ) -> Result<(Option<u128>, f64), Error> {
     let Saving { path, shard, .. } = saving;
     let first_look = store::load_if_present(path)?;
-    let version = saving.version.or(first_look.as_ref().map(|saved| saved.version));
-    let version = version.or_else(|| version_beside(path, problem, *shard)).unwrap_or(saving.fastest);
-    let check_header = |saved: &Checkpoint| match saved.difference(problem, version) {
+    let count = match &first_look {
+        _ if saving.is_version_fixed => wanted,
+        Some(saved) if saved.count.other_question(&wanted).is_none() => saved.count.clone(),
+        _ => count_beside(path, &wanted, *shard).unwrap_or(wanted),
+    };
+    let check_header = |saved: &Checkpoint| match saved.count.difference(&count) {
         Some((cause, difference)) => Err(store::refused_for(cause, path, difference)),
         None if saved.shard != *shard => Err(store::refused_for(
             Error::OtherCount,
@@ -70,11 +70,11 @@ pub(crate) fn resume(
         None => Ok(()),
     };
     first_look.iter().try_for_each(check_header)?;
-    let job = Job::new(problem.clone(), version);
+    let job = Job::new(&count);
     let pieces = job.pieces_of(*shard);
     let check = |saved: Checkpoint| {
         check_header(&saved)?;
-        saved.check_against(&job.numbering, &pieces).map_err(|refusal| store::unreadable(path, refusal))?;
+        saved.check_against(job.pieces(), &pieces).map_err(|refusal| store::unreadable(path, refusal))?;
         Ok::<_, Error>(saved)
     };
 
@@ -82,11 +82,8 @@ pub(crate) fn resume(
         Recount::All => pieces.iter().map(|piece| piece.span.clone()).collect(),
         Recount::Pieces(numbers) => {
             let span = |&number: &usize| {
-                let piece = job
-                    .numbering
-                    .pieces
-                    .get(number)
-                    .filter(|piece| pieces.iter().any(|own| own.span == piece.span));
+                let piece =
+                    job.pieces().get(number).filter(|piece| pieces.iter().any(|own| own.span == piece.span));
                 piece
                     .map(|piece| piece.span.clone())
                     .ok_or_else(|| store::refused(path, format!("it has no piece {number}")))
@@ -99,16 +96,17 @@ pub(crate) fn resume(
     let checkpoint = match first_look.map(check).transpose()? {
         Some(saved) if saved.ledger.pending(&pieces).is_empty() && doubted.is_empty() => saved,
         _ => {
+            let blank = || Checkpoint::new(count.clone(), job.pieces().units(), *shard);
             let store = Store::open(path, saving.locks, monitor)?;
             // Read again: another process may have saved between the first look and the lock.
             let saved = store::load_if_present(path)?.map(check).transpose()?;
-            let mut checkpoint = saved.unwrap_or_else(|| Checkpoint::new(&job.numbering, *shard));
+            let mut checkpoint = saved.unwrap_or_else(blank);
             let earlier = checkpoint.ledger.clone();
             doubted.iter().for_each(|piece| checkpoint.ledger.forget(piece));
             if saving.recount == Recount::All {
-                checkpoint = Checkpoint::new(&job.numbering, *shard);
+                checkpoint = blank();
             }
-            let fit = split::fit(&job.numbering, rayon::current_num_threads(), limits)?;
+            let fit = job.numbering.fit(rayon::current_num_threads(), limits)?;
             let pending = checkpoint.ledger.pending(&pieces);
             monitor.set(job.fraction_done(&pieces, &pending));
             if checkpoint.ledger.units() > 0 {
@@ -120,7 +118,7 @@ pub(crate) fn resume(
             let work = |ledger: &_| job.run(&pending, ledger, Method::Fast(backend), fit, &own);
             save_during(work, &mut checkpoint, &store, saving.interval, backend, &own)?;
             for piece in doubted.iter().filter(|piece| earlier.contradicts(&checkpoint.ledger, piece)) {
-                let number = job.numbering.piece_of(piece.start);
+                let number = job.pieces().position_of(piece.start);
                 let [(_, was), (_, is)] = [&earlier, &checkpoint.ledger].map(|ledger| ledger.within(piece));
                 monitor.tell(Event::Warning(format!("piece {number} had {was} sixths, and now has {is}")));
             }
@@ -128,20 +126,20 @@ pub(crate) fn resume(
         }
     };
     monitor.set(1.0);
-    let total = || published::checked(problem, job.numbering.total(checkpoint.ledger.sixths())?);
+    let total = || count.checked(job.numbering.total(checkpoint.ledger.sixths())?);
     Ok(((shard.count() == 1).then(total).transpose()?, checkpoint.seconds))
 }
 
-/// The version of another shard of this count in the same folder.
-fn version_beside(path: &Path, problem: &Problem, shard: Shard) -> Option<Version> {
+/// The same count, in the format version of another of its shards in the same folder.
+fn count_beside(path: &Path, wanted: &Count, shard: Shard) -> Option<Count> {
     let folder = std::path::absolute(path).ok()?.parent().filter(|_| shard.count() > 1)?.to_owned();
     let mut others = store::visible_files(&folder)
         .ok()?
         .into_iter()
         .filter_map(|path| store::load_from_folder(&path).ok()?.ok());
     others
-        .find(|other| other.problem == *problem && other.shard.count() == shard.count())
-        .map(|other| other.version)
+        .find(|other| other.count.other_question(wanted).is_none() && other.shard.count() == shard.count())
+        .map(|other| other.count)
 }
 
 /// Saves before `work`, at intervals during it, and after it however it ends.

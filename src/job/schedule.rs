@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::base::bits::spread;
-use crate::split::numbering::{Piece, Span};
+use crate::base::units::{Piece, Span};
 
 impl Job {
     /// The share of the cost of `pieces` that is not `pending`.
@@ -19,7 +19,7 @@ impl Job {
     ///
     /// It starts as an even sample, which keeps the estimate of the time left steady. It ends with the
     /// largest first, so that the threads finish together.
-    pub(super) fn tasks(&self, pending: &[Span], workers: usize) -> Vec<Span> {
+    pub(crate) fn tasks(&self, pending: &[Span], workers: usize) -> Vec<Span> {
         let share = pending.iter().map(|span| self.cost(span)).sum::<f64>() / workers as f64;
         let mut tasks = Vec::new();
         // Neighbours mostly share an anchor, whose set-up a worker can then keep.

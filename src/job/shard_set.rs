@@ -5,12 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::Checkpoint;
+use super::count::Count;
 use super::{Job, store};
 use crate::base::error::{Error, Variant};
+use crate::base::units::{Piece, SIXTHS, exact_quotient};
 use crate::board::Board;
-use crate::job::published;
-use crate::split::numbering::terms::SIXTHS;
-use crate::split::numbering::{Kind, Piece, exact_quotient};
+use crate::split::numbering::{Kind, Problem};
 
 /// One file of a [`ShardSet`].
 #[derive(Clone, Debug)]
@@ -38,6 +38,7 @@ pub struct ShardFile {
 /// ```
 pub struct ShardSet {
     pub(super) job: Job,
+    counted: Count,
     count: u32,
     /// Of two files for one shard, the one that is further on.
     files: BTreeMap<u32, ShardFile>,
@@ -117,8 +118,8 @@ impl ShardSet {
     /// `loaded` must not be empty.
     pub(crate) fn gather(loaded: Vec<(PathBuf, Checkpoint)>) -> Result<Self, Error> {
         let (first_path, first) = loaded[0].clone();
-        let (job, count) = (Job::new(first.problem.clone(), first.version), first.shard.count());
-        let dealt = job.numbering.deal(count);
+        let (job, count) = (Job::new(&first.count), first.shard.count());
+        let dealt = job.pieces().deal(count);
         let mut copies = BTreeMap::<u32, Vec<ShardFile>>::new();
         let mut repeated = BTreeMap::new();
         for (path, checkpoint) in loaded {
@@ -126,9 +127,7 @@ impl ShardSet {
             let other_count = (own_count != count).then(|| {
                 (Error::OtherCount as Variant, format!("it is one of {own_count} shards, not {count}"))
             });
-            if let Some((variant, difference)) =
-                checkpoint.difference(&first.problem, first.version).or(other_count)
-            {
+            if let Some((variant, difference)) = checkpoint.count.difference(&first.count).or(other_count) {
                 let [path, first_path] = [&path, &first_path].map(|path| path.display());
                 return Err(variant(format!(
                     "{path} is not of the same count as {first_path}: {difference}"
@@ -136,7 +135,7 @@ impl ShardSet {
             }
             let pieces = &dealt[index as usize - 1];
             checkpoint
-                .check_against(&job.numbering, pieces)
+                .check_against(job.pieces(), pieces)
                 .map_err(|refusal| store::unreadable(&path, refusal))?;
             let (pending, seconds) = (checkpoint.ledger.pending(pieces), checkpoint.seconds);
             let fraction = job.fraction_done(pieces, &pending);
@@ -147,7 +146,7 @@ impl ShardSet {
                     copy.checkpoint.ledger.contradicts(&file.checkpoint.ledger, &piece.span)
                 };
                 let differing =
-                    pieces.iter().filter(differs).map(|piece| job.numbering.piece_of(piece.span.start));
+                    pieces.iter().filter(differs).map(|piece| job.pieces().position_of(piece.span.start));
                 disagreement(copy, &file, differing.collect())?;
                 if copy.finished && file.finished {
                     *repeated.entry(index).or_default() |=
@@ -169,37 +168,42 @@ impl ShardSet {
             }
             files.extend(copies.pop().map(|file| (index, file)));
         }
-        Ok(Self { job, count, files, repeated, warnings })
+        Ok(Self { job, counted: first.count, count, files, repeated, warnings })
+    }
+
+    fn problem(&self) -> &Problem {
+        let Count::Split { problem, .. } = &self.counted;
+        problem
     }
 
     /// The size of the board.
     pub fn size(&self) -> usize {
-        self.job.numbering.problem.n()
+        self.problem().n()
     }
 
     /// A board with the same solutions. Files keep no given queens, only the squares that they rule out.
     pub fn board(&self) -> Board {
-        Board::from_open_rows(&self.job.numbering.problem.open_rows)
+        Board::from_open_rows(&self.problem().open_rows)
     }
 
     /// Whether it counts classes of rotations and reflections.
     pub fn is_unique(&self) -> bool {
-        self.job.numbering.problem.kind == Kind::Unique
+        self.problem().kind == Kind::Unique
     }
 
     /// Whether it counts only the solutions that a half turn leaves unchanged.
     pub fn is_half_turn(&self) -> bool {
-        self.job.numbering.problem.kind == Kind::HalfTurn
+        self.problem().kind == Kind::HalfTurn
     }
 
     /// Whether the board has given queens or blocked squares.
     pub fn is_constrained(&self) -> bool {
-        !self.job.numbering.problem.is_empty_board()
+        !self.problem().is_empty_board()
     }
 
     /// The version of the files' format.
     pub fn format_version(&self) -> u32 {
-        self.job.numbering.version() as u32
+        self.counted.format_version()
     }
 
     /// How many shards the count has. A plain checkpoint is one.
@@ -258,6 +262,6 @@ impl ShardSet {
         }
         let sum = self.files().try_fold(0u128, |sum, file| sum.checked_add(file.checkpoint.ledger.sixths()));
         let sum = sum.ok_or_else(|| Error::CheckFailed("the subtotals are impossibly large".into()))?;
-        published::checked(&self.job.numbering.problem, self.job.numbering.total(sum)?)
+        self.counted.checked(self.job.numbering.total(sum)?)
     }
 }

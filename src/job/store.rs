@@ -9,11 +9,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Refusal};
+use super::count::Count;
 use crate::base::decode::read_text;
 use crate::base::destination::{Destination, Synced, hidden_sibling};
 use crate::base::error::{Error, Variant};
 use crate::base::monitor::{Event, Monitor};
-use crate::split::numbering::Problem;
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// A process that was killed a moment ago holds its lock until its memory has been freed.
@@ -92,7 +92,7 @@ pub(super) fn visible_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 pub(crate) const TOTAL_OF_BREAKDOWN: &str = ".breakdown-total.nq";
 
 /// What each checkpoint in a folder counts. There are none if it does not exist yet.
-pub(crate) fn counts_in(folder: &Path) -> Result<Vec<(PathBuf, Problem)>, Error> {
+pub(crate) fn counts_in(folder: &Path) -> Result<Vec<(PathBuf, Count)>, Error> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
@@ -105,7 +105,7 @@ pub(crate) fn counts_in(folder: &Path) -> Result<Vec<(PathBuf, Problem)>, Error>
     }
     let mut counts = Vec::new();
     for path in visible_files(folder)? {
-        counts.extend(load_from_folder(&path)?.ok().map(|checkpoint| (path, checkpoint.problem)));
+        counts.extend(load_from_folder(&path)?.ok().map(|checkpoint| (path, checkpoint.count)));
     }
     Ok(counts)
 }

@@ -2,24 +2,27 @@ use std::sync::Mutex;
 
 use super::Job;
 use super::checkpoint::Checkpoint;
+use super::count::Count;
 use super::ledger::Ledger;
-use super::run::Method;
 use super::shard::Shard;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::split;
+use crate::base::units::{Method, Span};
 use crate::split::numbering::{Kind, Numbering, Problem, Scheme, Version, oracle, v1};
 
-fn jobs(n: usize, unique: bool) -> impl Iterator<Item = Job> {
-    [Version::One, Version::Two].into_iter().map(move |version| {
-        Job::new(Problem::empty(n, if unique { Kind::Unique } else { Kind::All }), version)
-    })
+fn counts(n: usize, unique: bool) -> [Count; 2] {
+    let problem = Problem::empty(n, if unique { Kind::Unique } else { Kind::All });
+    [Version::One, Version::Two].map(|version| Count::Split { problem: problem.clone(), version })
+}
+
+fn jobs(n: usize, unique: bool) -> [Job; 2] {
+    counts(n, unique).map(|count| Job::new(&count))
 }
 
 /// The ledger panics if two shards do the same unit.
 fn run_in_shards(job: &Job, count: u32, backend: Backend) -> Ledger {
-    let (ledger, fit) = (Mutex::default(), split::fit(&job.numbering, 2, Default::default()).unwrap());
-    for pieces in job.numbering.deal(count).iter().filter(|pieces| !pieces.is_empty()) {
+    let (ledger, fit) = (Mutex::default(), job.numbering.fit(2, Default::default()).unwrap());
+    for pieces in job.pieces().deal(count).iter().filter(|pieces| !pieces.is_empty()) {
         job.run(&Ledger::default().pending(pieces), &ledger, Method::Fast(backend), fit, &Monitor::new())
             .unwrap();
     }
@@ -42,13 +45,12 @@ fn shards_add_up_for_any_number_of_them() {
 fn pieces_of_several_bundles_equal_the_oracle() {
     for n in [9, 12] {
         let problem = Problem::empty(n, if n == 9 { Kind::Unique } else { Kind::All });
-        let plan = v1::Plan::with_varying_rows(&problem.open_rows, 2);
-        let job = Job::of(Numbering::in_pieces(problem, Scheme::One(plan), 4));
-        let by_oracle = |span: crate::split::numbering::Span| {
-            (span.clone(), span.map(|unit| oracle::subtotal(&job.numbering, unit)).sum())
-        };
-        let expected: Vec<_> =
-            job.numbering.pieces.iter().map(|piece| by_oracle(piece.span.clone())).collect();
+        let plan = || v1::Plan::with_varying_rows(&problem.open_rows, 2);
+        let numbering = || Numbering::in_pieces(problem.clone(), Scheme::One(plan()), 4);
+        let (job, numbering) = (Job::of(Box::new(numbering())), numbering());
+        let by_oracle =
+            |span: Span| (span.clone(), span.map(|unit| oracle::subtotal(&numbering, unit)).sum());
+        let expected: Vec<_> = job.pieces().iter().map(|piece| by_oracle(piece.span.clone())).collect();
         for backend in Backend::under_test() {
             let ledger = run_in_shards(&job, 3, backend);
             assert_eq!(ledger.entries().collect::<Vec<_>>(), expected);
@@ -62,16 +64,15 @@ fn tasks_cover_what_is_pending_exactly_once() {
     for (n, workers) in [(16, 1), (16, 192), (17, 3), (20, 4096)] {
         for job in jobs(n, true) {
             let mut ledger = Ledger::default();
-            ledger.record(&job.numbering, 3..4, 0);
+            ledger.record(job.pieces(), 3..4, 0);
             for task in job.tasks(&ledger.pending(&job.pieces_of(Shard::WHOLE)), workers) {
-                ledger.record(&job.numbering, task, 0);
+                ledger.record(job.pieces(), task, 0);
             }
             assert!(
-                ledger.entries().map(|(span, _)| span).eq(job
-                    .numbering
-                    .pieces
-                    .iter()
-                    .map(|piece| piece.span.clone()))
+                ledger
+                    .entries()
+                    .map(|(span, _)| span)
+                    .eq(job.pieces().iter().map(|piece| piece.span.clone()))
             );
         }
     }
@@ -79,13 +80,11 @@ fn tasks_cover_what_is_pending_exactly_once() {
 
 #[test]
 fn a_finished_file_for_28_is_under_ten_megabytes() {
-    for job in jobs(28, true) {
-        let mut checkpoint = Checkpoint::new(&job.numbering, Shard::WHOLE);
+    for count in counts(28, true) {
+        let job = Job::new(&count);
+        let mut checkpoint = Checkpoint::new(count, job.pieces().units(), Shard::WHOLE);
         // Far above any true subtotal.
-        job.numbering
-            .pieces
-            .iter()
-            .for_each(|piece| checkpoint.ledger.insert(piece.span.clone(), u64::MAX.into()));
+        job.pieces().iter().for_each(|piece| checkpoint.ledger.insert(piece.span.clone(), u64::MAX.into()));
         let text = checkpoint.render();
         assert!(text.len() < 10_000_000);
         assert!(Checkpoint::parse(&text) == Ok(checkpoint));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::worker::{Stopped, Worker};
+use super::worker::{Stopped, UnitWorker};
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::split::numbering::Numbering;
@@ -21,7 +21,7 @@ type Cells = BTreeMap<u64, Vec<Lane>>;
 /// The even lines, and the odd ones.
 const PARITY: [u64; 2] = [0x5555_5555, 0xaaaa_aaaa];
 
-impl Worker for Plain<'_> {
+impl UnitWorker for Plain<'_> {
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
         self.0.terms(unit).iter().map(|terms| self.sum(terms, stopped)).sum()
     }

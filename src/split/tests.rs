@@ -1,12 +1,15 @@
 use std::collections::BTreeMap;
 
-use super::{Plain, Worker, fit, formula, worker};
+use super::formula;
+use super::numbered::{fit, worker};
+use super::plain::Plain;
+use super::worker::UnitWorker;
 use crate::base::bits::below;
 use crate::base::simd::Backend;
-use crate::split::numbering::terms::SIXTHS;
+use crate::base::units::SIXTHS;
 use crate::split::numbering::{Kind, Numbering, Problem, Version, oracle};
 
-pub(super) fn subtotals(worker: &mut dyn Worker, units: impl IntoIterator<Item = u64>) -> Vec<u128> {
+pub(super) fn subtotals(worker: &mut dyn UnitWorker, units: impl IntoIterator<Item = u64>) -> Vec<u128> {
     units.into_iter().map(|unit| worker.subtotal(unit, &|| false).unwrap()).collect()
 }
 
@@ -24,7 +27,7 @@ fn numberings(problem: &Problem) -> impl Iterator<Item = Numbering> {
 fn layers(numbering: &Numbering, backend: Backend) -> Vec<(usize, u128)> {
     let (n, mut layers) = (numbering.problem.n(), BTreeMap::new());
     let mut worker = worker(numbering, backend, fit(numbering, 1, Default::default()).unwrap());
-    for (sixths, unit) in subtotals(&mut *worker, 0..numbering.units()).into_iter().zip(0..) {
+    for (sixths, unit) in subtotals(&mut *worker, 0..numbering.pieces.units()).into_iter().zip(0..) {
         let layer = numbering.layer_of(unit).unwrap();
         let image = if n % 2 == 0 && numbering.problem.is_empty_board() { n / 2 - layer } else { layer };
         for layer in [layer, image] {
@@ -75,8 +78,12 @@ fn the_plain_version_equals_the_oracle() {
     {
         for numbering in numberings(&problem) {
             let expected: Vec<_> =
-                (0..numbering.units()).map(|unit| oracle::subtotal(&numbering, unit)).collect();
-            assert_eq!(subtotals(&mut Plain(&numbering), 0..numbering.units()), expected, "{problem:x?}");
+                (0..numbering.pieces.units()).map(|unit| oracle::subtotal(&numbering, unit)).collect();
+            assert_eq!(
+                subtotals(&mut Plain(&numbering), 0..numbering.pieces.units()),
+                expected,
+                "{problem:x?}"
+            );
         }
     }
 }
@@ -88,8 +95,11 @@ fn a_count_fits_its_memory_or_is_refused() {
             let fit = fit(&numbering, threads, Default::default()).unwrap();
             assert!(fit.peak_bytes <= (2048 + 512 * threads as u64) << 20, "{fit:?}");
         }
-        let cramped = fit(&numbering, 64, super::Limits { memory: Some(200 << 20), cache: None }).unwrap();
+        let cramped =
+            fit(&numbering, 64, crate::base::units::Limits { memory: Some(200 << 20), cache: None }).unwrap();
         assert!(cramped.peak_bytes <= 200 << 20 && cramped.threads < 64, "{cramped:?}");
-        assert!(fit(&numbering, 1, super::Limits { memory: Some(10 << 20), cache: None }).is_err());
+        assert!(
+            fit(&numbering, 1, crate::base::units::Limits { memory: Some(10 << 20), cache: None }).is_err()
+        );
     }
 }

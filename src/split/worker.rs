@@ -1,4 +1,4 @@
-//! What a job asks of the split.
+//! What every way to compute a unit of the split can do.
 
 use crate::base::error::Error;
 
@@ -6,7 +6,7 @@ use crate::base::error::Error;
 pub(crate) type Stopped<'a> = &'a dyn Fn() -> bool;
 
 /// One thread's means to work through the units of a numbering. In order, they reuse tables.
-pub(crate) trait Worker {
+pub(crate) trait UnitWorker {
     /// The unit's subtotal in sixths.
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error>;
 
@@ -19,6 +19,6 @@ pub(crate) trait Worker {
 #[derive(Clone, Copy)]
 pub(super) enum Purpose<'a> {
     Count(Stopped<'a>),
-    /// See [`Worker::rehearse`].
+    /// See [`UnitWorker::rehearse`].
     Rehearsal,
 }

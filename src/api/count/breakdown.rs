@@ -11,10 +11,10 @@ use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Event;
 use crate::base::square::Square;
+use crate::base::units::exact_quotient;
 use crate::board::{LARGEST_BY_SQUARE, LARGEST_NARROW};
 use crate::job::{Recount, ShardSet};
 use crate::search::backtrack::{QuarterTurns, Rows};
-use crate::split::numbering::exact_quotient;
 
 /// For each square: its place in the lists here, its count, and a caller's text of that.
 const BYTES_PER_SQUARE: u64 = 160;

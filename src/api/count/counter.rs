@@ -7,9 +7,9 @@ use super::symmetric::Turn;
 use crate::api::algorithm::Algorithm;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
+use crate::base::units::Limits;
 use crate::board::Board;
 use crate::job::{Recount, Shard, published};
-use crate::split::Limits;
 use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem};
 
 /// A count to run: a board and options. It runs on the current rayon pool.

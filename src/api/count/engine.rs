@@ -8,7 +8,7 @@ use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::simd::{Backend, Kernel};
 use crate::board::LARGEST_NARROW;
-use crate::job::{Job, Shard};
+use crate::job::{Count, Job, Shard};
 use crate::search::backtrack::Rows;
 use crate::search::solve;
 use crate::split;
@@ -38,7 +38,10 @@ fn visits_in_a_split(n: usize) -> u128 {
 }
 
 pub(super) enum Engine {
-    Split(Box<Job>),
+    Split {
+        job: Job,
+        version: Version,
+    },
     Bitmask,
     /// The bitmask search that takes the tightest row or column first.
     Tightest,
@@ -55,7 +58,7 @@ pub(super) enum Engine {
 impl Engine {
     pub(super) fn algorithm(&self) -> Algorithm {
         match self {
-            Self::Split(_) => Algorithm::Split,
+            Self::Split { .. } => Algorithm::Split,
             Self::Classic => Algorithm::Classic,
             Self::Permutation => Algorithm::Permutation,
             _ => Algorithm::Bitmask,
@@ -81,7 +84,7 @@ impl Counter {
             Algorithm::Auto | Algorithm::Split => {
                 Error::check_memory(split::least_memory(&self.problem()), self.limits.memory)?;
                 let version = self.asked_version()?.unwrap_or(self.fastest_version(backend));
-                Engine::Split(Box::new(Job::new(self.problem(), version)))
+                Engine::Split { job: Job::new(&Count::Split { problem: self.problem(), version }), version }
             }
         })
     }
@@ -122,14 +125,14 @@ impl Counter {
         if wide || seconds < 40.0 * unit_seconds {
             return Ok(best);
         }
-        let job = Job::new(self.problem(), Version::One);
-        let Ok(fit) = split::fit(&job.numbering, rayon::current_num_threads(), self.limits) else {
+        let job = Job::new(&Count::Split { problem: self.problem(), version: Version::One });
+        let Ok(fit) = job.numbering.fit(rayon::current_num_threads(), self.limits) else {
             return Ok(best);
         };
         // A trial of a millisecond is too cold and too small, and can be four times too high.
         let ample = (20.0 * unit_seconds).clamp(0.005, 10.0);
         let budget = Duration::from_secs_f64((seconds / 20.0 / fit.threads as f64).min(ample));
         let estimate = job.time_sample(Shard::WHOLE, backend, fit, budget, &monitor)?;
-        Ok(if estimate.core_seconds < seconds { Engine::Split(Box::new(job)) } else { best })
+        Ok(if estimate.core_seconds < seconds { Engine::Split { job, version: Version::One } } else { best })
     }
 }

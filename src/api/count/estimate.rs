@@ -8,11 +8,10 @@ use crate::base::clock;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::board::LARGEST_NARROW;
-use crate::job::{Job, Sample, Shard};
+use crate::job::{Count, Job, Sample, Shard};
 use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch};
 use crate::search::solve;
 use crate::search::tree::{Countable, core_seconds};
-use crate::split;
 use crate::split::numbering::{Problem, Version};
 
 /// How long to sample for, if the caller does not say. From N = 27 the units need longer.
@@ -121,13 +120,14 @@ impl Counter {
         let counter = self.clone().unique(self.unique && self.shard.is_some());
         let engine = counter.monitor(&self.monitor.within(budget.map(|budget| budget / 3))).engine()?;
         let estimate = match &engine {
-            Engine::Split(job) => {
-                let usual = if n <= 26 || self.turn.is_some() || is_extrapolated(job) {
+            Engine::Split { job, version } => {
+                let is_extrapolated = n > LARGEST_SAMPLED && *version == Version::One;
+                let usual = if n <= 26 || self.turn.is_some() || is_extrapolated {
                     USUAL_BUDGET
                 } else {
                     LONG_BUDGET
                 };
-                self.sample(job, budget.unwrap_or(usual / parts), &sampling)?
+                self.sample(job, is_extrapolated, budget.unwrap_or(usual / parts), &sampling)?
             }
             Engine::QuarterTurns => Estimate::of_timed_tree(&QuarterTurns { n }, budget, &self.monitor)?,
             Engine::HalfTurns => Estimate::of_timed_tree(&SymmetricSearch { n }, budget, &self.monitor)?,
@@ -146,14 +146,23 @@ impl Counter {
         self.monitor.check().map(|()| estimate)
     }
 
-    fn sample(&self, job: &Job, budget: Duration, monitor: &Monitor) -> Result<Estimate, Error> {
-        let (problem, shard) = (&job.numbering.problem, self.shard.unwrap_or(Shard::WHOLE));
+    fn sample(
+        &self,
+        job: &Job,
+        is_extrapolated: bool,
+        budget: Duration,
+        monitor: &Monitor,
+    ) -> Result<Estimate, Error> {
+        let (problem, shard) = (self.problem(), self.shard.unwrap_or(Shard::WHOLE));
         let (n, backend) = (problem.n(), self.kernel.backend()?);
-        let fit = split::fit(&job.numbering, rayon::current_num_threads(), self.limits)?;
+        let fit = job.numbering.fit(rayon::current_num_threads(), self.limits)?;
         let time = |job: &Job, shard| job.time_sample(shard, backend, fit, budget, monitor);
-        let (sample, leaps, scale, extrapolated_from) = if is_extrapolated(job) {
+        let (sample, leaps, scale, extrapolated_from) = if is_extrapolated {
             let smaller = 26 - n % 2;
-            let model = Job::new(Problem::empty(smaller, problem.kind), Version::One);
+            let model = Job::new(&Count::Split {
+                problem: Problem::empty(smaller, problem.kind),
+                version: Version::One,
+            });
             // Without symmetry there are about twelve times as many tables.
             let scale = if problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
             (
@@ -179,10 +188,6 @@ impl Counter {
             extrapolated_from,
         })
     }
-}
-
-fn is_extrapolated(job: &Job) -> bool {
-    job.numbering.problem.n() > LARGEST_SAMPLED && job.numbering.version() == Version::One
 }
 
 /// Two standard errors of the sample, the machine's own drift, and more for each leap of two rows.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::Board;
-use crate::job::{self, ShardFile, ShardSet};
-use crate::split::numbering::{Kind, Problem};
+use crate::job::{self, Count, ShardFile, ShardSet};
+use crate::split::numbering::{Kind, Problem, Version};
 
 /// A way to break a count down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,13 +67,17 @@ impl Breakdown {
     }
 
     /// The path and the count of each checkpoint, with the total first.
-    fn checkpoints(self, folder: &Path, board: &Board) -> Vec<(PathBuf, Problem)> {
+    fn checkpoints(self, folder: &Path, board: &Board) -> Vec<(PathBuf, Count)> {
+        let count = |problem| Count::Split { problem, version: Version::One };
         let kind = if self == Self::Symmetry { Kind::Unique } else { Kind::All };
-        let total = Problem { open_rows: board.open_rows(), kind };
+        let total = count(Problem { open_rows: board.open_rows(), kind });
         let part = |square| {
             let mut board = board.clone();
             board.place(square).expect("an open square is on the board");
-            (self.path(folder, Some(square)), Problem { open_rows: board.open_rows(), kind: Kind::All })
+            (
+                self.path(folder, Some(square)),
+                count(Problem { open_rows: board.open_rows(), kind: Kind::All }),
+            )
         };
         [(self.path(folder, None), total)]
             .into_iter()
@@ -84,9 +88,9 @@ impl Breakdown {
     /// Refuses a folder with any checkpoint that is not one of this breakdown's.
     pub(super) fn check_folder(self, folder: &Path, board: &Board) -> Result<(), Error> {
         let expected = self.checkpoints(folder, board);
-        for (path, problem) in job::counts_in(folder)? {
+        for (path, count) in job::counts_in(folder)? {
             let difference = match expected.iter().find(|(own, _)| *own == path) {
-                Some((_, own)) => problem.difference(own),
+                Some((_, own)) => count.other_question(own),
                 None => Some(format!("it is no part of this breakdown by {self}")),
             };
             if let Some(difference) = difference {

@@ -11,11 +11,11 @@ use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
-use crate::job::{self, Saving, Shard, published};
+use crate::base::units::exact_quotient;
+use crate::job::{self, Count, Saving, Shard, published};
 use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch, classic, permutation};
 use crate::search::solve;
 use crate::split;
-use crate::split::numbering::exact_quotient;
 
 /// Measured, and rounded up: a thread's stack and batches in the bitmask backtracker.
 const BITMASK_BYTES: u64 = 1 << 20;
@@ -78,11 +78,12 @@ impl Counter {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             interval: self.save_every,
             locks: self.locks,
-            version: self.asked_version()?,
-            fastest: self.fastest_version(backend),
+            is_version_fixed: self.format_version.is_some(),
             recount: self.recount.clone(),
         };
-        let (count, seconds) = job::resume(&problem, &saving, backend, self.limits, &self.monitor)?;
+        let version = self.asked_version()?.unwrap_or(self.fastest_version(backend));
+        let (count, seconds) =
+            job::resume(Count::Split { problem, version }, &saving, backend, self.limits, &self.monitor)?;
         Ok(Report { count, algorithm: Algorithm::Split, seconds })
     }
 
@@ -137,7 +138,7 @@ impl Counter {
             }
             _ if board.open_rows().contains(&0) => 0,
             Engine::Refuted => 0,
-            Engine::Split(job) => job.count(backend, *limits, monitor)?,
+            Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
             Engine::Bitmask => Rows::new(&board.open_rows(), backend).counts(monitor)?[n],
             Engine::Tightest => {
                 solve::count_narrow(&board.open_rows(), u128::MAX, backend, limits.memory, monitor)?

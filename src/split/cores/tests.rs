@@ -11,7 +11,7 @@ use crate::split::numbering::v2::Plan;
 use crate::split::numbering::{Bundles, Kind, Numbering, Problem, Version};
 use crate::split::plain::Plain;
 use crate::split::tests::subtotals;
-use crate::split::worker::Worker;
+use crate::split::worker::UnitWorker;
 
 fn fastest() -> Tuning {
     ladder(32 << 20).next().unwrap().0

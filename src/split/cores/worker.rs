@@ -19,12 +19,12 @@ use crate::split::numbering::Bundles;
 use crate::split::numbering::lines::LineSet;
 use crate::split::numbering::sides::{ByColour, Colour, Parity};
 use crate::split::numbering::v2::{MEMBERS, Plan, Slice, queens};
-use crate::split::worker::{Purpose, Stopped, Worker};
+use crate::split::worker::{Purpose, Stopped, UnitWorker};
 
 /// Tables from more row steps back than this are rarely still in use.
 const REHEARSED_STEPS: u64 = 8;
 
-pub(in crate::split) fn worker(plan: &Plan, backend: Backend, tuning: Tuning) -> Box<dyn Worker + '_> {
+pub(in crate::split) fn worker(plan: &Plan, backend: Backend, tuning: Tuning) -> Box<dyn UnitWorker + '_> {
     with_simd!(backend, simd => Box::new(VectorWorker::new(simd, plan, tuning)))
 }
 
@@ -45,7 +45,7 @@ pub(super) struct VectorWorker<'a, S: Slots> {
     checker: Option<Random>,
 }
 
-impl<S: Slots> Worker for VectorWorker<'_, S> {
+impl<S: Slots> UnitWorker for VectorWorker<'_, S> {
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
         let row_step = self.prepare(unit, Purpose::Count(stopped)).ok_or(Error::Cancelled)?;
         let subtotal = self.multiply(row_step, stopped);

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use crate::base::bits::members;
 use crate::base::error::Error;
-use crate::split::numbering::terms::SIXTHS;
+use crate::base::units::SIXTHS;
 use crate::split::numbering::v3::{Lines, Plan};
-use crate::split::worker::{Stopped, Worker};
+use crate::split::worker::{Stopped, UnitWorker};
 
 pub(in crate::split) struct Plain(pub Plan);
 
@@ -42,7 +42,7 @@ impl Plain {
     }
 }
 
-impl Worker for Plain {
+impl UnitWorker for Plain {
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
         let plan = self.0;
         let mut sum = 0;

@@ -1,8 +1,8 @@
 use super::{HalfTurnWorker, Plain};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
+use crate::base::units::SIXTHS;
 use crate::search::backtrack::SymmetricSearch;
-use crate::split::numbering::terms::SIXTHS;
 use crate::split::numbering::v3::{LARGEST, Plan};
 use crate::split::tests::subtotals;
 

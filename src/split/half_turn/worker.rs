@@ -8,9 +8,9 @@ use super::table::{FreeRows, Table};
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::base::simd::{Backend, vectorised, with_simd};
-use crate::split::numbering::terms::SIXTHS;
+use crate::base::units::SIXTHS;
 use crate::split::numbering::v3::{FREE_ROWS, Lines, Plan};
-use crate::split::worker::{Stopped, Worker};
+use crate::split::worker::{Stopped, UnitWorker};
 
 /// The choices of the most lanes in a level, fastest first, each with a thread's bytes and a rough relative speed.
 pub(in crate::split) fn ladder(plan: Plan) -> impl Iterator<Item = (usize, u64, f64)> {
@@ -43,7 +43,7 @@ struct Order<'a> {
     stopped: Stopped<'a>,
 }
 
-impl Worker for HalfTurnWorker {
+impl UnitWorker for HalfTurnWorker {
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
         let plan = self.plan;
         let settled = plan.rows(unit);

@@ -19,21 +19,16 @@ pub(crate) mod v2;
 pub(crate) mod v3;
 pub(crate) mod weights;
 
-use std::cmp::Reverse;
-use std::ops::Range;
-
 pub(crate) use problem::{Kind, LARGEST_SPLIT, Problem};
-use terms::{SIXTHS, Terms};
+use terms::Terms;
 
 use crate::base::error::Error;
+use crate::base::units::{Piece, Pieces, SIXTHS, exact_quotient};
 
 /// Bounds the lines of a checkpoint.
 pub(crate) const MOST_PIECES: u64 = 100_000;
 /// The rows whose queens name a unit of the search for symmetric solutions.
 const SYMMETRIC_ROWS: usize = 3;
-
-/// Consecutive units. The split's come first, then those of the search for symmetric solutions.
-pub(crate) type Span = Range<u64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
@@ -104,16 +99,6 @@ impl Scheme {
     }
 }
 
-/// What a shard is made of, and what a checkpoint records as one line once it is done.
-#[derive(Clone, Debug)]
-pub(crate) struct Piece {
-    pub span: Span,
-    /// That of its first bundle. `None` for symmetric solutions.
-    pub layer: Option<usize>,
-    /// The sum of its bundles' sizes.
-    pub size: u64,
-}
-
 /// What a unit is.
 pub(crate) enum Work {
     Split,
@@ -125,8 +110,9 @@ pub(crate) struct Numbering {
     pub problem: Problem,
     pub scheme: Scheme,
     split_units: u64,
-    /// In order, covering all the units.
-    pub pieces: Vec<Piece>,
+    /// The split's come first, then those of the search for symmetric solutions, which have no layer. A piece's layer is
+    /// that of its first bundle, and its size the sum of its bundles'.
+    pub pieces: Pieces,
 }
 
 impl Numbering {
@@ -169,7 +155,7 @@ impl Numbering {
             let piece = |first: u64| Piece { span: first..end.min(first + n.max(1)), layer: None, size: 0 };
             pieces.extend((split_units..end).step_by(problem.n().max(1)).map(piece));
         }
-        Self { problem, scheme, split_units, pieces }
+        Self { problem, scheme, split_units, pieces: Pieces(pieces) }
     }
 
     pub(crate) fn version(&self) -> Version {
@@ -178,15 +164,6 @@ impl Numbering {
             Scheme::Two(_) => Version::Two,
             Scheme::Three(_) => Version::Three,
         }
-    }
-
-    pub(crate) fn units(&self) -> u64 {
-        self.pieces.last().map_or(0, |piece| piece.span.end)
-    }
-
-    /// The position of the piece that has `unit`, which must exist.
-    pub(crate) fn piece_of(&self, unit: u64) -> usize {
-        self.pieces.partition_point(|piece| piece.span.end <= unit)
     }
 
     pub(crate) fn work(&self, unit: u64) -> Work {
@@ -209,30 +186,8 @@ impl Numbering {
         (unit < self.split_units).then(|| plan.layer_and_size(unit / plan.steps()).0)
     }
 
-    /// The pieces of each of `count` shards.
-    pub(crate) fn deal(&self, count: u32) -> Vec<Vec<&Piece>> {
-        let mut ranked: Vec<_> = self.pieces.iter().collect();
-        ranked.sort_by_key(|piece| (piece.layer.unwrap_or(usize::MAX), Reverse(piece.size)));
-        let count = count as usize;
-        let mut shards = vec![Vec::new(); count];
-        for (i, piece) in ranked.into_iter().enumerate() {
-            // Back and forth, so that no shard always gets the largest of a round.
-            let turn = i % (2 * count);
-            shards[turn.min(2 * count - 1 - turn)].push(piece);
-        }
-        shards
-    }
-
     /// The count, from the sum of the subtotals of all the units.
     pub(crate) fn total(&self, sixths: u128) -> Result<u128, Error> {
         exact_quotient(sixths, if self.problem.kind == Kind::Unique { 8 * SIXTHS } else { SIXTHS })
-    }
-}
-
-/// A remainder can only come from a wrong subtotal.
-pub(crate) fn exact_quotient(sum: u128, divisor: u128) -> Result<u128, Error> {
-    match sum % divisor {
-        0 => Ok(sum / divisor),
-        _ => Err(Error::CheckFailed(format!("the subtotals do not add up to a multiple of {divisor}"))),
     }
 }

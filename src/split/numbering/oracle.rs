@@ -1,9 +1,9 @@
 //! Any unit by plain enumeration. It shares no code with the engines.
 
 use super::lines::interleaved;
-use super::terms::SIXTHS;
 use super::{Numbering, Work};
 use crate::base::bits::{below, members};
+use crate::base::units::SIXTHS;
 
 /// Visits the ways to add to `queens` one in each of `rows`, on `columns` and on squares that are `open`.
 fn place(

@@ -2,9 +2,6 @@
 
 use super::lines::LineSet;
 
-/// Subtotals are in sixths of a solution, which makes every weight whole.
-pub(crate) const SIXTHS: u128 = 6;
-
 /// Terms of the colour split: each of some row sets with each even and each odd column set.
 ///
 /// A term is the placements of the first colour on exactly its lines, times those of the second colour

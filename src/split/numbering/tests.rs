@@ -28,8 +28,9 @@ fn version_1_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
             Problem { open_rows: open_rows.to_vec(), kind: if unique { Kind::Unique } else { Kind::All } },
             Version::One,
         );
-        let mut text = format!("{} {}", numbering.units(), describe_version_1(&v1::Plan::new(open_rows)));
-        for pieces in numbering.deal(7) {
+        let mut text =
+            format!("{} {}", numbering.pieces.units(), describe_version_1(&v1::Plan::new(open_rows)));
+        for pieces in numbering.pieces.deal(7) {
             text.extend(pieces.iter().map(|piece| format!("{:?}", piece.span)));
         }
         crc32fast::hash(text.as_bytes())
@@ -62,7 +63,7 @@ fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
         let families = plan.slices.iter().flat_map(|slice| slice.families.concat());
         let mut text = format!(
             "{} {:?}",
-            numbering.units(),
+            numbering.pieces.units(),
             families.map(|family| (family.core, family.members)).collect::<Vec<_>>()
         );
         for unit in (0..numbering.split_units).step_by(numbering.split_units as usize / 61 + 1) {
@@ -76,7 +77,7 @@ fn version_2_numbers_its_units_and_deals_its_pieces_as_it_always_did() {
                 text += &format!("{} {:?} {columns:?} {weights:?};", terms.colour, terms.rows);
             }
         }
-        text.extend(numbering.deal(7).concat().iter().map(|piece| format!("{:?}", piece.span)));
+        text.extend(numbering.pieces.deal(7).concat().iter().map(|piece| format!("{:?}", piece.span)));
         crc32fast::hash(text.as_bytes())
     };
     assert_eq!(
@@ -122,7 +123,7 @@ fn the_whole_numbering_of_version_3_is_as_it_always_was() {
     let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
     for n in 0..=v3::LARGEST {
         let numbering = Numbering::new(Problem::empty(n, Kind::HalfTurn), Version::Three);
-        for piece in numbering.deal(3).concat() {
+        for piece in numbering.pieces.deal(3).concat() {
             print.add([piece.span.start, piece.span.end, piece.size]);
         }
         let plan = v3::Plan { n };
@@ -142,7 +143,7 @@ fn the_whole_numbering_of_version_2_is_as_it_always_was() {
         let numbering = Numbering::new(Problem::empty(n, Kind::Unique), Version::Two);
         let Scheme::Two(plan) = &numbering.scheme else { unreachable!() };
         let mut print = Fingerprint(0xcbf2_9ce4_8422_2325);
-        for piece in numbering.deal(1).concat() {
+        for piece in numbering.pieces.deal(1).concat() {
             print.add([piece.span.start, piece.span.end, piece.size, piece.layer.unwrap_or(99) as u64]);
         }
         let mut first_unit = 0;
@@ -235,7 +236,7 @@ fn the_numbers_worked_in_the_manual_are_right() {
     }
     require(format!("has {} choices that count", terms.rows.len()));
     require(format!("`done {unit} {} {}`", unit + 1, oracle::subtotal(&numbering, unit)));
-    let all = numbering.units();
+    let all = numbering.pieces.units();
     require(format!(
         "The {all} units add up to {}",
         (0..all).map(|unit| oracle::subtotal(&numbering, unit)).sum::<u128>()
@@ -283,7 +284,7 @@ fn the_oracle_adds_up_to_the_published_counts_in_pieces_of_any_size() {
             .into_iter()
             .chain([in_few_pieces])
         {
-            let units = numbering.deal(5).concat().into_iter().flat_map(|piece| piece.span.clone());
+            let units = numbering.pieces.deal(5).concat().into_iter().flat_map(|piece| piece.span.clone());
             assert_eq!(
                 numbering.total(units.map(|unit| oracle::subtotal(&numbering, unit)).sum()),
                 Ok(expected),

@@ -23,9 +23,9 @@ use super::arithmetic::{reversed, scrambled};
 use super::lines::{LineSet, of_parity, sets_of};
 use super::moment::MomentBound;
 use super::sides::{ByParity, Colour, Parity};
-use super::terms::SIXTHS;
 use super::v2::{Weights, queens};
 use super::{Bundles, Numbering, Scheme, v1, v2};
+use crate::base::units::SIXTHS;
 
 const PRIME: u64 = (1 << 32) - 5;
 
@@ -362,10 +362,10 @@ mod tests {
             }
             for tamper in [
                 |pieces: &mut Vec<_>| _ = pieces.remove(0),
-                |pieces: &mut Vec<crate::split::numbering::Piece>| pieces.push(pieces[0].clone()),
+                |pieces: &mut Vec<crate::base::units::Piece>| pieces.push(pieces[0].clone()),
             ] {
                 let mut numbering = Numbering::new(Problem::empty(n, Kind::All), Version::Two);
-                tamper(&mut numbering.pieces);
+                tamper(&mut numbering.pieces.0);
                 assert_eq!(numbering.has_right_weights(1, |_| Some(())), Some(false));
             }
         }

@@ -28,11 +28,11 @@ fn check_units(open_rows: Vec<u64>, varying: usize, tunings: &[Tuning], chosen: 
     let plan = || Plan::with_varying_rows(&open_rows, varying);
     let problem = Problem { open_rows: open_rows.clone(), kind: Kind::All };
     let (numbering, plan) = (Numbering::in_pieces(problem, Scheme::One(plan()), MOST_PIECES), plan());
-    let units = chosen(numbering.units());
+    let units = chosen(numbering.pieces.units());
     let expected: Vec<_> = units.iter().map(|&unit| oracle::subtotal(&numbering, unit)).collect();
     assert!(expected.iter().any(|&sixths| sixths > 0));
     // The oracle takes its terms from the numbering, so only a total can show that some are missing.
-    if units.len() as u64 == numbering.units() {
+    if units.len() as u64 == numbering.pieces.units() {
         let count = backtrack::Rows::new(&open_rows, Backend::under_test()[0])
             .counts(&Monitor::new())
             .map(|counts| counts[open_rows.len()]);

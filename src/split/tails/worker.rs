@@ -11,14 +11,14 @@ use crate::base::simd::{Backend, Simd, with_simd};
 use crate::split::geometry::SubBoard;
 use crate::split::numbering::Bundles;
 use crate::split::numbering::v1::{Axis, Layer, Plan, Rows, Symmetry, Term};
-use crate::split::worker::{Purpose, Stopped, Worker};
+use crate::split::worker::{Purpose, Stopped, UnitWorker};
 
 pub(in crate::split) fn worker<'a>(
     plan: &'a Plan,
     open_rows: &[u64],
     backend: Backend,
     tuning: Tuning,
-) -> Box<dyn Worker + 'a> {
+) -> Box<dyn UnitWorker + 'a> {
     with_simd!(backend, simd => {
         let slot = |_| Slot { table: Table::new(tuning.wide), holds: None };
         let slots = [(); 2].map(|()| (0..tuning.partners).map(slot).collect());
@@ -117,7 +117,7 @@ struct VectorWorker<'a, S: Simd> {
     slots: [Vec<Slot<S>>; 2],
 }
 
-impl<S: Simd> Worker for VectorWorker<'_, S> {
+impl<S: Simd> UnitWorker for VectorWorker<'_, S> {
     fn subtotal(&mut self, unit: u64, stopped: Stopped) -> Result<u128, Error> {
         self.evaluate(unit, Purpose::Count(stopped)).ok_or(Error::Cancelled)
     }
