@@ -20,7 +20,7 @@
 //! | prove that there is none, or ask another solver | [`Solver::prove`] and [`Board::export`] |
 //! | check one | [`verify`] |
 //! | read and write solutions | [`Reader`] and [`Style`] |
-//! | give queens or block squares | [`Board`] |
+//! | give queens, block squares or change the rules | [`Board`] and [`Rules`] |
 //!
 //! The library prints nothing and runs on the current rayon pool. With `default-features = false`
 //! it leaves out the command line and its dependencies.
@@ -51,7 +51,7 @@ pub use base::machine::{cache_sizes, cpu_name};
 pub use base::monitor::{Event, Monitor};
 pub use base::simd::Kernel;
 pub use base::square::Square;
-pub use board::{Board, Fault, Solution, SolutionSet, verify};
+pub use board::{Board, Fault, Rules, Solution, SolutionSet, verify};
 pub use job::published::published_count;
 pub use job::{Audit, Auditor, CheckedPiece, Comparison, Contributor, LayerSum, Shard, ShardFile, ShardSet};
 pub use search::approximate::{Approximate, Approximation, Sampler, Share};

@@ -16,6 +16,15 @@ pub enum Fault {
     /// The queens on these squares attack each other.
     #[error("the queens on {0} and {1} share a {line}", line = shared_line(*.0, *.1))]
     Clash(Square, Square),
+    /// These superqueens attack each other as knights.
+    #[error("the queens on {0} and {1} are a knight's move apart")]
+    KnightsMove(Square, Square),
+    /// On a torus, these queens have one row + column, modulo N.
+    #[error("the queens on {0} and {1} share a diagonal that wraps round the board")]
+    WrappedRising(Square, Square),
+    /// On a torus, these queens have one row - column, modulo N.
+    #[error("the queens on {0} and {1} share a diagonal that wraps round the board")]
+    WrappedFalling(Square, Square),
     /// A queen stands past the last column.
     #[error("the queen on {0} is off the board")]
     OffBoard(Square),
@@ -58,6 +67,9 @@ impl Fault {
             Self::Clash(a, b) if a.row + a.column == b.row + b.column => "rising-diagonal",
             Self::Clash(a, b) if a.row != b.row && a.column != b.column => "falling-diagonal",
             Self::Clash(a, b) => shared_line(a, b),
+            Self::KnightsMove(..) => "knight",
+            Self::WrappedRising(..) => "wrapped-rising-diagonal",
+            Self::WrappedFalling(..) => "wrapped-falling-diagonal",
             Self::OffBoard(_) => "off-board",
             Self::Blocked(_) => "blocked",
             Self::MissingQueen(_) => "missing-queen",

@@ -1,8 +1,8 @@
 //! Forced moves: a row or column with one open square must have its queen there.
 
+use super::classic::Classic;
 use super::remainder::Remainder;
 use crate::base::square::Square;
-use crate::board::Board;
 
 /// How forced moves show that a board has no solution.
 #[derive(Default)]
@@ -23,14 +23,13 @@ struct Watch {
     open: [usize; 2],
 }
 
-impl Board {
-    /// What is left to search, unless the given queens or forced moves already rule out every solution. Every
-    /// engine starts here.
-    pub(crate) fn viable_remainder(&self) -> Option<Remainder> {
+impl Classic<'_> {
+    /// What is left to search, unless the given queens or forced moves already rule out every solution.
+    pub(crate) fn viable_remainder(self) -> Option<Remainder> {
         self.remainder().filter(|remainder| dead_end(remainder.clone()).is_none())
     }
 
-    pub(crate) fn dead_end(&self) -> Option<DeadEnd> {
+    pub(crate) fn dead_end(self) -> Option<DeadEnd> {
         self.remainder().map_or(Some(DeadEnd::default()), dead_end)
     }
 }

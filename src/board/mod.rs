@@ -1,8 +1,10 @@
 //! The problem: a board, its given queens and blocked squares, and what solves it.
 
 mod check;
+mod classic;
 mod forced;
 mod remainder;
+mod rules;
 mod set;
 mod solution;
 mod symmetry;
@@ -10,12 +12,15 @@ mod symmetry;
 use std::collections::BTreeSet;
 
 pub use check::{Fault, verify};
+pub(crate) use classic::Classic;
 pub(crate) use remainder::Remainder;
+pub use rules::Rules;
+pub(crate) use rules::wrapped_diagonals;
 pub use set::SolutionSet;
 pub use solution::Solution;
 pub(crate) use symmetry::is_canonical;
 
-use crate::base::bits::{attacked, below, members};
+use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::base::square::Square;
 
@@ -42,6 +47,7 @@ pub(crate) const LARGEST_BY_SQUARE: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
+    rules: Rules,
     given: BTreeSet<Square>,
     blocked: BTreeSet<Square>,
     /// The excluded ones: rising by row + column, and falling by row - column + N - 1.
@@ -51,6 +57,8 @@ pub struct Board {
 impl Board {
     /// The largest size. Later versions may raise it.
     pub const LARGEST: usize = 10_000;
+    /// The same under other rules than the classic ones.
+    pub const LARGEST_UNDER_OTHER_RULES: usize = LARGEST_NARROW;
 
     /// An empty board.
     ///
@@ -59,8 +67,31 @@ impl Board {
     /// If the size is past 10,000.
     pub fn new(size: usize) -> Result<Self, Error> {
         Error::check_size(size, Self::LARGEST, "a board to search")?;
-        let (given, blocked, diagonals) = Default::default();
-        Ok(Self { size, given, blocked, diagonals })
+        Ok(Self::empty(size))
+    }
+
+    fn empty(size: usize) -> Self {
+        let none = BTreeSet::new;
+        Self { size, rules: Rules::Classic, given: none(), blocked: none(), diagonals: Default::default() }
+    }
+
+    /// The same board under these rules. A new one has the classic rules.
+    ///
+    /// # Errors
+    ///
+    /// For other rules on a board past 64.
+    pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
+        match rules {
+            Rules::Classic => {}
+            Rules::Superqueens => Error::check_size(self.size, LARGEST_NARROW, "a search for superqueens")?,
+            Rules::Toroidal => Error::check_size(self.size, LARGEST_NARROW, "a search on a torus")?,
+        }
+        Ok(Self { rules, ..self })
+    }
+
+    /// How its queens move.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The number of rows, of columns, and of queens in a solution.
@@ -106,7 +137,7 @@ impl Board {
         if columns.len() != self.size() {
             return Err(Fault::WrongSize { expected: self.size(), found: columns.len() });
         }
-        verify(columns)?;
+        self.rules.verify(columns)?;
         let mut queens = columns.iter().enumerate().map(|(row, &column)| Square::new(row, column as usize));
         match self.given().find(|given| columns[given.row] as usize != given.column) {
             Some(given) => Err(Fault::MissingQueen(given)),
@@ -129,7 +160,7 @@ impl Board {
         scanned.chain(self.singly_blocked().filter(move |_| n == 0))
     }
 
-    /// Whether it has no given queen and no blocked square.
+    /// Whether it has no given queen and no blocked square, whatever its rules.
     pub fn is_empty(&self) -> bool {
         self.given.is_empty() && self.blocked.is_empty() && self.diagonals.iter().all(BTreeSet::is_empty)
     }
@@ -143,11 +174,28 @@ impl Board {
                 return Some(Fault::Blocked(queen));
             }
             let lines = [row, n + column, 2 * n + row + column, 5 * n + row - column];
-            let clashes = lines.map(|line| std::mem::replace(&mut taken[line], true)).contains(&true);
-            clashes
-                .then(|| self.given().find(|other| other.attacks(queen)))?
-                .map(|other| Fault::Clash(other, queen))
+            let shares_a_line = lines.map(|line| std::mem::replace(&mut taken[line], true)).contains(&true);
+            // Other rules have few enough queens to try each pair.
+            if !shares_a_line && self.rules == Rules::Classic {
+                return None;
+            }
+            self.given()
+                .take_while(|&other| other < queen)
+                .find_map(|other| self.rules.fault(other, queen, n))
         })
+    }
+
+    /// Checks that it makes sense to take the rotations and reflections of a solution as one.
+    ///
+    /// # Errors
+    ///
+    /// If the board is not empty, or is a torus.
+    pub fn check_for_classes(&self) -> Result<(), Error> {
+        if self.rules == Rules::Toroidal {
+            let cause = "unique solutions are not for a toroidal board, which has shifts and other symmetries besides the eight";
+            return Err(Error::Unsupported(cause.into()));
+        }
+        if self.is_empty() { Ok(()) } else { Err(Error::NotSymmetric) }
     }
 
     fn within(&self, square: Square) -> Result<Square, Error> {
@@ -193,29 +241,6 @@ impl Board {
             .flat_map(|(is_rising, numbers)| numbers.iter().map(move |&number| (is_rising, number)))
     }
 
-    /// `None` if the given queens are in [conflict](Self::conflict).
-    pub(crate) fn remainder(&self) -> Option<Remainder> {
-        self.conflict().is_none().then_some(())?;
-        let (n, mut has_queen) = (self.size, [(); 2].map(|()| vec![false; self.size]));
-        self.given().for_each(|queen| (has_queen[0][queen.row], has_queen[1][queen.column]) = (true, true));
-        let [rows, columns] = has_queen.map(|has_queen| (0..n).filter(|&line| !has_queen[line]).collect());
-        let (given, closed, blocked, has_blocked) =
-            (vec![0; n], vec![false; 4 * n], self.blocked.clone(), vec![false; n]);
-        let mut remainder = Remainder { n, rows, columns, given, closed, blocked, has_blocked };
-        for Square { row, column } in self.given() {
-            remainder.given[row] = column as u32;
-            remainder
-                .diagonals(row, column)
-                .into_iter()
-                .for_each(|diagonal| remainder.closed[diagonal] = true);
-        }
-        self.singly_blocked().for_each(|square| remainder.has_blocked[square.row] = true);
-        self.excluded_diagonals().for_each(|(is_rising, number)| {
-            remainder.closed[if is_rising { number } else { 2 * n + number }] = true
-        });
-        Some(remainder)
-    }
-
     /// For each row of a board of up to 64, the columns where its queen may stand. Checkpoints record these.
     pub(crate) fn open_rows(&self) -> Vec<u64> {
         assert!(self.size <= LARGEST_NARROW);
@@ -224,17 +249,21 @@ impl Board {
         for queen in self.given() {
             let column = 1 << queen.column;
             for (row, open) in open.iter_mut().enumerate() {
-                *open &= if row == queen.row { column } else { !attacked(column, row.abs_diff(queen.row)) };
+                *open &= if row == queen.row {
+                    column
+                } else {
+                    !self.rules.attacked(column, row.abs_diff(queen.row), self.size)
+                };
             }
         }
         open
     }
 
-    pub(crate) fn from_open_rows(open_rows: &[u64]) -> Self {
-        let (size, (given, diagonals)) = (open_rows.len(), Default::default());
+    pub(crate) fn from_open_rows(open_rows: &[u64], rules: Rules) -> Self {
+        let size = open_rows.len();
         let closed = |(row, open): (usize, &u64)| {
             members(below(size) & !open).map(move |column| Square::new(row, column))
         };
-        Self { size, given, blocked: open_rows.iter().enumerate().flat_map(closed).collect(), diagonals }
+        Self { rules, blocked: open_rows.iter().enumerate().flat_map(closed).collect(), ..Self::empty(size) }
     }
 }

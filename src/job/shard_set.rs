@@ -9,7 +9,7 @@ use super::count::Count;
 use super::{Job, store};
 use crate::base::error::{Error, Variant};
 use crate::base::units::{Piece, SIXTHS, exact_quotient};
-use crate::board::Board;
+use crate::board::{Board, Rules};
 use crate::split::numbering::{Kind, Problem};
 
 /// One file of a [`ShardSet`].
@@ -183,7 +183,7 @@ impl ShardSet {
 
     /// A board with the same solutions. Files keep no given queens, only the squares that they rule out.
     pub fn board(&self) -> Board {
-        Board::from_open_rows(&self.problem().open_rows)
+        Board::from_open_rows(&self.problem().open_rows, Rules::Classic)
     }
 
     /// Whether it counts classes of rotations and reflections.

@@ -12,7 +12,7 @@ use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Event;
 use crate::base::square::Square;
 use crate::base::units::exact_quotient;
-use crate::board::{LARGEST_BY_SQUARE, LARGEST_NARROW};
+use crate::board::{Classic, LARGEST_BY_SQUARE, LARGEST_NARROW};
 use crate::job::{Recount, ShardSet};
 use crate::search::backtrack::{QuarterTurns, Rows};
 
@@ -101,7 +101,7 @@ impl Counter {
     pub fn by_depth(&self) -> Result<Vec<u128>, Error> {
         self.prepare(Breakdown::Depth)?;
         let counts = Rows::by_depth(&self.board.open_rows(), self.kernel.backend()?).counts(&self.monitor)?;
-        crate::job::published::checked(&self.problem(), counts[self.board.size()]).map(|_| counts)
+        crate::job::published::checked(&self.problem()?, counts[self.board.size()]).map(|_| counts)
     }
 
     /// Predicts the time and memory of a breakdown, as [`estimate`](Self::estimate) does those of a count.
@@ -120,7 +120,7 @@ impl Counter {
                 &self.monitor,
             );
         }
-        let squares = breakdown.squares(&self.board);
+        let squares = breakdown.squares(self.classic()?);
         let timed = squares.len().min(SAMPLED_SQUARES);
         let samples = 1 + timed;
         let share = |index: usize| index as f64 / samples as f64..(index + 1) as f64 / samples as f64;
@@ -147,7 +147,7 @@ impl Counter {
     ///
     /// Those of `check`, and for options that the breakdown does not take.
     pub fn check_by(&self, breakdown: Breakdown) -> Result<(), Error> {
-        let n = self.board.size();
+        let n = self.classic()?.size();
         let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
         if self.unique
             || self.turn.is_some()
@@ -177,12 +177,16 @@ impl Counter {
         }
     }
 
+    fn classic(&self) -> Result<Classic<'_>, Error> {
+        self.board.classic_for("a breakdown")
+    }
+
     /// Checks the options and any folder, and says how far that has come.
     fn prepare(&self, breakdown: Breakdown) -> Result<(), Error> {
         self.check_by(breakdown)?;
         self.monitor.set(0.0);
         let Some(folder) = &self.checkpoint else { return Ok(()) };
-        breakdown.check_folder(folder, &self.board)?;
+        breakdown.check_folder(folder, self.classic()?)?;
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::io(format_args!("cannot make {}", folder.display()), &error))?;
 
@@ -216,7 +220,7 @@ impl Counter {
     fn by_rows(&self, breakdown: Breakdown) -> Result<Vec<Vec<u128>>, Error> {
         self.prepare(breakdown)?;
         let n = self.board.size();
-        let squares = breakdown.squares(&self.board);
+        let squares = breakdown.squares(self.classic()?);
         let share = |index: usize| index as f64 / (squares.len() + 1) as f64;
         let total = self.part(breakdown, None, 0.0..share(1))?.run()?;
         let mut parts = HashMap::new();
@@ -226,7 +230,7 @@ impl Counter {
         self.monitor.set(1.0);
 
         let mut counts = vec![vec![0; n]; breakdown.rows(n)];
-        for square in breakdown.choices(&self.board).into_iter().flatten() {
+        for square in breakdown.choices(self.classic()?).into_iter().flatten() {
             counts[square.row][square.column] =
                 *parts.get(&self.board.representative(square)).unwrap_or(&total);
         }

@@ -16,7 +16,7 @@ impl Counter {
     ///
     /// If the board is too large for the algorithm, the options do not go together, or this CPU lacks the kernel.
     pub fn check(&self) -> Result<(), Error> {
-        let n = self.board.size();
+        let n = self.board.classic_for("a count")?.size();
         let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
         let is_textbook = matches!(self.algorithm, Algorithm::Classic | Algorithm::Permutation);
         if self.recount != Recount::default() && self.checkpoint.is_none() {
@@ -69,7 +69,7 @@ impl Counter {
         let Some(number) = self.format_version else { return Ok(None) };
         match Version::from_number(number.into()) {
             None => Err(Error::Unsupported(format!("the format versions are 1 to {}", Version::ALL.len()))),
-            Some(version) if !version.takes(&self.problem()) => {
+            Some(version) if !version.takes(&self.problem()?) => {
                 let kinds = "1 is for any total, 2 for empty boards from N = 1, and 3 for half turns";
                 Err(Error::Unsupported(format!("format version {number} is not for this count: {kinds}")))
             }

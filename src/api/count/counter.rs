@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::symmetric::Turn;
 use crate::api::algorithm::Algorithm;
+use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::base::units::Limits;
@@ -184,12 +185,12 @@ impl Counter {
         }
     }
 
-    pub(super) fn problem(&self) -> Problem {
+    pub(super) fn problem(&self) -> Result<Problem, Error> {
         let kind = match self.turn {
             Some(Turn::Half) => Kind::HalfTurn,
             _ if self.unique => Kind::Unique,
             _ => Kind::All,
         };
-        Problem { open_rows: self.board.open_rows(), kind }
+        Ok(Problem::new(self.board.classic_for("the colour split")?, kind))
     }
 }

@@ -80,29 +80,29 @@ impl Counter {
             Algorithm::Permutation => Engine::Permutation,
             Algorithm::Bitmask => backtracker,
             Algorithm::Auto if n < SPLIT_FROM => backtracker,
-            Algorithm::Auto if !self.problem().is_empty_board() => self.fastest_on_constrained(backend)?,
+            Algorithm::Auto if !self.problem()?.is_empty_board() => self.fastest_on_constrained(backend)?,
             Algorithm::Auto | Algorithm::Split => {
-                Error::check_memory(split::least_memory(&self.problem()), self.limits.memory)?;
-                let version = self.asked_version()?.unwrap_or(self.fastest_version(backend));
-                Engine::Split { job: Job::new(&Count::Split { problem: self.problem(), version }), version }
+                Error::check_memory(split::least_memory(&self.problem()?), self.limits.memory)?;
+                let version = self.asked_version()?.unwrap_or(self.fastest_version(backend)?);
+                Engine::Split { job: Job::new(&Count::Split { problem: self.problem()?, version }), version }
             }
         })
     }
 
     /// The format version, and with it the filler, of a new count by the split.
-    pub(super) fn fastest_version(&self, backend: Backend) -> Version {
+    pub(super) fn fastest_version(&self, backend: Backend) -> Result<Version, Error> {
         let from = if self.shard.is_some() { CORES_ANYWHERE_FROM } else { cores_from(backend.kernel()) };
-        match self.turn {
+        Ok(match self.turn {
             Some(_) => Version::Three,
-            None if self.board.size() >= from && Version::Two.takes(&self.problem()) => Version::Two,
+            None if self.board.size() >= from && Version::Two.takes(&self.problem()?) => Version::Two,
             None => Version::One,
-        }
+        })
     }
 
     fn fastest_on_constrained(&self, backend: Backend) -> Result<Engine, Error> {
         let (open_rows, monitor) = (&self.board.open_rows(), self.monitor.without_progress());
         let (in_order, tightest) =
-            (Rows::new(open_rows, backend).expected_seconds(), solve::expected_seconds(open_rows));
+            (Rows::new(open_rows, backend).expected_seconds(), solve::expected_seconds(&self.board));
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
         let wide = open_rows.len() > LARGEST_SPLIT;
         let (best, seconds) = if wide || tightest < in_order {
@@ -125,7 +125,7 @@ impl Counter {
         if wide || seconds < 40.0 * unit_seconds {
             return Ok(best);
         }
-        let job = Job::new(&Count::Split { problem: self.problem(), version: Version::One });
+        let job = Job::new(&Count::Split { problem: self.problem()?, version: Version::One });
         let Ok(fit) = job.numbering.fit(rayon::current_num_threads(), self.limits) else {
             return Ok(best);
         };

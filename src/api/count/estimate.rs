@@ -132,7 +132,7 @@ impl Counter {
             Engine::QuarterTurns => Estimate::of_timed_tree(&QuarterTurns { n }, budget, &self.monitor)?,
             Engine::HalfTurns => Estimate::of_timed_tree(&SymmetricSearch { n }, budget, &self.monitor)?,
             Engine::Refuted => Estimate::of_sized_tree(0.0),
-            Engine::Tightest => Estimate::of_sized_tree(solve::expected_seconds(open_rows)),
+            Engine::Tightest => Estimate::of_sized_tree(solve::expected_seconds(&self.board)),
             Engine::Bitmask => {
                 Estimate::of_sized_tree(Rows::new(open_rows, self.kernel.backend()?).expected_seconds())
             }
@@ -153,7 +153,7 @@ impl Counter {
         budget: Duration,
         monitor: &Monitor,
     ) -> Result<Estimate, Error> {
-        let (problem, shard) = (self.problem(), self.shard.unwrap_or(Shard::WHOLE));
+        let (problem, shard) = (self.problem()?, self.shard.unwrap_or(Shard::WHOLE));
         let (n, backend) = (problem.n(), self.kernel.backend()?);
         let fit = job.numbering.fit(rayon::current_num_threads(), self.limits)?;
         let time = |job: &Job, shard| job.time_sample(shard, backend, fit, budget, monitor);

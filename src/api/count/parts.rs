@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::{Board, Classic};
 use crate::job::{self, Count, ShardFile, ShardSet};
 use crate::split::numbering::{Kind, Problem, Version};
 
@@ -41,7 +41,7 @@ impl Breakdown {
     }
 
     /// For each of its rows, the squares that the queen can have. A checkpoint's board gives the same.
-    pub(super) fn choices(self, board: &Board) -> Vec<Vec<Square>> {
+    pub(super) fn choices(self, board: Classic) -> Vec<Vec<Square>> {
         let mut choices = vec![Vec::new(); self.rows(board.size())];
         let Some(remainder) = board.remainder() else { return choices };
         let rows = choices.len();
@@ -53,7 +53,7 @@ impl Breakdown {
     }
 
     /// The squares that need a count with a queen given there. The only square of a row has the total.
-    pub(super) fn squares(self, board: &Board) -> Vec<Square> {
+    pub(super) fn squares(self, board: Classic) -> Vec<Square> {
         let open = self.choices(board).into_iter().filter(|row| row.len() > 1).flatten();
         open.filter(|&square| board.representative(square) == square).collect()
     }
@@ -67,17 +67,15 @@ impl Breakdown {
     }
 
     /// The path and the count of each checkpoint, with the total first.
-    fn checkpoints(self, folder: &Path, board: &Board) -> Vec<(PathBuf, Count)> {
+    fn checkpoints(self, folder: &Path, board: Classic) -> Vec<(PathBuf, Count)> {
         let count = |problem| Count::Split { problem, version: Version::One };
         let kind = if self == Self::Symmetry { Kind::Unique } else { Kind::All };
-        let total = count(Problem { open_rows: board.open_rows(), kind });
+        let total = count(Problem::new(board, kind));
         let part = |square| {
-            let mut board = board.clone();
+            let mut board = Board::clone(&board);
             board.place(square).expect("an open square is on the board");
-            (
-                self.path(folder, Some(square)),
-                count(Problem { open_rows: board.open_rows(), kind: Kind::All }),
-            )
+            let board = board.as_classic().expect("a queen changes no rule");
+            (self.path(folder, Some(square)), count(Problem::new(board, Kind::All)))
         };
         [(self.path(folder, None), total)]
             .into_iter()
@@ -86,7 +84,7 @@ impl Breakdown {
     }
 
     /// Refuses a folder with any checkpoint that is not one of this breakdown's.
-    pub(super) fn check_folder(self, folder: &Path, board: &Board) -> Result<(), Error> {
+    pub(super) fn check_folder(self, folder: &Path, board: Classic) -> Result<(), Error> {
         let expected = self.checkpoints(folder, board);
         for (path, count) in job::counts_in(folder)? {
             let difference = match expected.iter().find(|(own, _)| *own == path) {
@@ -139,9 +137,10 @@ impl Parts {
         };
         let total = ShardSet::open([breakdown.path(folder, None)])?;
         let board = total.board();
-        breakdown.check_folder(folder, &board)?;
+        let board = board.classic_for("a breakdown")?;
+        breakdown.check_folder(folder, board)?;
         let mut paths: Vec<_> =
-            breakdown.checkpoints(folder, &board).into_iter().map(|(path, _)| path).collect();
+            breakdown.checkpoints(folder, board).into_iter().map(|(path, _)| path).collect();
         // Without any solution there is nothing to break down.
         if total.total() == Ok(0) {
             paths.truncate(1);

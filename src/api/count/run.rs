@@ -70,7 +70,7 @@ impl Counter {
     }
 
     fn resume(&self, path: &Path) -> Result<Report, Error> {
-        let (problem, backend) = (self.problem(), self.kernel.backend()?);
+        let (problem, backend) = (self.problem()?, self.kernel.backend()?);
         // A finished checkpoint is only read.
         Error::check_memory(split::least_memory(&problem), self.limits.memory.filter(|_| !path.exists()))?;
         let saving = Saving {
@@ -81,7 +81,7 @@ impl Counter {
             is_version_fixed: self.format_version.is_some(),
             recount: self.recount.clone(),
         };
-        let version = self.asked_version()?.unwrap_or(self.fastest_version(backend));
+        let version = self.asked_version()?.unwrap_or(self.fastest_version(backend)?);
         let (count, seconds) =
             job::resume(Count::Split { problem, version }, &saving, backend, self.limits, &self.monitor)?;
         Ok(Report { count, algorithm: Algorithm::Split, seconds })
@@ -94,7 +94,7 @@ impl Counter {
         // The one solution of the smallest boards is its own reflection too.
         let classes =
             if self.board.size() > 1 { exact_quotient(total + half + 2 * quarter, 8)? } else { total };
-        Ok((published::checked(&self.problem(), classes)?, algorithm))
+        Ok((published::checked(&self.problem()?, classes)?, algorithm))
     }
 
     /// The solutions that a half turn leaves unchanged, and those that a quarter turn does.
@@ -111,7 +111,7 @@ impl Counter {
         self.monitor.set(1.0);
         // These two do not give the total of a board of up to 64.
         if !matches!(engine, Engine::Solver | Engine::QuarterTurns) {
-            count = published::checked(&self.problem(), count)?;
+            count = published::checked(&self.problem()?, count)?;
         }
         Ok((count.min(self.most.unwrap_or(u128::MAX)), engine.algorithm()))
     }
@@ -140,15 +140,17 @@ impl Counter {
             Engine::Refuted => 0,
             Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
             Engine::Bitmask => Rows::new(&board.open_rows(), backend).counts(monitor)?[n],
-            Engine::Tightest => {
-                solve::count_narrow(&board.open_rows(), u128::MAX, backend, limits.memory, monitor)?
+            Engine::Tightest => solve::count_narrow(board, u128::MAX, backend, limits.memory, monitor)?,
+            Engine::Classic => {
+                classic::search(board.classic_for("a textbook algorithm")?, monitor, &mut tally)
+                    .continue_value()
+                    .map_or(0, |()| visited)
             }
-            Engine::Classic => classic::search(&board.open_rows(), monitor, &mut tally)
-                .continue_value()
-                .map_or(0, |()| visited),
-            Engine::Permutation => permutation::search(&board.open_rows(), monitor, &mut tally)
-                .continue_value()
-                .map_or(0, |()| visited),
+            Engine::Permutation => {
+                permutation::search(board.classic_for("a textbook algorithm")?, monitor, &mut tally)
+                    .continue_value()
+                    .map_or(0, |()| visited)
+            }
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
-use crate::board::{Board, LARGEST_NARROW, is_canonical};
+use crate::board::{Board, Classic, LARGEST_NARROW, is_canonical};
 use crate::search::backtrack::{Chunk, Guided, Listing, classic, permutation};
 use crate::text::write::{Format, Style, svg};
 
@@ -128,9 +128,8 @@ impl Lister {
                 return Ok(());
             }
         };
-        let open_rows = self.board.open_rows();
-        if !open_rows.contains(&0) {
-            let _ = search(&open_rows, &self.monitor, &mut |columns| match self.unique {
+        if !self.board.open_rows().contains(&0) {
+            let _ = search(self.textbook_board()?, &self.monitor, &mut |columns| match self.unique {
                 true if !is_canonical(columns, &mut scratch) => ControlFlow::Continue(()),
                 _ => emit(columns),
             });
@@ -160,12 +159,22 @@ impl Lister {
         self.limit.unwrap_or(u64::MAX)
     }
 
+    fn textbook_board(&self) -> Result<Classic<'_>, Error> {
+        self.board.classic_for(&format!("the {} algorithm", self.algorithm))
+    }
+
     fn is_wide(&self) -> bool {
         self.board.size() > LARGEST_NARROW
     }
 
     fn check(&self) -> Result<(), Error> {
         let n = self.board.size();
+        if matches!(self.algorithm, Algorithm::Classic | Algorithm::Permutation) {
+            self.textbook_board()?;
+        }
+        if self.unique {
+            self.board.check_for_classes()?;
+        }
         match self.algorithm {
             Algorithm::Split => {
                 let cause =
@@ -173,7 +182,6 @@ impl Lister {
                 return Err(Error::Unsupported(cause.into()));
             }
             Algorithm::Permutation if n > permutation::LARGEST => return Err(Error::TooManyPermutations(n)),
-            _ if self.unique && !self.board.is_empty() => return Err(Error::NotSymmetric),
             Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
             _ if self.board.is_empty() => {
                 Error::check_size(n, Self::LARGEST_EMPTY, "listing an empty board")?

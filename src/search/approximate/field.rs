@@ -8,7 +8,7 @@
 use std::array::from_fn;
 
 use crate::base::square::Square;
-use crate::board::{Board, Remainder};
+use crate::board::{Classic, Remainder};
 use crate::search::solve::endgame::Crossing;
 
 /// The running sums in which a row's weights are added up.
@@ -33,7 +33,7 @@ pub(super) struct Field {
 }
 
 impl Field {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(super) fn new(board: Classic) -> Self {
         let n = board.size();
         let width = n.next_multiple_of(CHUNK).max(CHUNK);
         let mut allowed = vec![Vec::new(); n];

@@ -25,7 +25,7 @@ use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::random::{Random, scrambled};
 use crate::base::simd::{Backend, Kernel, vectorised, with_simd};
-use crate::board::{Board, LARGEST_BY_SQUARE};
+use crate::board::{Board, Classic, LARGEST_BY_SQUARE};
 use crate::search::solve;
 
 /// The sweeps that balance the starting board, which all probes share.
@@ -127,17 +127,18 @@ impl Sampler {
     ///
     /// # Errors
     ///
-    /// For shares of a board past 1,000, too little memory, or if it is cancelled.
+    /// For other rules than the classic ones, shares of a board past 1,000, too little memory, or if it is cancelled.
     pub fn run(&self) -> Result<Approximation, Error> {
         let clock = Stopwatch::start();
         let backend = Kernel::Auto.backend()?;
+        let board = self.board.classic_for("an approximate count")?;
         let largest_round = self.largest_round()?;
-        let field = Field::new(&self.board);
-        let start = self.balanced(&field, backend)?;
+        let field = Field::new(board);
+        let start = self.balanced(board, &field, backend)?;
 
         let mut total = Moments::default();
         let mut layers = vec![Moments::default(); self.board.size().div_ceil(2) + 1];
-        let mut shares = self.by_square.then(|| Shares::new(&self.board));
+        let mut shares = self.by_square.then(|| Shares::new(board));
         let mut is_exact = true;
         let mut probes = 0;
         let mut round = rayon::current_num_threads() as u64;
@@ -183,8 +184,8 @@ impl Sampler {
     }
 
     /// The board that every probe starts from. `None` if it has no solution.
-    fn balanced(&self, field: &Field, backend: Backend) -> Result<Option<Lines>, Error> {
-        let Some(remainder) = self.board.viable_remainder() else { return Ok(None) };
+    fn balanced(&self, board: Classic, field: &Field, backend: Backend) -> Result<Option<Lines>, Error> {
+        let Some(remainder) = board.viable_remainder() else { return Ok(None) };
         // Probes cannot show that there is none. The solver gets up to half of the time.
         let time = if let Effort::Time(time) = self.effort { time } else { USUAL_TIME };
         let monitor = self.monitor.without_progress().within(Some(time / 2));

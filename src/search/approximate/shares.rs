@@ -4,7 +4,7 @@ use super::moments::Moments;
 use super::probe::Outcome;
 use super::weight::power_of_two;
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::Classic;
 
 /// The estimated share of the solutions that have a queen on one square.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,13 +24,13 @@ struct Sums {
 }
 
 pub(super) struct Shares<'a> {
-    board: &'a Board,
+    board: Classic<'a>,
     /// By row, then column. Only a square that stands for its images has any.
     squares: Vec<Sums>,
 }
 
 impl<'a> Shares<'a> {
-    pub(super) fn new(board: &'a Board) -> Self {
+    pub(super) fn new(board: Classic<'a>) -> Self {
         Self { board, squares: vec![Sums::default(); board.size().pow(2)] }
     }
 

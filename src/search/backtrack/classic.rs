@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::square::Square;
-use crate::board::{Board, LARGEST_NARROW};
+use crate::board::{Board, Classic, LARGEST_NARROW};
 
 /// One step of the textbook backtracker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,21 +39,22 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If the board is more than 64 wide.
+    /// If the board is more than 64 wide, or has other rules than the classic ones.
     pub fn trace(&self, mut watch: impl FnMut(Step, &[u32]) -> ControlFlow<()>) -> Result<(), Error> {
         Error::check_size(self.size(), LARGEST_NARROW, "a trace")?;
-        let _ = queen(&mut vec![0; self.size()], 0, &self.open_rows(), &mut watch);
+        let board = self.classic_for("a trace")?;
+        let _ = queen(&mut vec![0; self.size()], 0, &board.open_rows(), &mut watch);
         Ok(())
     }
 }
 
 /// Calls `emit` with each solution in lexicographic order, until it breaks or `monitor` is cancelled.
 pub(crate) fn search(
-    open_rows: &[u64],
+    board: Classic,
     monitor: &Monitor,
     emit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    queen(&mut vec![0; open_rows.len()], 0, open_rows, &mut |step, columns| match step {
+    queen(&mut vec![0; board.size()], 0, &board.open_rows(), &mut |step, columns| match step {
         Step::Solved => emit(columns),
         Step::Placed(_) if monitor.is_cancelled() => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),

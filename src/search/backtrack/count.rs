@@ -67,7 +67,10 @@ impl Tree for Rows<'_> {
             let first = attacks.columns.trailing_zeros() as usize;
             !self.is_mirrored || depth != 1 || (first, second) < (n - 1 - first, n - 1 - second)
         };
-        members(attacks.free(rows[0])).filter(is_kept).map(|column| attacks.after(column)).collect()
+        members(attacks.free(rows[0]))
+            .filter(is_kept)
+            .map(|column| attacks.after(column, crate::board::Rules::Classic, n))
+            .collect()
     }
 }
 

@@ -10,7 +10,7 @@ use super::wide::WideWalker;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::board::{Board, LARGEST_NARROW};
+use crate::board::{Board, Classic, LARGEST_NARROW};
 use crate::search::solve::{Search, successor};
 
 /// The nanoseconds without a solution before a leap. Within these, they are what the last leap took, so that leaps take
@@ -41,11 +41,14 @@ pub(crate) struct Guided {
 impl Guided {
     /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all.
     pub(crate) fn new(board: Board, depth: usize) -> Self {
-        let (rows, plain) = match board.viable_remainder() {
+        let (n, rules) = (board.size(), board.rules());
+        let remainder = board.relaxed().as_classic().and_then(Classic::viable_remainder);
+        let (rows, plain) = match remainder.filter(|_| !rules.rules_out(n)) {
             None => (Vec::new(), None),
-            Some(_) if board.size() <= LARGEST_NARROW => {
-                ((0..depth).collect(), Some(AnyWalker::Narrow(Walker::new(&board.open_rows(), depth))))
-            }
+            Some(_) if n <= LARGEST_NARROW => (
+                (0..depth).collect(),
+                Some(AnyWalker::Narrow(Walker::new(rules, n, &board.open_rows(), depth))),
+            ),
             Some(remainder) => {
                 (remainder.rows.clone(), Some(AnyWalker::Wide(Box::new(WideWalker::new(remainder)))))
             }

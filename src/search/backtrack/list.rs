@@ -15,7 +15,7 @@ use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::base::square::Square;
-use crate::board::{Board, is_canonical};
+use crate::board::{Board, Rules, is_canonical};
 
 /// For each thread in a round. More would only search further past the first solution.
 const MOST_PREFIXES: usize = 4096;
@@ -83,6 +83,7 @@ pub(crate) struct Listing {
 /// What the threads share.
 struct Completer {
     n: usize,
+    rules: Rules,
     lower_rows: Vec<u64>,
     backend: Backend,
     unique: bool,
@@ -98,7 +99,13 @@ impl Listing {
             (n.div_ceil(2)..n).try_for_each(|column| board.block(Square::new(0, column)))?;
         }
         let depth = n.saturating_sub(Path::MOST_ROWS);
-        let completer = Completer { n, lower_rows: board.open_rows()[depth..].to_vec(), backend, unique };
+        let completer = Completer {
+            n,
+            rules: board.rules(),
+            lower_rows: board.open_rows()[depth..].to_vec(),
+            backend,
+            unique,
+        };
         Ok(Self { prefixes: Guided::new(board, depth), completer, round: 1, target })
     }
 
@@ -143,13 +150,14 @@ impl Completer {
     fn complete(&self, prefixes: &[u32], starts: &[Attacks]) -> Chunk {
         let (n, rows) = (self.n, &self.lower_rows[..]);
         let mut completions = Vec::new();
-        if vector::applies(n, self.backend) {
+        if vector::applies(n, self.backend) && self.rules == Rules::Classic {
             completions.extend(vector::list(self.backend, rows, starts).into_iter().map(|path| Completion {
                 prefix: path.start() as u16,
                 columns: from_fn(|i| path.column(Path::MOST_ROWS - 1 - i) as u8),
             }));
         } else {
-            let (mut walker, gap) = (Walker::new(rows, rows.len()), Path::MOST_ROWS - rows.len());
+            let (mut walker, gap) =
+                (Walker::new(self.rules, n, rows, rows.len()), Path::MOST_ROWS - rows.len());
             for (&attacks, prefix) in starts.iter().zip(0..) {
                 walker.restart(attacks);
                 while walker.advance(u32::MAX) == Pause::Found {

@@ -3,16 +3,18 @@
 use std::ops::ControlFlow;
 
 use crate::base::monitor::Monitor;
+use crate::board::Classic;
 
 /// 13! orders take minutes, and 14! would take most of an hour.
 pub(crate) const LARGEST: usize = 13;
 
 /// Calls `emit` with each solution in swap order, until it breaks or `monitor` is cancelled.
 pub(crate) fn search(
-    open_rows: &[u64],
+    board: Classic,
     monitor: &Monitor,
     emit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let open_rows = &board.open_rows();
     let mut columns: Vec<u32> = (0..open_rows.len() as u32).collect();
     permute(&mut columns, 0, &mut |columns| {
         if monitor.is_cancelled() {

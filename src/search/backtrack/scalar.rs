@@ -2,6 +2,7 @@
 
 use crate::base::bits::{below, members};
 use crate::base::monitor::Monitor;
+use crate::board::Rules;
 
 /// The columns of one row that the queens above it attack.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,6 +11,9 @@ pub(crate) struct Attacks {
     /// Along diagonals that run towards higher columns. Bits that leave the mask never come back.
     pub left: u64,
     pub right: u64,
+    /// As knights: in this row, and in the one below it.
+    pub leaps: u64,
+    pub later_leaps: u64,
 }
 
 impl Attacks {
@@ -22,17 +26,33 @@ impl Attacks {
 
     #[inline(always)]
     pub(super) fn free(self, open: u64) -> u64 {
-        open & !(self.columns | self.left | self.right)
+        open & !(self.columns | self.left | self.right | self.leaps)
     }
 
-    /// The attacks on the next row, with a queen in this one.
+    /// The attacks on the next row of a board of `n` columns, with a queen in this one.
     #[inline(always)]
-    pub(super) fn after(self, column: usize) -> Self {
+    pub(super) fn after(self, column: usize, rules: Rules, n: usize) -> Self {
         let queen = 1 << column;
-        Self {
+        let (left, right) = (self.left | queen, self.right | queen);
+        let classic = Self {
             columns: self.columns | queen,
-            left: (self.left | queen) << 1,
-            right: (self.right | queen) >> 1,
+            left: left << 1,
+            right: right >> 1,
+            leaps: 0,
+            later_leaps: 0,
+        };
+        match rules {
+            Rules::Classic => classic,
+            Rules::Superqueens => Self {
+                leaps: self.later_leaps | queen << 2 | queen >> 2,
+                later_leaps: queen << 1 | queen >> 1,
+                ..classic
+            },
+            Rules::Toroidal => Self {
+                left: (classic.left | left >> (n - 1)) & below(n),
+                right: (classic.right | right << (n - 1)) & below(n),
+                ..classic
+            },
         }
     }
 }
@@ -44,7 +64,9 @@ pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
     if lower.len() > 8 && monitor.is_cancelled() {
         return 0;
     }
-    members(attacks.free(open)).map(|column| count(lower, attacks.after(column), monitor)).sum()
+    members(attacks.free(open))
+        .map(|column| count(lower, attacks.after(column, Rules::Classic, 64), monitor))
+        .sum()
 }
 
 /// Adds to `counts` the ways to fill each of `rows` and those above it.
@@ -52,8 +74,9 @@ pub(super) fn count_by_depth(rows: &[u64], attacks: Attacks, counts: &mut [u64],
     let ([open, lower @ ..], [count, later @ ..]) = (rows, counts) else { return };
     if lower.len() <= 8 || !monitor.is_cancelled() {
         *count += u64::from(attacks.free(*open).count_ones());
-        members(attacks.free(*open))
-            .for_each(|column| count_by_depth(lower, attacks.after(column), later, monitor));
+        members(attacks.free(*open)).for_each(|column| {
+            count_by_depth(lower, attacks.after(column, Rules::Classic, 64), later, monitor)
+        });
     }
 }
 
@@ -69,6 +92,9 @@ pub(super) enum Pause {
 /// leave no free square in the next row.
 #[derive(Clone, Debug)]
 pub(super) struct Walker {
+    rules: Rules,
+    /// The number of columns.
+    n: usize,
     rows: Vec<u64>,
     /// For each row, the attacks on it and the free columns not yet tried.
     stack: Vec<(Attacks, u64)>,
@@ -78,9 +104,9 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(rows: &[u64], depth: usize) -> Self {
+    pub(super) fn new(rules: Rules, n: usize, rows: &[u64], depth: usize) -> Self {
         let (stack, columns) = (vec![Default::default(); depth + 1], vec![0; depth]);
-        let mut walker = Self { rows: rows.to_vec(), stack, columns, row: None };
+        let mut walker = Self { rules, n, rows: rows.to_vec(), stack, columns, row: None };
         walker.restart(Attacks::default());
         walker
     }
@@ -92,7 +118,17 @@ impl Walker {
 
     /// Searches for up to this many dead ends.
     #[inline]
-    pub(super) fn advance(&mut self, mut steps: u32) -> Pause {
+    pub(super) fn advance(&mut self, steps: u32) -> Pause {
+        // Each gets a loop of its own, which tests no rule.
+        match self.rules {
+            Rules::Classic => self.advance_under(Rules::Classic, steps),
+            Rules::Superqueens => self.advance_under(Rules::Superqueens, steps),
+            Rules::Toroidal => self.advance_under(Rules::Toroidal, steps),
+        }
+    }
+
+    #[inline(always)]
+    fn advance_under(&mut self, rules: Rules, mut steps: u32) -> Pause {
         let Some(mut row) = self.row.take() else { return Pause::Ended };
         while let Some(chosen) = self.columns.get_mut(row) {
             let (attacks, untried) = &mut self.stack[row];
@@ -107,7 +143,7 @@ impl Walker {
             };
             *untried &= *untried - 1;
             *chosen = column as u32;
-            let attacks = attacks.after(column);
+            let attacks = attacks.after(column, rules, self.n);
             let free = self.rows.get(row + 1).map_or(!0, |&open| attacks.free(open));
             self.stack[row + 1] = (attacks, free);
             // Most rows are dead ends, and a branch on that would be hard to predict.
@@ -141,7 +177,7 @@ impl Walker {
             self.stack[row].1 =
                 attacks.free(self.rows[row]) & !below(column as usize + usize::from(!is_last));
             (self.stack[row + 1].0, self.columns[row], self.row) =
-                (attacks.after(column as usize), column, Some(row));
+                (attacks.after(column as usize, self.rules, self.n), column, Some(row));
         }
     }
 }

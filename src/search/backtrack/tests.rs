@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::{Listing, QuarterTurns, Rows, SymmetricSearch, classic};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::board::Board;
+use crate::board::{Board, Rules};
 use crate::search::solve;
 use crate::search::solve::random_solution;
 
@@ -16,13 +16,19 @@ fn collect(search: impl FnOnce(&mut dyn FnMut(&[u32]) -> ControlFlow<()>)) -> Ve
     all
 }
 
+fn board(open_rows: &[u64]) -> Board {
+    Board::from_open_rows(open_rows, Rules::Classic)
+}
+
 fn by_classic(open_rows: &[u64]) -> Vec<Vec<u32>> {
-    collect(|emit| assert!(classic::search(open_rows, &Monitor::new(), emit).is_continue()))
+    collect(|emit| {
+        assert!(classic::search(board(open_rows).as_classic().unwrap(), &Monitor::new(), emit).is_continue())
+    })
 }
 
 /// The same whether plain search does all the work, or the solver finds each round's start.
 fn by_rounds(open_rows: &[u64], backend: Backend, target: usize) -> Vec<Vec<u32>> {
-    let listing = || Listing::new(&Board::from_open_rows(open_rows), false, backend, target).unwrap();
+    let listing = || Listing::new(&board(open_rows), false, backend, target).unwrap();
     let [plain, guided] = [listing(), listing().impatient()].map(|mut listing| {
         let chunks = std::iter::from_fn(|| listing.next_round(&Monitor::new()).unwrap()).flatten();
         collect(|emit| chunks.for_each(|chunk| assert!(chunk.for_each(&mut *emit).is_continue())))
@@ -78,7 +84,8 @@ fn masks_hold_at_the_edges_of_their_words() {
                     Rows::new(&open_rows, backend).counts(&Monitor::new()).unwrap()[n],
                     expected.len() as u128
                 );
-                let by_lines = solve::count_narrow(&open_rows, u128::MAX, backend, None, &Monitor::new());
+                let by_lines =
+                    solve::count_narrow(&board(&open_rows), u128::MAX, backend, None, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
@@ -109,7 +116,13 @@ fn symmetric_solutions_match_the_published_counts() {
 fn the_tightest_first_search_counts_across_many_slices() {
     let open_rows = Board::new(12).unwrap().open_rows();
     assert_eq!(
-        solve::count_narrow(&open_rows, u128::MAX, Backend::under_test()[0], Some(7 << 20), &Monitor::new()),
+        solve::count_narrow(
+            &board(&open_rows),
+            u128::MAX,
+            Backend::under_test()[0],
+            Some(7 << 20),
+            &Monitor::new()
+        ),
         Ok(14_200)
     );
 }

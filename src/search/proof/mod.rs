@@ -40,13 +40,15 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// Those of `run`, and of [exporting](crate::Board::export) the board. Part of a proof may then have been written.
+    /// Those of `run`, and of [exporting](crate::Board::export) the board, and for other rules than the classic
+    /// ones. Part of a proof may then have been written.
     pub fn prove(&self, out: &mut impl Write) -> Result<Option<Solution>, Error> {
+        let board = self.board.classic_for("a proof")?;
         if let Some(solution) = self.run()? {
             return Ok(Some(solution));
         }
         let formula = Formula::new(&self.board)?;
-        let remainder = self.board.viable_remainder();
+        let remainder = board.viable_remainder();
         let way = remainder.as_ref().map(|remainder| self.cheapest_way(&formula, remainder)).transpose()?;
         let mut log = Log::new(&formula, &self.monitor, Some(out), u64::MAX);
         let mut write = || {

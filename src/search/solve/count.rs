@@ -1,6 +1,7 @@
 //! Counting by the searches that do not go row by row.
 
 use super::bounded::{Bounded, Goal, bytes_per_stint};
+use super::lattice::lattices;
 use super::position::Position;
 use super::search::{MILLISECOND, search};
 use super::tightest::Tightest;
@@ -8,7 +9,7 @@ use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::board::{Board, LARGEST_NARROW, SolutionSet};
+use crate::board::{Board, Classic, LARGEST_NARROW, SolutionSet};
 
 /// Up to these limits, solutions are first sought one by one: on a board of up to 64, and on a larger one, where a
 /// complete search may take very long to reach any.
@@ -28,6 +29,9 @@ pub(crate) fn count(
     memory: Option<u64>,
     monitor: &Monitor,
 ) -> Result<u128, Error> {
+    if lattices(board, 0).count() as u128 >= most {
+        return Ok(most);
+    }
     // Each seed finds a solution of a roomy board at once, and seldom one that another has found.
     let mut found = SolutionSet::new();
     let is_wide = board.size() > LARGEST_NARROW;
@@ -43,9 +47,9 @@ pub(crate) fn count(
         }
     }
     let count = if is_wide {
-        count_bounded(board, most, memory, monitor)
+        count_bounded(board.classic_for("a board past 64")?, most, memory, monitor)
     } else {
-        count_narrow(&board.open_rows(), most, backend, memory, monitor)
+        count_narrow(board, most, backend, memory, monitor)
     };
     count.map(|count| count.min(most))
 }
@@ -53,17 +57,17 @@ pub(crate) fn count(
 /// The number of solutions of a board of up to 64, or any number from `most` up to that. The search takes the tightest
 /// line first.
 pub(crate) fn count_narrow(
-    open_rows: &[u64],
+    board: &Board,
     most: u128,
     backend: Backend,
     memory: Option<u64>,
     monitor: &Monitor,
 ) -> Result<u128, Error> {
     // A stint has a position for each queen, and leaves over at most one for each square.
-    let squares: u32 = open_rows.iter().map(|row| row.count_ones()).sum();
+    let squares: u32 = board.open_rows().iter().map(|row| row.count_ones()).sum();
     let each = (u64::from(squares) + 66) * size_of::<Position>() as u64;
     let room = room(memory, each)?;
-    let mut tightest = Tightest::for_counting(open_rows, backend);
+    let mut tightest = Tightest::for_counting(board, backend);
     while !tightest.frontier.is_exhausted() && tightest.frontier.solutions < most {
         monitor.check()?;
         let stints = tightest.frontier.affordable(64 * rayon::current_num_threads(), each, room);
@@ -75,7 +79,7 @@ pub(crate) fn count_narrow(
 
 /// The same for a board of any size, by the bounded search.
 pub(super) fn count_bounded(
-    board: &Board,
+    board: Classic,
     most: u128,
     memory: Option<u64>,
     monitor: &Monitor,

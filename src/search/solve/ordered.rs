@@ -31,15 +31,17 @@ pub(crate) fn successor(
     let mut from = prefix.pop().map_or(if inclusive { 0 } else { n }, |last| last + u32::from(!inclusive));
     // A solution answers for all of its own prefixes.
     let mut witness: Vec<u32> = Vec::new();
-    let Some(remainder) = board.remainder() else { return Ok(None) };
+    let relaxed = board.relaxed();
+    let Some(remainder) = relaxed.classic_for("a leap")?.remainder() else { return Ok(None) };
     while prefix.len() < rows.len() {
         let row = rows[prefix.len()];
         let is_free = |&column: &u32| {
             let square = Square::new(row, column as usize);
             let is_open = remainder.is_open(row, square.column)
                 && remainder.columns.binary_search(&square.column).is_ok();
-            let is_spared =
-                |(&row, &column): (&usize, &u32)| !Square::new(row, column as usize).attacks(square);
+            let is_spared = |(&row, &column): (&usize, &u32)| {
+                board.rules().fault(Square::new(row, column as usize), square, board.size()).is_none()
+            };
             (is_open || board.is_given(square)) && rows.iter().zip(&prefix).all(is_spared)
         };
         let Some(column) = (from..n).find(is_free) else {

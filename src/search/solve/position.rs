@@ -1,7 +1,7 @@
 //! A partly filled board, seen by rows and by columns at once.
 
 use crate::base::bits::{below, members};
-use crate::board::Solution;
+use crate::board::{Board, Rules, Solution};
 
 /// A row (0 to 63) or a column (64 to 127).
 pub(super) type Line = usize;
@@ -27,6 +27,7 @@ pub(super) struct Position {
     unfilled: [u64; 2],
     columns: [u8; 64],
     n: usize,
+    rules: Rules,
 }
 
 pub(super) enum Outlook {
@@ -37,13 +38,13 @@ pub(super) enum Outlook {
 }
 
 impl Position {
-    pub(super) fn new(open_rows: &[u64]) -> Self {
-        let (n, mut free) = (open_rows.len(), [[0; 64]; 2]);
-        for (row, &open) in open_rows.iter().enumerate() {
+    pub(super) fn new(board: &Board) -> Self {
+        let (n, mut free) = (board.size(), [[0; 64]; 2]);
+        for (row, open) in board.open_rows().into_iter().enumerate() {
             free[0][row] = open;
             members(open).for_each(|column| free[1][column] |= 1 << row);
         }
-        Self { free, unfilled: [below(n); 2], columns: [0; 64], n }
+        Self { free, unfilled: [below(n); 2], columns: [0; 64], n, rules: board.rules() }
     }
 
     /// The free squares of a line.
@@ -56,7 +57,7 @@ impl Position {
     #[inline(always)]
     pub(super) fn descend(&mut self, parent: &Self, line: Line, choice: usize) {
         let at = if line < 64 { [line, choice] } else { [choice, line - 64] };
-        (self.columns, self.n) = (parent.columns, parent.n);
+        (self.columns, self.n, self.rules) = (parent.columns, parent.n, parent.rules);
         self.columns[at[0]] = at[1] as u8;
         for axis in 0..2 {
             let (own, queen) = (at[axis], 1u64 << at[1 - axis]);
@@ -64,6 +65,11 @@ impl Position {
             let lines = self.free[axis].iter_mut().zip(&parent.free[axis]);
             for ((free, before), distance) in lines.zip(&DISTANCES[64 - own..][..64]) {
                 *free = before & !(queen | queen << (distance % 64) | queen >> (distance % 64));
+            }
+            if self.rules != Rules::Classic {
+                for line in members(self.unfilled[axis]) {
+                    self.free[axis][line] &= !self.rules.attacked(queen, line.abs_diff(own), self.n);
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::board::Solution;
 
-const LARGEST: usize = 100_000_000;
+pub(super) const LARGEST: usize = 100_000_000;
 /// The tries for a free square before a row resorts to moving another queen.
 const DIRECT_TRIES: usize = 64;
 /// The tries at that, for each row of the board, before the search starts afresh.
@@ -34,12 +34,17 @@ pub fn random_solution(size: usize, seed: u64) -> Result<Option<Solution>, Error
     if matches!(size, 2 | 3) {
         return Ok(None);
     }
+    by_local_search::<false>(size, seed).map(Some)
+}
+
+/// The board must have solutions in plenty. With `KNIGHTS` they are of superqueens.
+pub(super) fn by_local_search<const KNIGHTS: bool>(size: usize, seed: u64) -> Result<Solution, Error> {
     // A column takes four bytes, and its diagonals half a byte.
     Error::check_allocation(size / 2 * 9)?;
     let mut random = Random::new(seed);
     loop {
-        if let Some(solution) = attempt(size, &mut random) {
-            return Ok(Some(solution));
+        if let Some(solution) = attempt::<KNIGHTS>(size, &mut random) {
+            return Ok(solution);
         }
     }
 }
@@ -66,7 +71,13 @@ impl Diagonals {
     }
 }
 
-fn attempt(n: usize, random: &mut Random) -> Option<Solution> {
+/// Whether a queen on this square is a knight's move from one of those in the rows so far.
+fn meets_knight(placed: &[u32], row: usize, column: u32) -> bool {
+    let near = row.saturating_sub(2)..placed.len().min(row + 3);
+    near.into_iter().any(|other| other.abs_diff(row) * placed[other].abs_diff(column) as usize == 2)
+}
+
+fn attempt<const KNIGHTS: bool>(n: usize, random: &mut Random) -> Option<Solution> {
     // The columns of the rows so far, and after them the unused ones.
     let mut columns: Vec<u32> = (0..n as u32).collect();
     let mut diagonals = Diagonals { n, taken: FixedBitSet::with_capacity(4 * n) };
@@ -75,7 +86,10 @@ fn attempt(n: usize, random: &mut Random) -> Option<Solution> {
         // Four at a time, so that their cache misses overlap.
         let direct = (0..DIRECT_TRIES / 4).find_map(|_| {
             let tries = [(); 4].map(|()| between(row, n));
-            let free = tries.map(|unused| diagonals.are_free(row, columns[unused]));
+            let is_safe = |column| {
+                diagonals.are_free(row, column) && !(KNIGHTS && meets_knight(&columns[..row], row, column))
+            };
+            let free = tries.map(|unused| is_safe(columns[unused]));
             tries.into_iter().zip(free).find_map(|(unused, free)| free.then_some(unused))
         });
         if let Some(unused) = direct {
@@ -84,7 +98,7 @@ fn attempt(n: usize, random: &mut Random) -> Option<Solution> {
         } else {
             (0..EXCHANGE_TRIES * n).find(|_| {
                 columns.swap(row, between(row, n));
-                exchange(&mut columns, &mut diagonals, row, between(0, row))
+                exchange::<KNIGHTS>(&mut columns, &mut diagonals, row, between(0, row))
             })?;
         }
     }
@@ -92,14 +106,26 @@ fn attempt(n: usize, random: &mut Random) -> Option<Solution> {
 }
 
 /// Gives `row` the column of `other`, and `other` the unused column at `row`, if both are then safe.
-fn exchange(columns: &mut [u32], diagonals: &mut Diagonals, row: usize, other: usize) -> bool {
+fn exchange<const KNIGHTS: bool>(
+    columns: &mut [u32],
+    diagonals: &mut Diagonals,
+    row: usize,
+    other: usize,
+) -> bool {
     let (unused, used) = (columns[row], columns[other]);
     diagonals.toggle(other, used);
     let apart = row - other != used.abs_diff(unused) as usize;
-    let safe = apart && diagonals.are_free(row, used) && diagonals.are_free(other, unused);
+    columns.swap(row, other);
+    let is_leap = |row: usize, placed: &[u32]| KNIGHTS && meets_knight(placed, row, placed[row]);
+    let safe = apart
+        && diagonals.are_free(row, used)
+        && diagonals.are_free(other, unused)
+        && !is_leap(row, &columns[..=row])
+        && !is_leap(other, &columns[..=row]);
     if safe {
-        columns.swap(row, other);
         diagonals.toggle(row, used);
+    } else {
+        columns.swap(row, other);
     }
     diagonals.toggle(other, columns[other]);
     safe

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use super::bounded::{Bounded, Goal};
 use super::choices::Choices;
 use super::exact::Exact;
+use super::lattice::lattices;
 use super::repair;
 use super::tightest::Tightest;
 use crate::base::error::Error;
@@ -113,7 +114,8 @@ impl Search {
     /// The searches that suit any board get about `allowance` nanoseconds. If they have not ended by then, and the
     /// choices of diagonals are too many, the board is left undecided.
     pub(crate) fn run(&mut self, board: &Board, allowance: u64) -> Ending {
-        let Some(remainder) = board.viable_remainder() else { return Ok(Answer::Refuted) };
+        let Some(classic) = board.as_classic() else { return self.under_other_rules(board, allowance) };
+        let Some(remainder) = classic.viable_remainder() else { return Ok(Answer::Refuted) };
         let mut rivals = Rivals::default();
         let answer = self
             .race(board, &remainder, &mut rivals, allowance)
@@ -124,6 +126,30 @@ impl Search {
             assert!(board.verify(solution.columns()).is_ok(), "a search went wrong");
         }
         Ok(answer)
+    }
+
+    fn under_other_rules(&mut self, board: &Board, allowance: u64) -> Ending {
+        if board.rules().rules_out(board.size()) || board.conflict().is_some() {
+            return Ok(Answer::Refuted);
+        }
+        let mut tightest = Tightest::for_solving(board, self.backend, self.seed);
+        if let ControlFlow::Break(end) = tightest.dive(DIVES[0]) {
+            return end.map_or(Ok(Answer::Refuted), found);
+        }
+        if let Some(solution) = lattices(board, self.seed).next() {
+            return found(solution);
+        }
+        if let Answer::Refuted = self.run(&board.relaxed(), allowance.min(100 * MILLISECOND))? {
+            return Ok(Answer::Refuted);
+        }
+        while !tightest.frontier.is_exhausted() && tightest.frontier.nanoseconds < allowance {
+            self.monitor.check()?;
+            if let ControlFlow::Break(solution) = tightest.round(rayon::current_num_threads(), true) {
+                return found(solution);
+            }
+        }
+        self.nanoseconds += tightest.frontier.nanoseconds;
+        Ok(if tightest.frontier.is_exhausted() { Answer::Refuted } else { Answer::Undecided })
     }
 
     fn heed(&self) -> ControlFlow<Ending> {
@@ -150,7 +176,7 @@ impl Search {
         };
         self.heed()?;
         if board.size() <= LARGEST_NARROW {
-            let tightest = Tightest::for_solving(&board.open_rows(), self.backend, self.seed);
+            let tightest = Tightest::for_solving(board, self.backend, self.seed);
             dive(rivals.tightest.insert(tightest), if is_limited { 2 } else { DIVES[0] })?;
         } else if !is_limited || board.size() > Choices::LARGEST {
             // Listing all the free squares takes longer than several local searches, on a large board.

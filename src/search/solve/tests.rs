@@ -78,7 +78,12 @@ fn every_search_agrees_with_plain_enumeration() {
         let expected = solutions(&board);
         outcomes[usize::from(expected.is_empty())] += 1;
         assert_eq!(
-            count_bounded(&board, u128::MAX, (case % 2 == 0).then_some(8 << 20), &monitor),
+            count_bounded(
+                board.as_classic().unwrap(),
+                u128::MAX,
+                (case % 2 == 0).then_some(8 << 20),
+                &monitor
+            ),
             Ok(expected.len() as u128),
             "{board}"
         );
@@ -103,7 +108,7 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
     let (mut random, mut pruned) = (Rng::with_seed(2), 0);
     for _ in 0..300 {
         let board = narrow_board(&mut random);
-        let (n, remainder) = (board.size(), board.remainder().unwrap());
+        let (n, remainder) = (board.size(), board.as_classic().unwrap().remainder().unwrap());
         let crossing = |row: usize, column: usize| {
             let [rising, falling] = remainder.diagonals(row, column);
             [row, n + column, 2 * n + rising, 2 * n + falling].map(|line| line as u16)
@@ -131,7 +136,7 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
 
 /// By the exact search alone, which a small board would never reach.
 fn by_choices(board: &Board, backend: Backend) -> Option<Vec<u32>> {
-    let remainder = board.viable_remainder()?;
+    let remainder = board.as_classic()?.viable_remainder()?;
     let mut exact = Exact::new(&remainder, backend, 1 << 20).expect("the choices are few");
     while !exact.is_exhausted {
         if let ControlFlow::Break(solution) = exact.round(1_000_000) {
@@ -180,7 +185,7 @@ fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
         (0..random.usize(..n / 2))
             .for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
         (0..random.usize(..3)).for_each(|row| board.place(Square::new(row, random.usize(..n))).unwrap());
-        let Some(remainder) = board.remainder() else { continue };
+        let Some(remainder) = board.as_classic().unwrap().remainder() else { continue };
         let (squares, _) = crossings(&remainder);
         let number = |place: usize, Square { row, column }| row as i32 + [1, -1][place - 2] * column as i32;
         let sums = |numbers: &mut dyn Iterator<Item = i32>| {
@@ -257,7 +262,7 @@ fn the_exact_search_spares_a_planted_solution_up_to_128() {
 fn leaps_reach_what_the_plain_backtracker_does_on_empty_boards() {
     for n in 4..=24 {
         let (board, monitor, mut expected) = (Board::new(n).unwrap(), Monitor::new(), Vec::new());
-        let _ = classic::search(&board.open_rows(), &monitor, &mut |columns| {
+        let _ = classic::search(board.as_classic().unwrap(), &monitor, &mut |columns| {
             expected.push(columns.to_vec());
             if expected.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

@@ -10,7 +10,7 @@ use super::position::{Line, Outlook, Position, Weights};
 use crate::base::bits::members;
 use crate::base::random::Random;
 use crate::base::simd::{Backend, vectorised, with_simd};
-use crate::board::Solution;
+use crate::board::{Board, Solution};
 use crate::search::tree::{Tree, expected_nodes};
 
 /// The positions in a dive, and in a stint.
@@ -107,8 +107,8 @@ pub(super) struct Tightest {
 }
 
 impl Tightest {
-    pub(super) fn for_solving(open_rows: &[u64], backend: Backend, seed: u64) -> Self {
-        let root = Position::new(open_rows);
+    pub(super) fn for_solving(board: &Board, backend: Backend, seed: u64) -> Self {
+        let root = Position::new(board);
         Self {
             explorer: Explorer::new(backend, [20.0; 128], seed),
             frontier: Frontier::new(root.clone()),
@@ -117,11 +117,8 @@ impl Tightest {
     }
 
     /// Failures sway a count less.
-    pub(super) fn for_counting(open_rows: &[u64], backend: Backend) -> Self {
-        Self {
-            explorer: Explorer::new(backend, [1000.0; 128], 0),
-            ..Self::for_solving(open_rows, backend, 0)
-        }
+    pub(super) fn for_counting(board: &Board, backend: Backend) -> Self {
+        Self { explorer: Explorer::new(backend, [1000.0; 128], 0), ..Self::for_solving(board, backend, 0) }
     }
 
     /// Breaks with a solution, or with none if a dive has seen the whole tree.
@@ -165,7 +162,7 @@ impl Tightest {
 }
 
 /// The tree of this search before it has learned any weights.
-struct Unweighted<'a>(&'a [u64]);
+struct Unweighted<'a>(&'a Board);
 
 impl Tree for Unweighted<'_> {
     type Node = Position;
@@ -175,7 +172,7 @@ impl Tree for Unweighted<'_> {
     }
 
     fn height(&self) -> usize {
-        self.0.len()
+        self.0.size()
     }
 
     fn children(&self, position: &Position, _: usize) -> Vec<Position> {
@@ -185,6 +182,6 @@ impl Tree for Unweighted<'_> {
 }
 
 /// A quick guess at the core time of a count.
-pub(crate) fn expected_seconds(open_rows: &[u64]) -> f64 {
-    expected_nodes(&Unweighted(open_rows), 32) * NANOSECONDS_PER_POSITION as f64 * 1e-9
+pub(crate) fn expected_seconds(board: &Board) -> f64 {
+    expected_nodes(&Unweighted(board), 32) * NANOSECONDS_PER_POSITION as f64 * 1e-9
 }

@@ -1,10 +1,12 @@
 //! Which count is being numbered.
 
 use crate::base::bits::below;
+use crate::board::Classic;
 
 /// The largest board that has a numbering. Its diagonals of one colour fill a `u64`.
 pub(crate) const LARGEST_SPLIT: usize = 32;
 
+/// It is always under the classic rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem {
     /// For each row, the columns where a queen may stand.
@@ -31,6 +33,10 @@ impl Kind {
 }
 
 impl Problem {
+    pub(crate) fn new(board: Classic, kind: Kind) -> Self {
+        Self { open_rows: board.open_rows(), kind }
+    }
+
     pub(crate) fn empty(n: usize, kind: Kind) -> Self {
         Self { open_rows: vec![below(n); n], kind }
     }

@@ -2,7 +2,7 @@
 
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::{Board, Rules, wrapped_diagonals};
 
 /// The most squares with a variable of their own.
 const MOST_SQUARES: usize = 1_000_000;
@@ -90,7 +90,7 @@ impl<'a> Formula<'a> {
 
     /// The lines that given and forced queens hold, up to where they go wrong.
     fn contradictory_part(&self) -> Option<Vec<Line>> {
-        let dead_end = self.board.dead_end()?;
+        let dead_end = self.board.as_classic()?.dead_end()?;
         let queens = self.board.given().chain(dead_end.forced);
         let mut lines: Vec<_> = queens.flat_map(|queen| Line::through(queen, self.n)).collect();
         lines.extend(dead_end.row.map(Line::Row).into_iter().chain(dead_end.column.map(Line::Column)));
@@ -104,7 +104,7 @@ impl<'a> Formula<'a> {
         self.part.clone().unwrap_or_else(|| Line::all(self.n).collect())
     }
 
-    /// A given queen's own square, or one that is neither blocked nor attacked by a given queen.
+    /// A given queen's own square, or one that is neither blocked nor on a line with a given queen.
     fn is_open(&self, square: Square) -> bool {
         match Line::through(square, self.n).iter().any(|line| !self.given[line.index(self.n)].is_empty()) {
             true => self.given[square.row].contains(&square),
@@ -118,6 +118,34 @@ impl<'a> Formula<'a> {
             if given.is_empty() { &self.vacant[usize::from(matches!(line, Line::Row(_)))][..] } else { &[] };
         let squares = crossing.iter().filter_map(move |&along| line.square(along, self.n));
         given.iter().copied().chain(squares.filter(|&square| self.is_open(square)))
+    }
+
+    /// What the rules add to the classic lines: sets of two or more open squares, of which at most one has a queen.
+    pub(super) fn further_conflicts(&self) -> Vec<Vec<Square>> {
+        let (n, rules) = (self.n, self.board.rules());
+        let open = |row| self.open_squares(Line::Row(row));
+        let mut sets = Vec::new();
+        match rules {
+            Rules::Classic => {}
+            Rules::Superqueens => {
+                for upper in (0..n).flat_map(open) {
+                    let lower = (upper.row + 1..n.min(upper.row + 3)).flat_map(open);
+                    let leaps = lower
+                        .filter(|&lower| !upper.attacks(lower) && rules.fault(upper, lower, n).is_some());
+                    sets.extend(leaps.map(|lower| vec![upper, lower]));
+                }
+            }
+            Rules::Toroidal => {
+                sets.resize(2 * n, Vec::new());
+                for square in (0..n).flat_map(open) {
+                    let [rising, falling] = wrapped_diagonals(square, n);
+                    sets[rising].push(square);
+                    sets[n + falling].push(square);
+                }
+                sets.retain(|squares| squares.len() > 1);
+            }
+        }
+        sets
     }
 
     /// Those that hold no queen, for a formula that has a variable for every square. A queen may be given on one.
@@ -146,6 +174,11 @@ impl<'a> Formula<'a> {
         } else {
             ""
         };
-        format!("{} queens, from nq-fast{part}", self.n)
+        let pieces = match self.board.rules() {
+            Rules::Classic => "queens",
+            Rules::Superqueens => "superqueens",
+            Rules::Toroidal => "queens on a torus",
+        };
+        format!("{} {pieces}, from nq-fast{part}", self.n)
     }
 }

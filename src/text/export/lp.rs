@@ -44,6 +44,9 @@ impl Formula<'_> {
                 Line::Falling(number) => constraint(format!("falling_{number}"), &squares, "<= 1")?,
             }
         }
+        for (squares, number) in self.further_conflicts().iter().zip(1..) {
+            constraint(format!("{}_{number}", self.board.rules()), squares, "<= 1")?;
+        }
         self.board.given().try_for_each(|queen| constraint(format!("given_{queen}"), &[queen], "= 1"))?;
         constraint("closed".into(), &self.zeros(), "= 0")?;
         writeln!(out, "Binary\n zero")?;

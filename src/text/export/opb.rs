@@ -19,7 +19,8 @@ impl Formula<'_> {
 
     /// How many constraints a checker loads. It takes an equation as two.
     pub(crate) fn constraints(&self) -> u64 {
-        (2 * self.lines().len() + self.board.given().count() + usize::from(!self.zeros().is_empty())) as u64
+        let inequalities = self.further_conflicts().len() + self.board.given().count();
+        (2 * self.lines().len() + inequalities + usize::from(!self.zeros().is_empty())) as u64
     }
 
     pub(super) fn write_opb(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -40,6 +41,10 @@ impl Formula<'_> {
                 (true, false) => writeln!(out, "+1 x1 = 2 ;")?,
                 (false, _) => writeln!(out, "-1 x{} = 0 ;", self.diagonal_variable(line))?,
             }
+        }
+        for squares in self.further_conflicts() {
+            squares.iter().try_for_each(|&square| write!(out, "-1 x{} ", self.variable(square)))?;
+            writeln!(out, ">= -1 ;")?;
         }
         self.board.given().try_for_each(|queen| writeln!(out, "+1 x{} >= 1 ;", self.variable(queen)))?;
         let zeros = self.zeros();

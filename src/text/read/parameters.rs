@@ -6,7 +6,7 @@ use super::statements::{self, Statement, Value};
 use super::{at_line, excerpt, title};
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::{Board, Rules};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
@@ -17,6 +17,8 @@ enum Meaning {
     Queens,
     Diagonals,
     DiagonalCount,
+    /// Whether these hold.
+    Rules(Rules),
 }
 
 fn meaning(name: &str) -> Option<Meaning> {
@@ -27,6 +29,8 @@ fn meaning(name: &str) -> Option<Meaning> {
         "init" | "queen" => Meaning::Queens,
         "diags" | "diag" => Meaning::Diagonals,
         "numdiags" => Meaning::DiagonalCount,
+        "superqueens" => Meaning::Rules(Rules::Superqueens),
+        "toroidal" => Meaning::Rules(Rules::Toroidal),
         _ => return None,
     })
 }
@@ -76,7 +80,7 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
     let [n] = sizes[..] else {
         return Err(Error::Syntax("the file needs exactly one size, such as `letting n = 8`".into()));
     };
-    let (mut board, mut notes) = (Board::new(n)?, Vec::new());
+    let (mut board, mut notes) = (Board::new(n)?.with_rules(rules(statements)?)?, Vec::new());
 
     for (meaning, add) in
         [(Meaning::Blocks, Board::block as fn(&mut Board, Square) -> _), (Meaning::Queens, Board::place)]
@@ -138,6 +142,25 @@ fn build(statements: &[Statement], wanted_diagonals: Option<usize>) -> Result<(B
     Ok((board, notes))
 }
 
+/// Those that statements such as `toroidal = true` name.
+fn rules(statements: &[Statement]) -> Result<Rules, Error> {
+    let mut earlier: Vec<(Rules, bool)> = Vec::new();
+    for statement in statements {
+        let Some(Meaning::Rules(rules)) = meaning(&statement.name) else { continue };
+        let holds = statement.truth()?;
+        let contradicts =
+            |&(other, held): &(Rules, bool)| if other == rules { held != holds } else { held && holds };
+        if earlier.iter().any(contradicts) {
+            return Err(at_line(
+                statement.line,
+                "a board has one set of rules, and an earlier line gives others",
+            ));
+        }
+        earlier.push((rules, holds));
+    }
+    Ok(earlier.into_iter().find_map(|(rules, holds)| holds.then_some(rules)).unwrap_or_default())
+}
+
 /// The first and last line that facts such as `row(1..8).` name. Rows and columns must be the same
 /// unbroken range.
 fn lines(mut facts: Vec<&Statement>, size: Option<usize>) -> Result<Option<[usize; 2]>, Error> {
@@ -164,6 +187,14 @@ impl Statement {
         match self.value {
             Value::Number(number) => Ok(number),
             _ => Err(at_line(self.line, format!("`{}` must be one number", self.name))),
+        }
+    }
+
+    fn truth(&self) -> Result<bool, Error> {
+        match self.value {
+            Value::Truth(truth) => Ok(truth),
+            Value::Number(number @ (0 | 1)) => Ok(number == 1),
+            _ => Err(at_line(self.line, format!("`{}` must be true or false", self.name))),
         }
     }
 

@@ -30,6 +30,7 @@ pub(super) enum Value {
     /// The first and the last, which is `None` if it is written as `n`.
     Range(usize, Option<usize>),
     Pairs(Vec<[usize; 2]>),
+    Truth(bool),
 }
 
 /// The text in lower case and with line feeds, with a space for each quote and each character of a comment.
@@ -104,6 +105,8 @@ fn value(input: &mut &str) -> Parsed<Value> {
     alt((
         range().map(|(first, last)| Value::Range(first, last)),
         number.map(Value::Number),
+        sign("true").value(Value::Truth(true)),
+        sign("false").value(Value::Truth(false)),
         bracketed(terminated(rows, opt(sign("|")))).map(Value::Pairs),
         bracketed(repeat(0.., bracketed(pair))).map(Value::Pairs),
         delimited(two_wide, bracketed(repeat(0.., pair)), sign(")")).map(Value::Pairs),

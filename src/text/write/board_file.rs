@@ -5,7 +5,7 @@ use std::fmt;
 use super::format::LARGEST_DRAWING;
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::{Board, LARGEST_NARROW};
+use crate::board::{Board, LARGEST_NARROW, Rules};
 
 /// The most bytes in a board file.
 pub(crate) const LARGEST_FILE: u64 = 1 << 20;
@@ -53,7 +53,7 @@ pub(crate) fn seems_swapped(board: &Board) -> bool {
 fn drawing(board: &Board, largest: usize) -> Option<String> {
     let n = Some(board.size())
         .filter(|n| (1..=largest).contains(n) && board.excluded_diagonals().next().is_none())?;
-    if seems_swapped(board) {
+    if seems_swapped(board) || board.rules() != Rules::Classic {
         return None;
     }
     let mut rows = vec![vec!['.'; n]; n];
@@ -73,6 +73,9 @@ fn write_parameters(board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let blocks: Vec<_> = board.singly_blocked().map(pair(1)).collect();
     let diags: Vec<_> = board.excluded_diagonals().map(|(rising, number)| [number, rising.into()]).collect();
     writeln!(f, "letting n = {}", board.size())?;
+    if board.rules() != Rules::Classic {
+        writeln!(f, "letting {} = true", board.rules())?;
+    }
     let lists = [("init", init), ("blocks", blocks), ("diags", diags)];
     lists
         .iter()
