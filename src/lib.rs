@@ -12,6 +12,7 @@
 //! | To | Use |
 //! |---|---|
 //! | count | [`count`], or [`Counter`] for options and [`Monitor`] for progress and cancelling |
+//! | count on a rectangle, or with fewer queens | [`Rectangle`] |
 //! | stop and resume, or count on many machines | [`Counter::checkpoint`], [`Shard`], [`ShardSet`] and [`Auditor`] |
 //! | look inside a count | [`Counter::by_square`] and its kin, and [`Board::trace`] |
 //! | estimate a count that is out of reach | [`Sampler`] |
@@ -36,7 +37,7 @@ mod split;
 mod text;
 
 pub use api::algorithm::Algorithm;
-pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount, Turn};
+pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use api::fuzzing;
@@ -51,7 +52,7 @@ pub use base::machine::{cache_sizes, cpu_name};
 pub use base::monitor::{Event, Monitor};
 pub use base::simd::Kernel;
 pub use base::square::Square;
-pub use board::{Board, Fault, Rules, Solution, SolutionSet, verify};
+pub use board::{Board, Fault, Rectangle, Rules, Solution, SolutionSet, Turn, verify};
 pub use job::published::published_count;
 pub use job::{Audit, Auditor, CheckedPiece, Comparison, Contributor, LayerSum, Shard, ShardFile, ShardSet};
 pub use search::approximate::{Approximate, Approximation, Sampler, Share};

@@ -24,13 +24,15 @@ pub enum Error {
         task: &'static str,
     },
     /// A square is not on the board.
-    #[error("{square} is off the {size} by {size} board")]
+    #[error("{square} is off the {size} by {columns} board")]
     #[non_exhaustive]
     OffBoard {
         /// The square.
         square: Square,
-        /// The size of the board.
+        /// The size of the board, or the rows of a rectangle.
         size: usize,
+        /// Its columns.
+        columns: usize,
     },
     /// Text does not describe a square or a board. The message names the place.
     #[error("{0}")]

@@ -3,22 +3,26 @@
 mod check;
 mod classic;
 mod forced;
+mod rectangle;
 mod remainder;
 mod rules;
 mod set;
 mod solution;
 mod symmetry;
+mod turn;
 
 use std::collections::BTreeSet;
 
 pub use check::{Fault, verify};
 pub(crate) use classic::Classic;
+pub use rectangle::Rectangle;
 pub(crate) use remainder::Remainder;
 pub use rules::Rules;
 pub(crate) use rules::wrapped_diagonals;
 pub use set::SolutionSet;
 pub use solution::Solution;
 pub(crate) use symmetry::is_canonical;
+pub use turn::Turn;
 
 use crate::base::bits::{below, members};
 use crate::base::error::Error;
@@ -202,7 +206,7 @@ impl Board {
         if square.row.max(square.column) < self.size {
             Ok(square)
         } else {
-            Err(Error::OffBoard { square, size: self.size })
+            Err(Error::OffBoard { square, size: self.size, columns: self.size })
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use nq_fast::{Board, BoardFile, Fault};
+use nq_fast::{Board, BoardFile, Error, Fault, Rectangle, Rules, Square};
 
 use crate::cli::args::Constraints;
 use crate::cli::runtime::failure::Failure;
@@ -18,6 +18,11 @@ use crate::cli::values::in_range;
 /// A size from 0 to `limit`. `scope` completes "the range ...".
 pub(crate) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failure> {
     in_range(text, 0, limit as u64).map(|size| size as usize).map_err(|_| {
+        if rectangle(text).is_some() {
+            return Failure::usage(
+                "rows by columns are only for `count`, and not in a range; give one size N",
+            );
+        }
         let digits = text.trim().trim_start_matches('-');
         let shown: String = text.trim().chars().take(40).collect();
         let cause = match digits.parse::<f64>() {
@@ -26,6 +31,13 @@ pub(crate) fn size(text: &str, limit: usize, scope: &str) -> Result<usize, Failu
         };
         Failure::usage(format!("N = {shown:?} {cause}: the range {scope} is 0 to {limit}"))
     })
+}
+
+/// The two sides in `5x8`.
+pub(crate) fn rectangle(text: &str) -> Option<[&str; 2]> {
+    let (rows, columns) = text.split_once(['x', 'X', '×'])?;
+    let is_number = |side: &str| side.trim().parse::<u128>().is_ok();
+    (is_number(rows) && is_number(columns)).then_some([rows, columns])
 }
 
 /// One size, or a range `A..B`.
@@ -110,47 +122,90 @@ impl Constraints {
         self.board.is_some() || !self.queen.is_empty() || !self.block.is_empty()
     }
 
-    /// As [`build`](Self::build), or else an empty board of up to `limit`.
-    pub(crate) fn build_or_empty(
-        &self,
-        size: Option<&str>,
-        limit: usize,
-        scope: &str,
-    ) -> Result<Board, Failure> {
-        if self.are_given() { self.build(size) } else { Ok(Board::new(given_or_asked(size, limit, scope)?)?) }
+    /// Those that the flags name.
+    pub(crate) fn rules(&self) -> Rules {
+        match (self.superqueens, self.toroidal) {
+            (true, _) => Rules::Superqueens,
+            (_, true) => Rules::Toroidal,
+            _ => Rules::Classic,
+        }
     }
 
-    /// A fault, with its squares named as the flags name them.
-    pub(crate) fn describe(&self, fault: &Fault, board: &Board) -> String {
+    /// The largest board that a search takes with these flags, and what completes "the range ...". `None` for an empty
+    /// classic one, where it depends on the command.
+    pub(crate) fn largest(&self) -> Option<(usize, &'static str)> {
+        match self.rules() {
+            Rules::Classic => self.are_given().then_some((Board::LARGEST, "on a constrained board")),
+            Rules::Superqueens => Some((Board::LARGEST_UNDER_OTHER_RULES, "for a search with superqueens")),
+            _ => Some((Board::LARGEST_UNDER_OTHER_RULES, "for a search on a torus")),
+        }
+    }
+
+    /// A fault, with its squares named as the flags name them. `square` reads a name.
+    pub(crate) fn describe(&self, fault: &Fault, square: impl Fn(&str) -> Result<Square, Error>) -> String {
         let names = || self.queen.iter().chain(&self.block).flat_map(|list| squares(list));
         let text = fault.to_string();
         let rename = |word| {
-            let square = str::parse(word).ok();
-            square.and_then(|square| names().find(|name| board.square(name) == Ok(square))).unwrap_or(word)
+            let own = str::parse(word).ok();
+            own.and_then(|own| names().find(|name| square(name) == Ok(own))).unwrap_or(word)
         };
         text.split(' ').map(rename).collect::<Vec<_>>().join(" ")
     }
 
-    /// The board of the size given, in the file, or else on stdin. Given queens that rule out every
-    /// solution are not an error, but they get a note.
+    /// The board of the size given, in the file, or else on stdin.
     pub(crate) fn build(&self, given_size: Option<&str>) -> Result<Board, Failure> {
-        let (limit, scope) = (Board::LARGEST, "on a constrained board");
+        self.build_or_empty(given_size, Board::LARGEST, "on any board")
+    }
+
+    /// The same, where an empty classic board may be up to `limit`.
+    pub(crate) fn build_or_empty(
+        &self,
+        given_size: Option<&str>,
+        limit: usize,
+        scope: &str,
+    ) -> Result<Board, Failure> {
+        let (limit, scope) = self.largest().unwrap_or((limit, scope));
         let given_size = given_size.map(|text| size(text, limit, scope)).transpose()?;
         let mut board = match (&self.board, given_size) {
             (Some(path), _) => self.read_board(path, given_size)?,
             (None, Some(n)) => Board::new(n)?,
             (None, None) => Board::new(given_or_asked(None, limit, scope)?)?,
         };
+        match (board.rules(), self.rules()) {
+            (Rules::Classic, asked) => board = board.with_rules(asked)?,
+            (own, asked) if asked == own || asked == Rules::Classic => {}
+            (own, asked) => {
+                return Err(Failure::usage(format!("the board file says {own}, and not {asked}")));
+            }
+        }
         for name in self.queen.iter().flat_map(|list| squares(list)) {
             board.place(board.square(name)?)?;
         }
         for name in self.block.iter().flat_map(|list| squares(list)) {
             board.block(board.square(name)?)?;
         }
-        if let Some(fault) = board.conflict() {
-            note(format!("note: {}, so the board has no solution", self.describe(&fault, &board)));
-        }
+        self.note_conflict(board.conflict(), |name| board.square(name));
         Ok(board)
+    }
+
+    pub(crate) fn build_rectangle(&self, sides: [&str; 2]) -> Result<Rectangle, Failure> {
+        let [rows, columns] = sides.map(|side| size(side, Rectangle::LARGEST, "for a side of a rectangle"));
+        let mut board = Rectangle::new(rows?, columns?)?;
+        for name in self.queen.iter().flat_map(|list| squares(list)) {
+            board.place(board.square(name)?)?;
+        }
+        for name in self.block.iter().flat_map(|list| squares(list)) {
+            board.block(board.square(name)?)?;
+        }
+        self.note_conflict(board.conflict(), |name| board.square(name));
+        Ok(board)
+    }
+
+    /// Given queens that rule out every solution are not an error, but they get a note.
+    fn note_conflict(&self, conflict: Option<Fault>, square: impl Fn(&str) -> Result<Square, Error>) {
+        if let Some(fault) = conflict {
+            note(format!("note: {}, so the board has no solution", self.describe(&fault, square)));
+        }
     }
 
     fn read_board(&self, path: &Path, given_size: Option<usize>) -> Result<Board, Failure> {
@@ -166,8 +221,12 @@ impl Constraints {
         }
         assumptions.iter().for_each(|assumption| note(format!("note: {name}: {assumption}")));
         let blocked = plural(board.blocked().count(), "blocked square");
+        let rules = match board.rules() {
+            Rules::Classic => String::new(),
+            other => format!(" ({other})"),
+        };
         note(format!(
-            "note: {name}: read {n} by {n} squares, with {blocked} and {}",
+            "note: {name}: read {n} by {n} squares{rules}, with {blocked} and {}",
             plural(board.given().count(), "queen")
         ));
         Ok(board)

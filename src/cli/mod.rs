@@ -5,6 +5,7 @@ mod commands;
 mod input;
 mod machine;
 mod runtime;
+mod subject;
 mod values;
 
 use std::io::Write;
@@ -40,6 +41,11 @@ fn run(Cli { command, common }: Cli) -> Result<(), Failure> {
         common.threads.iter().cloned().flatten().count() > 1 || common.resolved_kernels()?.len() > 1;
     if has_lists && !matches!(command, Command::Bench(_)) {
         return Err(Failure::usage("only `bench` takes a list of thread counts or kernels"));
+    }
+    if command.square_board().is_some_and(|constraints| constraints.queens.is_some()) {
+        return Err(Failure::usage(
+            "--queens is only for `count`; the other commands have a queen in every row",
+        ));
     }
     common.resolved_kernels()?;
     signals::watch();

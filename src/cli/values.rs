@@ -49,6 +49,34 @@ pub(crate) fn thread_range(text: &str) -> Result<RangeInclusive<usize>, String> 
     Ok(first as usize..=in_range(last.trim_start_matches('='), first, 4096)? as usize)
 }
 
+/// One number, or a range `A..B`.
+#[derive(Clone)]
+pub(crate) struct Numbers {
+    pub all: RangeInclusive<usize>,
+    pub is_range: bool,
+}
+
+/// The value of `--queens`.
+pub(crate) fn queens(text: &str) -> Result<Numbers, String> {
+    /// No board of up to 64 by 64 has room for more.
+    const MOST: u64 = 4096;
+    if text.trim().starts_with(char::is_alphabetic) && text.contains(char::is_numeric) {
+        return Err("this is the number of queens; to give a queen on a square, use --queen".into());
+    }
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let first = in_range(first, 0, MOST)?;
+    let last = in_range(last.trim_start_matches('='), first, MOST)?;
+    Ok(Numbers { all: first as usize..=last as usize, is_range: text.contains("..") })
+}
+
+/// The value of `--queen`, as text: its squares depend on the board.
+pub(crate) fn given_queens(text: &str) -> Result<String, &'static str> {
+    match queens(text) {
+        Ok(_) => Err("this is a square, such as r1c2 or b4; for the number of queens, use `count --queens`"),
+        Err(_) => Ok(text.into()),
+    }
+}
+
 pub(crate) fn pieces(text: &str) -> Result<usize, String> {
     if text.eq_ignore_ascii_case("all") {
         Ok(usize::MAX)

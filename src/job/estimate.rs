@@ -26,8 +26,8 @@ pub(crate) struct Sample {
     pub core_seconds: f64,
     /// The standard error of `core_seconds`.
     pub error: f64,
-    /// In the whole shard.
-    pub units: u64,
+    /// How many spans like those that were timed make up the shard.
+    pub strides: u64,
     /// How many were sampling at once.
     pub threads: usize,
     /// Whether a deadline came before enough units had ended.
@@ -61,7 +61,7 @@ impl Job {
         let draws = AtomicU64::new(0);
         let is_over = AtomicBool::new(false);
 
-        let len = self.numbering.units_per_sample();
+        let stride = self.numbering.units_per_sample();
         let has_ended = |worker: &mut dyn Worker, mut units: Span| {
             while !units.is_empty() {
                 match worker.advance(&units, monitor) {
@@ -81,8 +81,8 @@ impl Job {
                 let draw = draws.fetch_add(1, Relaxed);
                 let point = (0.5 + draw as f64 * 0.618_033_988_749_895).fract() * total_cost;
                 let span = &pieces[ends.partition_point(|&end| end < point)].span;
-                let first = span.start + len * Random::new(draw).up_to((span.end - span.start) / len);
-                let units = first..first + len;
+                let first = span.start + stride * Random::new(draw).up_to((span.end - span.start) / stride);
+                let units = first..first + stride;
                 // The first unit of a worker pays for its memory, which would decide a short trial.
                 if samples.is_empty() && budget < WARM_UP_BELOW {
                     has_ended(&mut *worker, units.clone())?;
@@ -118,7 +118,7 @@ impl Job {
         let (len, mean) = (samples.len() as f64, mean(&samples));
         let variance =
             samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (len - 1.0).max(1.0);
-        let units = pieces.iter().map(|piece| piece.span.end - piece.span.start).sum();
-        Ok(Sample { units, threads, is_lower_bound, core_seconds: mean, error: (variance / len).sqrt() })
+        let strides = pieces.iter().map(|piece| (piece.span.end - piece.span.start) / stride).sum();
+        Ok(Sample { strides, threads, is_lower_bound, core_seconds: mean, error: (variance / len).sqrt() })
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::counter::Counter;
+use super::check::refuse;
+use super::counter::{Counter, Subject};
 use super::estimate::Estimate;
 use super::parts::{Breakdown, Parts};
 use crate::api::algorithm::Algorithm;
@@ -12,9 +13,9 @@ use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Event;
 use crate::base::square::Square;
 use crate::base::units::exact_quotient;
-use crate::board::{Classic, LARGEST_BY_SQUARE, LARGEST_NARROW};
+use crate::board::{Board, Classic, LARGEST_BY_SQUARE, LARGEST_NARROW, Turn};
 use crate::job::{Recount, ShardSet};
-use crate::search::backtrack::{QuarterTurns, Rows};
+use crate::search::backtrack::{Depths, Vectors};
 
 /// For each square: its place in the lists here, its count, and a caller's text of that.
 const BYTES_PER_SQUARE: u64 = 160;
@@ -65,25 +66,24 @@ impl Counter {
     /// Those of [`by_column`](Self::by_column), and for a board that is not empty.
     pub fn by_symmetry(&self) -> Result<[SymmetryCount; 3], Error> {
         self.prepare(Breakdown::Symmetry)?;
-        let n = self.board.size();
+        let board = self.classic()?;
+        let n = board.size();
         let whole = self.part(Breakdown::Symmetry, None, 0.0..0.98)?;
         let count = whole.run()?;
         let rest = self.monitor.part(0.98..1.0);
-        let [total, half, quarter] = match &whole.checkpoint {
+        let quarter = self.count_symmetric(board, Turn::Quarter, &rest.without_progress())?;
+        let [total, half] = match &whole.checkpoint {
             // A unique count has the symmetric solutions among its units.
             Some(path) if n > 1 => {
                 let turns = ShardSet::open([path])?.symmetric_subtotal()?;
-                let quarter = QuarterTurns { n }.count(&rest)?;
                 let half = turns.checked_sub(2 * quarter).filter(|&half| half >= quarter);
                 let half =
                     half.ok_or_else(|| Error::CheckFailed("the symmetric solutions do not add up".into()))?;
-                [8 * count - turns, half, quarter]
+                [8 * count - turns, half]
             }
-            _ => {
-                let [half, quarter] = self.turns(&rest)?;
-                [count, half, quarter]
-            }
+            _ => [count, self.count_symmetric(board, Turn::Half, &rest)?],
         };
+        self.monitor.set(1.0);
         // The one solution of the smallest boards is its own reflection too.
         let kind = |solutions, images| {
             let classes = exact_quotient(solutions, if n > 1 { images } else { 1 })?;
@@ -100,8 +100,8 @@ impl Counter {
     /// Those of [`run`](Self::run), and for a checkpoint or a board past 64.
     pub fn by_depth(&self) -> Result<Vec<u128>, Error> {
         self.prepare(Breakdown::Depth)?;
-        let counts = Rows::by_depth(&self.board.open_rows(), self.kernel.backend()?).counts(&self.monitor)?;
-        crate::job::published::checked(&self.problem()?, counts[self.board.size()]).map(|_| counts)
+        let (board, counts) = (self.classic()?, self.depths()?.counts(&self.monitor)?);
+        crate::job::published::checked(&self.problem(board), counts[board.size()]).map(|_| counts)
     }
 
     /// Predicts the time and memory of a breakdown, as [`estimate`](Self::estimate) does those of a count.
@@ -113,12 +113,7 @@ impl Counter {
         self.check_by(breakdown)?;
         self.check_for_estimate()?;
         if breakdown == Breakdown::Depth {
-            let open_rows = self.board.open_rows();
-            return Estimate::of_timed_tree(
-                &Rows::by_depth(&open_rows, self.kernel.backend()?),
-                budget,
-                &self.monitor,
-            );
+            return Estimate::of_timed_tree(&self.depths()?, budget, &self.monitor);
         }
         let squares = breakdown.squares(self.classic()?);
         let timed = squares.len().min(SAMPLED_SQUARES);
@@ -148,7 +143,6 @@ impl Counter {
     /// Those of `check`, and for options that the breakdown does not take.
     pub fn check_by(&self, breakdown: Breakdown) -> Result<(), Error> {
         let n = self.classic()?.size();
-        let refuse = |cause: &str| Err(Error::Unsupported(cause.into()));
         if self.unique
             || self.turn.is_some()
             || self.most.is_some()
@@ -163,7 +157,7 @@ impl Counter {
             self.check()?;
         }
         match breakdown {
-            Breakdown::Symmetry if !self.board.is_empty() => Err(Error::NotSymmetric),
+            Breakdown::Symmetry if !self.classic()?.is_empty() => Err(Error::NotSymmetric),
             Breakdown::Square => {
                 Error::check_size(n, LARGEST_BY_SQUARE, "a count by square")?;
                 Error::check_memory(PROGRAM_BYTES + BYTES_PER_SQUARE * (n * n) as u64, self.limits.memory)
@@ -178,7 +172,11 @@ impl Counter {
     }
 
     fn classic(&self) -> Result<Classic<'_>, Error> {
-        self.board.classic_for("a breakdown")
+        self.classic_for("a breakdown")
+    }
+
+    fn depths(&self) -> Result<Depths, Error> {
+        Ok(Depths::new(self.classic()?, Vectors::new(self.kernel.backend()?)))
     }
 
     /// Checks the options and any folder, and says how far that has come.
@@ -210,7 +208,9 @@ impl Counter {
         part.checkpoint = self.checkpoint.as_ref().map(|folder| breakdown.path(folder, square));
         part.unique = breakdown == Breakdown::Symmetry && self.checkpoint.is_some();
         if let Some(square) = square {
-            part.board.place(square)?;
+            let mut board = Board::clone(&*self.classic()?);
+            board.place(square)?;
+            part.subject = Subject::Board(board);
             // Only the total has a choice.
             part.format_version = None;
         }
@@ -219,7 +219,7 @@ impl Counter {
 
     fn by_rows(&self, breakdown: Breakdown) -> Result<Vec<Vec<u128>>, Error> {
         self.prepare(breakdown)?;
-        let n = self.board.size();
+        let n = self.classic()?.size();
         let squares = breakdown.squares(self.classic()?);
         let share = |index: usize| index as f64 / (squares.len() + 1) as f64;
         let total = self.part(breakdown, None, 0.0..share(1))?.run()?;
@@ -232,7 +232,7 @@ impl Counter {
         let mut counts = vec![vec![0; n]; breakdown.rows(n)];
         for square in breakdown.choices(self.classic()?).into_iter().flatten() {
             counts[square.row][square.column] =
-                *parts.get(&self.board.representative(square)).unwrap_or(&total);
+                *parts.get(&self.classic()?.representative(square)).unwrap_or(&total);
         }
         let row_sums = counts.iter().map(|row| row.iter().sum::<u128>());
         let column_sums =

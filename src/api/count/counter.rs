@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::symmetric::Turn;
 use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::base::units::Limits;
-use crate::board::Board;
+use crate::board::{Board, Classic, Rectangle, Turn};
 use crate::job::{Recount, Shard, published};
+use crate::search::backtrack::Question;
 use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem};
 
 /// A count to run: a board and options. It runs on the current rayon pool.
@@ -26,7 +26,7 @@ use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Counter {
-    pub(super) board: Board,
+    pub(super) subject: Subject,
     pub(super) algorithm: Algorithm,
     pub(super) kernel: Kernel,
     pub(super) unique: bool,
@@ -42,6 +42,13 @@ pub struct Counter {
     pub(super) format_version: Option<u32>,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Subject {
+    Board(Board),
+    /// It is not square, or has not a queen for each row.
+    Rectangle(Rectangle),
+}
+
 impl Counter {
     /// The largest empty board, and the largest for the split or a checkpoint.
     pub const LARGEST_EMPTY: usize = LARGEST_SPLIT;
@@ -50,8 +57,20 @@ impl Counter {
 
     /// A count of all the solutions of `board`, by the fastest means.
     pub fn new(board: Board) -> Self {
+        Self::of(Subject::Board(board))
+    }
+
+    /// A count of all the placements of a rectangle's queens.
+    pub fn of_rectangle(rectangle: Rectangle) -> Self {
+        match rectangle.as_board() {
+            Some(board) => Self::new(board.clone()),
+            None => Self::of(Subject::Rectangle(rectangle)),
+        }
+    }
+
+    fn of(subject: Subject) -> Self {
         Self {
-            board,
+            subject,
             algorithm: Algorithm::default(),
             kernel: Kernel::default(),
             unique: false,
@@ -78,13 +97,13 @@ impl Counter {
         Self { kernel, ..self }
     }
 
-    /// Counts one solution for each class of rotations and reflections. The board must be empty.
+    /// Counts one solution for each class of rotations and reflections. The board must be empty, and no torus.
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
     }
 
     /// Counts only the solutions that this turn leaves as they are, without counting the others. The board
-    /// must be empty. Only the half turn takes a checkpoint.
+    /// must be empty and classic.
     pub fn symmetric(self, turn: Turn) -> Self {
         Self { turn: Some(turn), ..self }
     }
@@ -177,20 +196,47 @@ impl Counter {
         self.checkpoint.is_some() || self.shard.is_some() || self.format_version.is_some()
     }
 
-    pub(super) fn method(&self) -> Algorithm {
-        if self.algorithm == Algorithm::Auto && self.is_in_units() {
-            Algorithm::Split
-        } else {
-            self.algorithm
+    /// Refuses a rectangle. `task` is what needs a board, in words.
+    pub(super) fn board_for(&self, task: &str) -> Result<&Board, Error> {
+        match &self.subject {
+            Subject::Board(board) => Ok(board),
+            Subject::Rectangle(_) => {
+                Err(Error::Unsupported(format!("{task} is only for N queens on a square board of size N")))
+            }
         }
     }
 
-    pub(super) fn problem(&self) -> Result<Problem, Error> {
+    /// Refuses other rules too.
+    pub(super) fn classic_for(&self, task: &str) -> Result<Classic<'_>, Error> {
+        self.board_for(task)?.classic_for(task)
+    }
+
+    /// The board, unless only the backtracker can do this count.
+    pub(super) fn splittable(&self) -> Option<Classic<'_>> {
+        match &self.subject {
+            Subject::Board(board) if self.turn != Some(Turn::Quarter) => board.as_classic(),
+            _ => None,
+        }
+    }
+
+    /// The count as the split has it. The board must be at most 64 wide.
+    pub(super) fn problem(&self, board: Classic) -> Problem {
         let kind = match self.turn {
             Some(Turn::Half) => Kind::HalfTurn,
             _ if self.unique => Kind::Unique,
             _ => Kind::All,
         };
-        Ok(Problem::new(self.board.classic_for("the colour split")?, kind))
+        Problem::new(board, kind)
+    }
+
+    /// The count as the backtracker has it. It must not be of half turns, nor of a board past 64.
+    pub(super) fn question(&self) -> Question {
+        match &self.subject {
+            Subject::Rectangle(rectangle) => Question::Rectangle(rectangle.normal()),
+            Subject::Board(board) if self.turn.is_some() => Question::QuarterTurns { n: board.size() },
+            Subject::Board(board) => {
+                Question::Board { rules: board.rules(), open_rows: board.open_rows(), is_unique: self.unique }
+            }
+        }
     }
 }

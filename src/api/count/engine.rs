@@ -2,20 +2,19 @@
 
 use std::time::Duration;
 
-use super::counter::Counter;
-use super::symmetric::Turn;
+use super::counter::{Counter, Subject};
 use crate::api::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::simd::{Backend, Kernel};
-use crate::board::LARGEST_NARROW;
+use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
 use crate::job::{Count, Job, Shard};
-use crate::search::backtrack::Rows;
+use crate::search::backtrack::{Backtracker, Question};
 use crate::search::solve;
 use crate::split;
 use crate::split::numbering::{LARGEST_SPLIT, Version};
 
 /// Below this size, the backtracker is done before the split has set up.
-pub(super) const SPLIT_FROM: usize = 12;
+const SPLIT_FROM: usize = 12;
 /// From this size shared cores beats tails on any kernel. The shards of one count may run on different ones, and must
 /// have one version, so they go by this alone.
 const CORES_ANYWHERE_FROM: usize = 23;
@@ -37,95 +36,118 @@ fn visits_in_a_split(n: usize) -> u128 {
     1 << (2 * n).saturating_sub(17)
 }
 
-pub(super) enum Engine {
+pub(super) enum Engine<'a> {
     Split {
+        board: Classic<'a>,
         job: Job,
         version: Version,
     },
-    Bitmask,
+    /// The vector backtracker.
+    Bitmask(Question),
     /// The bitmask search that takes the tightest row or column first.
-    Tightest,
+    Tightest(&'a Board),
     /// The searches that take a board of any size, and stop at a limit.
-    Solver,
+    Solver(&'a Board),
     /// The solver has proved that there is nothing to count.
     Refuted,
-    HalfTurns,
-    QuarterTurns,
-    Classic,
-    Permutation,
+    HalfTurns(Classic<'a>),
+    Classic(Classic<'a>),
+    Permutation(Classic<'a>),
 }
 
-impl Engine {
+impl Engine<'_> {
     pub(super) fn algorithm(&self) -> Algorithm {
         match self {
             Self::Split { .. } => Algorithm::Split,
-            Self::Classic => Algorithm::Classic,
-            Self::Permutation => Algorithm::Permutation,
+            Self::Classic(_) => Algorithm::Classic,
+            Self::Permutation(_) => Algorithm::Permutation,
             _ => Algorithm::Bitmask,
         }
     }
 }
 
 impl Counter {
-    /// The options must have been checked.
-    pub(super) fn engine(&self) -> Result<Engine, Error> {
-        let (n, backend) = (self.board.size(), self.kernel.backend()?);
+    /// The options must have been checked. For classic classes it is the engine of the total.
+    pub(super) fn engine(&self) -> Result<Engine<'_>, Error> {
+        let bitmask = || Engine::Bitmask(self.question());
+        let board = match &self.subject {
+            Subject::Board(board) if self.turn.is_none() || self.splittable().is_some() => board,
+            _ => return Ok(bitmask()),
+        };
+        let (n, backend) = (board.size(), self.kernel.backend()?);
         let is_limit_near =
             |most| n > LARGEST_SPLIT || self.algorithm == Algorithm::Bitmask || most < visits_in_a_split(n);
-        let backtracker = if self.turn.is_some() { Engine::HalfTurns } else { Engine::Bitmask };
-        Ok(match self.method() {
-            _ if self.turn == Some(Turn::Quarter) => Engine::QuarterTurns,
-            _ if n > LARGEST_NARROW || self.most.is_some_and(is_limit_near) => Engine::Solver,
-            Algorithm::Classic => Engine::Classic,
-            Algorithm::Permutation => Engine::Permutation,
-            Algorithm::Bitmask => backtracker,
-            Algorithm::Auto if n < SPLIT_FROM => backtracker,
-            Algorithm::Auto if !self.problem()?.is_empty_board() => self.fastest_on_constrained(backend)?,
-            Algorithm::Auto | Algorithm::Split => {
-                Error::check_memory(split::least_memory(&self.problem()?), self.limits.memory)?;
-                let version = self.asked_version()?.unwrap_or(self.fastest_version(backend)?);
-                Engine::Split { job: Job::new(&Count::Split { problem: self.problem()?, version }), version }
+        if board.rules().rules_out(n) {
+            return Ok(Engine::Refuted);
+        }
+        if n > LARGEST_NARROW || self.most.is_some_and(is_limit_near) {
+            return Ok(Engine::Solver(board));
+        }
+        let is_free_to_choose = self.algorithm == Algorithm::Auto && !self.is_in_units();
+        if is_free_to_choose && n >= SPLIT_FROM && !board.is_empty() {
+            return self.fastest_on_constrained(board, backend);
+        }
+        let Some(board) = board.as_classic() else { return Ok(bitmask()) };
+        let backtracks = self.algorithm == Algorithm::Bitmask || (is_free_to_choose && n < SPLIT_FROM);
+        Ok(match self.algorithm {
+            Algorithm::Classic => Engine::Classic(board),
+            Algorithm::Permutation => Engine::Permutation(board),
+            _ if backtracks && self.turn.is_some() => Engine::HalfTurns(board),
+            _ if backtracks => bitmask(),
+            _ => {
+                Error::check_memory(split::least_memory(&self.problem(board)), self.limits.memory)?;
+                let version = self.version(board, backend)?;
+                Engine::Split { board, job: self.split(board, version), version }
             }
         })
     }
 
-    /// The format version, and with it the filler, of a new count by the split.
-    pub(super) fn fastest_version(&self, backend: Backend) -> Result<Version, Error> {
-        let from = if self.shard.is_some() { CORES_ANYWHERE_FROM } else { cores_from(backend.kernel()) };
-        Ok(match self.turn {
-            Some(_) => Version::Three,
-            None if self.board.size() >= from && Version::Two.takes(&self.problem()?) => Version::Two,
-            None => Version::One,
-        })
+    fn split(&self, board: Classic, version: Version) -> Job {
+        Job::new(&Count::Split { problem: self.problem(board), version })
     }
 
-    fn fastest_on_constrained(&self, backend: Backend) -> Result<Engine, Error> {
-        let (open_rows, monitor) = (&self.board.open_rows(), self.monitor.without_progress());
-        let (in_order, tightest) =
-            (Rows::new(open_rows, backend).expected_seconds(), solve::expected_seconds(&self.board));
-        // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
-        let wide = open_rows.len() > LARGEST_SPLIT;
-        let (best, seconds) = if wide || tightest < in_order {
-            (Engine::Tightest, tightest)
-        } else {
-            (Engine::Bitmask, in_order)
+    /// The format version, and with it the filler, of a new count by the split.
+    pub(super) fn version(&self, board: Classic, backend: Backend) -> Result<Version, Error> {
+        let from = if self.shard.is_some() { CORES_ANYWHERE_FROM } else { cores_from(backend.kernel()) };
+        let fastest = match self.turn {
+            Some(_) => Version::Three,
+            None if board.size() >= from && Version::Two.takes(&self.problem(board)) => Version::Two,
+            None => Version::One,
         };
-        if open_rows.contains(&0) || (seconds < QUICK_SECONDS && !wide) {
+        Ok(self.asked_version(board)?.unwrap_or(fastest))
+    }
+
+    fn fastest_on_constrained<'a>(&self, board: &'a Board, backend: Backend) -> Result<Engine<'a>, Error> {
+        let (n, monitor) = (board.size(), self.monitor.without_progress());
+        let question = self.question();
+        let (in_order, tightest) = (Backtracker::expected_seconds(&question), solve::expected_seconds(board));
+        // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
+        let wide = n > LARGEST_SPLIT;
+        let (best, seconds) = if wide || tightest < in_order {
+            (Engine::Tightest(board), tightest)
+        } else {
+            (Engine::Bitmask(question), in_order)
+        };
+        if board.open_rows().contains(&0) || (seconds < QUICK_SECONDS && !wide) {
+            return Ok(best);
+        }
+        // On a torus, one solution may be as hard to find as all.
+        if board.rules() == Rules::Toroidal {
             return Ok(best);
         }
         // That takes no time where solutions are many, and has the bound where there are none.
-        match solve::search(&self.board, backend, 0, &monitor) {
+        match solve::search(board, backend, 0, &monitor) {
             Ok(None) => return Ok(Engine::Refuted),
             Err(_) if monitor.is_overdue() => return Ok(best),
             answer => answer?,
         };
         // No formula predicts the split on such a board, so it gets a trial, of a twentieth of the other's
         // time. That must be enough for a few of its units, which take about this long.
-        let unit_seconds = 1e-3 * 2.8f64.powi(open_rows.len() as i32 - 20);
-        if wide || seconds < 40.0 * unit_seconds {
+        let unit_seconds = 1e-3 * 2.8f64.powi(n as i32 - 20);
+        let Some(board) = board.as_classic().filter(|_| !wide && seconds >= 40.0 * unit_seconds) else {
             return Ok(best);
-        }
-        let job = Job::new(&Count::Split { problem: self.problem()?, version: Version::One });
+        };
+        let job = self.split(board, Version::One);
         let Ok(fit) = job.numbering.fit(rayon::current_num_threads(), self.limits) else {
             return Ok(best);
         };
@@ -133,6 +155,10 @@ impl Counter {
         let ample = (20.0 * unit_seconds).clamp(0.005, 10.0);
         let budget = Duration::from_secs_f64((seconds / 20.0 / fit.threads as f64).min(ample));
         let estimate = job.time_sample(Shard::WHOLE, backend, fit, budget, &monitor)?;
-        Ok(if estimate.core_seconds < seconds { Engine::Split { job, version: Version::One } } else { best })
+        Ok(if estimate.core_seconds < seconds {
+            Engine::Split { board, job, version: Version::One }
+        } else {
+            best
+        })
     }
 }

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use super::check::refuse;
 use super::counter::Counter;
 use super::engine::Engine;
 use crate::base::clock;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
-use crate::board::LARGEST_NARROW;
+use crate::base::units::Fit;
+use crate::board::{Classic, LARGEST_NARROW};
 use crate::job::{Count, Job, Sample, Shard};
-use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch};
+use crate::search::backtrack::{Backtracker, Question, SymmetricSearch};
 use crate::search::solve;
 use crate::search::tree::{Countable, core_seconds};
 use crate::split::numbering::{Problem, Version};
@@ -75,6 +77,23 @@ impl Estimate {
         core_seconds(tree, budget.unwrap_or(USUAL_BUDGET), monitor).map(Self::of_tree)
     }
 
+    /// For a board that has so many `leaps` of two rows more than the one that was sampled.
+    fn of_sample(sample: Sample, fit: Fit, leaps: i32) -> Self {
+        let factor = range_factor(sample, leaps);
+        let likely = sample.core_seconds * GROWTH.powi(leaps);
+        Self {
+            core_seconds: if sample.is_lower_bound { likely / factor } else { likely },
+            factor,
+            is_lower_bound: sample.is_lower_bound,
+            threads: fit.threads,
+            sampled_threads: sample.threads,
+            peak_bytes: fit.peak_bytes,
+            unit_seconds: (!sample.is_lower_bound)
+                .then(|| sample.core_seconds / sample.strides.max(1) as f64),
+            extrapolated_from: None,
+        }
+    }
+
     /// Makes it that of both, with the other run `times` times after it.
     pub(super) fn add(&mut self, other: &Self, times: f64) {
         let added = other.core_seconds * times;
@@ -104,88 +123,93 @@ impl Counter {
     }
 
     pub(super) fn check_for_estimate(&self) -> Result<(), Error> {
-        match (clock::IS_REAL, self.most) {
-            (false, _) => Err(Error::Unsupported("an estimate of the time needs a clock".into())),
-            (_, Some(_)) => Err(Error::Unsupported("an estimate is of a count without a limit".into())),
-            _ => Error::check_size(self.board.size(), LARGEST_NARROW, "an estimate of the time"),
+        if !clock::IS_REAL {
+            return refuse("an estimate of the time needs a clock");
         }
+        if self.most.is_some() {
+            return refuse("an estimate is of a count without a limit");
+        }
+        let n = self.splittable().map_or(0, |board| board.size());
+        Error::check_size(n, LARGEST_NARROW, "an estimate of the time")
     }
 
     /// For one of so many counts that share the budget.
     pub(super) fn estimate_part(&self, budget: Option<Duration>, parts: u32) -> Result<Estimate, Error> {
-        let (n, open_rows) = (self.board.size(), &self.board.open_rows());
         let budget = budget.map(|budget| budget / parts);
         let sampling = self.monitor.within(budget);
         // Only the units of a shard include the symmetric solutions, which otherwise take no time to speak of.
         let counter = self.clone().unique(self.unique && self.shard.is_some());
-        let engine = counter.monitor(&self.monitor.within(budget.map(|budget| budget / 3))).engine()?;
-        let estimate = match &engine {
-            Engine::Split { job, version } => {
-                let is_extrapolated = n > LARGEST_SAMPLED && *version == Version::One;
-                let usual = if n <= 26 || self.turn.is_some() || is_extrapolated {
-                    USUAL_BUDGET
-                } else {
-                    LONG_BUDGET
-                };
-                self.sample(job, is_extrapolated, budget.unwrap_or(usual / parts), &sampling)?
+        let counter = counter.monitor(&self.monitor.within(budget.map(|budget| budget / 3)));
+        let estimate = match counter.engine()? {
+            Engine::Split { board, job, version: Version::One } if board.size() > LARGEST_SAMPLED => {
+                self.extrapolate(board, &job, budget.unwrap_or(USUAL_BUDGET / parts), &sampling)?
             }
-            Engine::QuarterTurns => Estimate::of_timed_tree(&QuarterTurns { n }, budget, &self.monitor)?,
-            Engine::HalfTurns => Estimate::of_timed_tree(&SymmetricSearch { n }, budget, &self.monitor)?,
+            Engine::Split { board, job, .. } => {
+                let usual =
+                    if board.size() <= 26 || self.turn.is_some() { USUAL_BUDGET } else { LONG_BUDGET };
+                self.sample(&job, budget.unwrap_or(usual / parts), &sampling)?
+            }
+            Engine::Bitmask(question) => {
+                self.of_backtracker(&question, budget.unwrap_or(USUAL_BUDGET / parts), &sampling)?
+            }
+            Engine::HalfTurns(board) => {
+                Estimate::of_timed_tree(&SymmetricSearch { n: board.size() }, budget, &self.monitor)?
+            }
             Engine::Refuted => Estimate::of_sized_tree(0.0),
-            Engine::Tightest => Estimate::of_sized_tree(solve::expected_seconds(&self.board)),
-            Engine::Bitmask => {
-                Estimate::of_sized_tree(Rows::new(open_rows, self.kernel.backend()?).expected_seconds())
-            }
-            Engine::Solver | Engine::Classic | Engine::Permutation => {
-                let algorithm = engine.algorithm();
-                return Err(Error::Unsupported(format!(
-                    "an estimate has no model of the {algorithm} algorithm"
-                )));
+            Engine::Tightest(board) => Estimate::of_sized_tree(solve::expected_seconds(board)),
+            engine @ (Engine::Solver(_) | Engine::Classic(_) | Engine::Permutation(_)) => {
+                return refuse(&format!("an estimate has no model of the {} algorithm", engine.algorithm()));
             }
         };
         self.monitor.check().map(|()| estimate)
     }
 
-    fn sample(
+    fn of_backtracker(
         &self,
-        job: &Job,
-        is_extrapolated: bool,
+        question: &Question,
         budget: Duration,
         monitor: &Monitor,
     ) -> Result<Estimate, Error> {
-        let (problem, shard) = (self.problem()?, self.shard.unwrap_or(Shard::WHOLE));
-        let (n, backend) = (problem.n(), self.kernel.backend()?);
-        let fit = job.numbering.fit(rayon::current_num_threads(), self.limits)?;
-        let time = |job: &Job, shard| job.time_sample(shard, backend, fit, budget, monitor);
-        let (sample, leaps, scale, extrapolated_from) = if is_extrapolated {
-            let smaller = 26 - n % 2;
-            let model = Job::new(&Count::Split {
-                problem: Problem::empty(smaller, problem.kind),
-                version: Version::One,
-            });
-            // Without symmetry there are about twelve times as many tables.
-            let scale = if problem.is_empty_board() { 1.0 } else { 12.0 } / f64::from(shard.count());
-            (
-                time(&model, Shard::WHOLE)?,
-                (n - smaller) as i32 / 2,
-                scale,
-                Some(format!("a sample of N = {smaller}")),
-            )
-        } else {
-            (time(job, shard)?, 0, 1.0, None)
+        let guess = Backtracker::expected_seconds(question);
+        if !Backtracker::can_be_timed(guess) {
+            return Ok(Estimate::of_sized_tree(guess / f64::from(self.shard.map_or(1, Shard::count))));
+        }
+        let numbering = match self.shard {
+            Some(_) => Backtracker::new(question),
+            None => Backtracker::unsaved(question, u128::MAX),
         };
-        let factor = range_factor(sample, leaps);
-        let likely = sample.core_seconds * scale * GROWTH.powi(leaps);
+        self.sample(&Job::of(Box::new(numbering)), budget, monitor)
+    }
+
+    fn sample(&self, job: &Job, budget: Duration, monitor: &Monitor) -> Result<Estimate, Error> {
+        let fit = job.numbering.fit(rayon::current_num_threads(), self.limits)?;
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let sample = job.time_sample(shard, self.kernel.backend()?, fit, budget, monitor)?;
+        Ok(Estimate::of_sample(sample, fit, 0))
+    }
+
+    /// From a sample of a smaller empty board, in format version 1.
+    fn extrapolate(
+        &self,
+        board: Classic,
+        job: &Job,
+        budget: Duration,
+        monitor: &Monitor,
+    ) -> Result<Estimate, Error> {
+        let (n, problem) = (board.size(), self.problem(board));
+        let smaller = 26 - n % 2;
+        let model =
+            Job::new(&Count::Split { problem: Problem::empty(smaller, problem.kind), version: Version::One });
+        let fit = job.numbering.fit(rayon::current_num_threads(), self.limits)?;
+        let sample = model.time_sample(Shard::WHOLE, self.kernel.backend()?, fit, budget, monitor)?;
+        let mut estimate = Estimate::of_sample(sample, fit, (n - smaller) as i32 / 2);
+        // Without symmetry there are about twelve times as many tables.
+        let tables = if problem.is_empty_board() { 1.0 } else { 12.0 };
+        estimate.core_seconds *= tables / f64::from(self.shard.map_or(1, Shard::count));
         Ok(Estimate {
-            core_seconds: if sample.is_lower_bound { likely / factor } else { likely },
-            factor,
-            is_lower_bound: sample.is_lower_bound,
-            threads: fit.threads,
-            sampled_threads: sample.threads,
-            peak_bytes: fit.peak_bytes,
-            unit_seconds: (leaps == 0 && !sample.is_lower_bound)
-                .then(|| sample.core_seconds / sample.units.max(1) as f64),
-            extrapolated_from,
+            unit_seconds: None,
+            extrapolated_from: Some(format!("a sample of N = {smaller}")),
+            ..estimate
         })
     }
 }

@@ -7,11 +7,9 @@ mod engine;
 mod estimate;
 mod parts;
 mod run;
-mod symmetric;
 
 pub use breakdown::SymmetryCount;
 pub use counter::Counter;
 pub use estimate::Estimate;
 pub use parts::{Breakdown, Parts};
 pub use run::Report;
-pub use symmetric::Turn;

@@ -4,21 +4,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::counter::Counter;
-use super::engine::{Engine, SPLIT_FROM};
-use super::symmetric::Turn;
+use super::engine::Engine;
 use crate::api::algorithm::Algorithm;
 use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::units::exact_quotient;
-use crate::job::{self, Count, Saving, Shard, published};
-use crate::search::backtrack::{QuarterTurns, Rows, SymmetricSearch, classic, permutation};
+use crate::board::{Board, Classic, LARGEST_NARROW, Turn};
+use crate::job::{self, Count, Job, Saving, Shard, published};
+use crate::search::backtrack::{Backtracker, SymmetricSearch, classic, permutation};
 use crate::search::solve;
 use crate::split;
-
-/// Measured, and rounded up: a thread's stack and batches in the bitmask backtracker.
-const BITMASK_BYTES: u64 = 1 << 20;
 
 /// How a count went.
 #[derive(Clone, Debug)]
@@ -33,7 +30,7 @@ pub struct Report {
 }
 
 impl Counter {
-    /// Counts. An empty board may be up to 32 wide, and a constrained one up to 10,000.
+    /// Counts. An empty classic board may be up to 32 wide, and a constrained one up to 10,000.
     ///
     /// # Errors
     ///
@@ -63,14 +60,17 @@ impl Counter {
             None if self.shard.is_some() => {
                 return Err(Error::Unsupported("a shard needs a checkpoint to hold its result".into()));
             }
-            None if self.unique => self.count_classes()?,
-            None => self.count_solutions()?,
+            None => match self.splittable().filter(|_| self.unique) {
+                Some(board) => self.count_classes(board)?,
+                None => self.count_by_engine()?,
+            },
         };
         Ok(Report { count: Some(count), algorithm, seconds: start.seconds() })
     }
 
     fn resume(&self, path: &Path) -> Result<Report, Error> {
-        let (problem, backend) = (self.problem()?, self.kernel.backend()?);
+        let board = self.classic_for("a checkpoint")?;
+        let (problem, backend) = (self.problem(board), self.kernel.backend()?);
         // A finished checkpoint is only read.
         Error::check_memory(split::least_memory(&problem), self.limits.memory.filter(|_| !path.exists()))?;
         let saving = Saving {
@@ -81,48 +81,52 @@ impl Counter {
             is_version_fixed: self.format_version.is_some(),
             recount: self.recount.clone(),
         };
-        let version = self.asked_version()?.unwrap_or(self.fastest_version(backend)?);
+        let version = self.version(board, backend)?;
         let (count, seconds) =
             job::resume(Count::Split { problem, version }, &saving, backend, self.limits, &self.monitor)?;
         Ok(Report { count, algorithm: Algorithm::Split, seconds })
     }
 
     /// By Burnside's lemma.
-    fn count_classes(&self) -> Result<(u128, Algorithm), Error> {
-        let (total, algorithm) = self.clone().unique(false).count_solutions()?;
-        let [half, quarter] = self.turns(&self.monitor.without_progress())?;
+    fn count_classes(&self, board: Classic) -> Result<(u128, Algorithm), Error> {
+        let (total, algorithm) = self.clone().unique(false).count_by_engine()?;
+        let rest = self.monitor.without_progress();
+        let half = self.count_symmetric(board, Turn::Half, &rest)?;
+        let quarter = self.count_symmetric(board, Turn::Quarter, &rest)?;
         // The one solution of the smallest boards is its own reflection too.
-        let classes =
-            if self.board.size() > 1 { exact_quotient(total + half + 2 * quarter, 8)? } else { total };
-        Ok((published::checked(&self.problem()?, classes)?, algorithm))
+        let classes = if board.size() > 1 { exact_quotient(total + half + 2 * quarter, 8)? } else { total };
+        Ok((published::checked(&self.problem(board), classes)?, algorithm))
     }
 
-    /// The solutions that a half turn leaves unchanged, and those that a quarter turn does.
-    pub(super) fn turns(&self, monitor: &Monitor) -> Result<[u128; 2], Error> {
-        let plain = Self { limits: self.limits, ..Self::new(self.board.clone()).kernel(self.kernel) };
-        let quarter = plain.clone().symmetric(Turn::Quarter).monitor(&monitor.without_progress()).run()?;
-        Ok([plain.symmetric(Turn::Half).monitor(monitor).run()?, quarter])
+    /// The solutions that a turn leaves unchanged.
+    pub(super) fn count_symmetric(
+        &self,
+        board: Classic,
+        turn: Turn,
+        monitor: &Monitor,
+    ) -> Result<u128, Error> {
+        let plain = Self { limits: self.limits, ..Self::new(Board::clone(&board)) };
+        plain.kernel(self.kernel).symmetric(turn).monitor(monitor).run()
     }
 
-    fn count_solutions(&self) -> Result<(u128, Algorithm), Error> {
+    fn count_by_engine(&self) -> Result<(u128, Algorithm), Error> {
         let engine = self.engine()?;
         let mut count = self.count_by(&engine)?;
         self.monitor.check()?;
         self.monitor.set(1.0);
-        // These two do not give the total of a board of up to 64.
-        if !matches!(engine, Engine::Solver | Engine::QuarterTurns) {
-            count = published::checked(&self.problem()?, count)?;
+        let most = self.most.unwrap_or(u128::MAX);
+        if let Some(board) = self.splittable().filter(|board| board.size() <= LARGEST_NARROW && count < most)
+        {
+            count = published::checked(&self.problem(board), count)?;
         }
-        Ok((count.min(self.most.unwrap_or(u128::MAX)), engine.algorithm()))
+        Ok((count.min(most), engine.algorithm()))
     }
 
     fn count_by(&self, engine: &Engine) -> Result<u128, Error> {
-        let Self { board, limits, monitor, .. } = self;
-        let (n, backend) = (board.size(), self.kernel.backend()?);
-        if matches!(engine, Engine::Bitmask | Engine::HalfTurns | Engine::Classic | Engine::Permutation) {
-            let batches =
-                if n < SPLIT_FROM { 0 } else { BITMASK_BYTES * rayon::current_num_threads() as u64 };
-            Error::check_memory(PROGRAM_BYTES + batches, limits.memory)?;
+        let Self { limits, monitor, .. } = self;
+        let (backend, most) = (self.kernel.backend()?, self.most.unwrap_or(u128::MAX));
+        if matches!(engine, Engine::HalfTurns(_) | Engine::Classic(_) | Engine::Permutation(_)) {
+            Error::check_memory(PROGRAM_BYTES, limits.memory)?;
         }
         let mut visited = 0;
         let mut tally = |columns: &[u32]| {
@@ -131,25 +135,24 @@ impl Counter {
             ControlFlow::Continue(())
         };
         Ok(match engine {
-            Engine::QuarterTurns => QuarterTurns { n }.count(monitor)?,
-            Engine::HalfTurns => SymmetricSearch { n }.half_turns(monitor)?,
-            Engine::Solver => {
-                solve::count(board, self.most.unwrap_or(u128::MAX), backend, limits.memory, monitor)?
+            Engine::Split { board, .. } | Engine::Classic(board) | Engine::Permutation(board)
+                if board.open_rows().contains(&0) =>
+            {
+                0
             }
-            _ if board.open_rows().contains(&0) => 0,
             Engine::Refuted => 0,
             Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
-            Engine::Bitmask => Rows::new(&board.open_rows(), backend).counts(monitor)?[n],
-            Engine::Tightest => solve::count_narrow(board, u128::MAX, backend, limits.memory, monitor)?,
-            Engine::Classic => {
-                classic::search(board.classic_for("a textbook algorithm")?, monitor, &mut tally)
-                    .continue_value()
-                    .map_or(0, |()| visited)
+            Engine::Bitmask(question) => {
+                Job::of(Box::new(Backtracker::unsaved(question, most))).count(backend, *limits, monitor)?
             }
-            Engine::Permutation => {
-                permutation::search(board.classic_for("a textbook algorithm")?, monitor, &mut tally)
-                    .continue_value()
-                    .map_or(0, |()| visited)
+            Engine::HalfTurns(board) => SymmetricSearch { n: board.size() }.half_turns(monitor)?,
+            Engine::Solver(board) => solve::count(board, most, backend, limits.memory, monitor)?,
+            Engine::Tightest(board) => solve::count_narrow(board, most, backend, limits.memory, monitor)?,
+            Engine::Classic(board) => {
+                classic::search(*board, monitor, &mut tally).continue_value().map_or(0, |()| visited)
+            }
+            Engine::Permutation(board) => {
+                permutation::search(*board, monitor, &mut tally).continue_value().map_or(0, |()| visited)
             }
         })
     }

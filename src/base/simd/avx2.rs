@@ -62,9 +62,20 @@ impl Simd for Avx2 {
         fn xor(a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
         fn shift_left32(a: __m256i, bits: u32) -> __m256i { _mm256_sllv_epi32(a, _mm256_set1_epi32(bits as i32)) }
         fn shift_right32(a: __m256i, bits: u32) -> __m256i { _mm256_srlv_epi32(a, _mm256_set1_epi32(bits as i32)) }
+        fn shift_each_left32(a: __m256i, bits: __m256i) -> __m256i { _mm256_sllv_epi32(a, bits) }
+        fn shift_each_right32(a: __m256i, bits: __m256i) -> __m256i { _mm256_srlv_epi32(a, bits) }
+        fn shift_each_left64(a: __m256i, bits: __m256i) -> __m256i { _mm256_sllv_epi64(a, bits) }
+        fn shift_each_right64(a: __m256i, bits: __m256i) -> __m256i { _mm256_srlv_epi64(a, bits) }
+        fn add32(a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+        fn subtract32(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi32(a, b) }
+        fn subtract64(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
+        fn multiply16(a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi16(a, b) }
+        fn count_ones32(a: __m256i) -> __m256i {
+            let pairs = _mm256_maddubs_epi16(Avx2(()).count_ones(a), _mm256_set1_epi8(1));
+            _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))
+        }
         fn and_not(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
         fn min32(a: __m256i, b: __m256i) -> __m256i { _mm256_min_epu32(a, b) }
-        fn lowest_bit32(a: __m256i) -> __m256i { _mm256_and_si256(a, _mm256_sub_epi32(_mm256_setzero_si256(), a)) }
         fn bit_index32(a: __m256i) -> __m256i {
             // A power of two converts exactly, to a float with that exponent.
             let exponent = _mm256_srli_epi32::<23>(cast(_mm256_cvtepi32_ps(a)));

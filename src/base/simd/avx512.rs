@@ -54,9 +54,17 @@ impl Simd for Avx512 {
         fn xor(a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
         fn shift_left32(a: __m512i, bits: u32) -> __m512i { _mm512_sllv_epi32(a, _mm512_set1_epi32(bits as i32)) }
         fn shift_right32(a: __m512i, bits: u32) -> __m512i { _mm512_srlv_epi32(a, _mm512_set1_epi32(bits as i32)) }
+        fn shift_each_left32(a: __m512i, bits: __m512i) -> __m512i { _mm512_sllv_epi32(a, bits) }
+        fn shift_each_right32(a: __m512i, bits: __m512i) -> __m512i { _mm512_srlv_epi32(a, bits) }
+        fn shift_each_left64(a: __m512i, bits: __m512i) -> __m512i { _mm512_sllv_epi64(a, bits) }
+        fn shift_each_right64(a: __m512i, bits: __m512i) -> __m512i { _mm512_srlv_epi64(a, bits) }
+        fn add32(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
+        fn subtract32(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi32(a, b) }
+        fn subtract64(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi64(a, b) }
+        fn multiply16(a: __m512i, b: __m512i) -> __m512i { _mm512_mullo_epi16(a, b) }
+        fn count_ones32(a: __m512i) -> __m512i { _mm512_popcnt_epi32(a) }
         fn and_not(a: __m512i, b: __m512i) -> __m512i { _mm512_andnot_si512(b, a) }
         fn min32(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epu32(a, b) }
-        fn lowest_bit32(a: __m512i) -> __m512i { _mm512_and_si512(a, _mm512_sub_epi32(_mm512_setzero_si512(), a)) }
         fn bit_index32(a: __m512i) -> __m512i {
             // A power of two converts exactly, to a float with that exponent.
             let exponent = _mm512_srli_epi32::<23>(cast(_mm512_cvtepi32_ps(a)));
@@ -186,7 +194,6 @@ impl Avx512 {
         fn carry(before: __m512i, between: __m512i, after: __m512i) -> __m512i {
             _mm512_ternarylogic_epi32::<0x74>(before, between, after)
         }
-        fn add32(a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi32(a, b) }
         fn signs(a: __m512i) -> u64 { _mm512_movepi8_mask(a) }
         fn hide(a: __m512i) -> __m512i { opaque(a) }
         fn merge(into: __m512i, places: u64, order: __m512i, from: __m512i) -> __m512i {

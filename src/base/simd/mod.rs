@@ -20,6 +20,7 @@ mod avx512;
 mod batch;
 mod kernel;
 mod lanes;
+mod masks;
 mod name;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -37,6 +38,7 @@ use {avx2::Avx2, avx512::Avx512};
 pub(crate) use batch::Batch;
 pub(crate) use kernel::{Backend, with_simd};
 pub(crate) use lanes::{Lanes, Single, lane, set_lane};
+pub(crate) use masks::Masks;
 pub use name::Kernel;
 pub(crate) use slots::{Entries, FALLING, PLANES, Planes, Slots, tally_one_by_one, unrolled};
 pub(crate) use vector::{Group, NOTHING, Simd, vectorised};

@@ -31,9 +31,17 @@ impl Simd for Neon {
         fn xor(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { veorq_u8(a, b) }
         fn shift_left32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(bits as i32))) }
         fn shift_right32(a: uint8x16_t, bits: u32) -> uint8x16_t { cast(vshlq_u32(cast(a), vdupq_n_s32(-(bits as i32)))) }
+        fn shift_each_left32(a: uint8x16_t, bits: uint8x16_t) -> uint8x16_t { cast(vshlq_u32(cast(a), cast(bits))) }
+        fn shift_each_right32(a: uint8x16_t, bits: uint8x16_t) -> uint8x16_t { cast(vshlq_u32(cast(a), vnegq_s32(cast(bits)))) }
+        fn shift_each_left64(a: uint8x16_t, bits: uint8x16_t) -> uint8x16_t { cast(vshlq_u64(cast(a), cast(bits))) }
+        fn shift_each_right64(a: uint8x16_t, bits: uint8x16_t) -> uint8x16_t { cast(vshlq_u64(cast(a), vnegq_s64(cast(bits)))) }
+        fn add32(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vaddq_u32(cast(a), cast(b))) }
+        fn subtract32(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vsubq_u32(cast(a), cast(b))) }
+        fn subtract64(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vsubq_u64(cast(a), cast(b))) }
+        fn multiply16(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vmulq_u16(cast(a), cast(b))) }
+        fn count_ones32(a: uint8x16_t) -> uint8x16_t { cast(vpaddlq_u16(vpaddlq_u8(vcntq_u8(a)))) }
         fn and_not(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { vbicq_u8(a, b) }
         fn min32(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t { cast(vminq_u32(cast(a), cast(b))) }
-        fn lowest_bit32(a: uint8x16_t) -> uint8x16_t { vandq_u8(a, cast(vnegq_s32(cast(a)))) }
         fn bit_index32(a: uint8x16_t) -> uint8x16_t { cast(veorq_u32(vclzq_u32(cast(a)), vdupq_n_u32(31))) }
         fn nonzero32(a: uint8x16_t) -> u32 { vaddvq_u32(vandq_u32(vtstq_u32(cast(a), cast(a)), cast([1u32, 2, 4, 8]))) }
         fn pack32(a: uint8x16_t, packing: uint8x16_t) -> uint8x16_t { vqtbl1q_u8(a, packing) }

@@ -27,6 +27,15 @@ fn lanewise(a: Bytes, operation: impl Fn(u32) -> u32) -> Bytes {
     cast::<[u32; 4], _>(from_fn(|i| operation(lanes[i])))
 }
 
+#[inline(always)]
+fn pairwise<T: Pod, const LANES: usize>(a: Bytes, b: Bytes, operation: impl Fn(T, T) -> T) -> Bytes
+where
+    [T; LANES]: Pod,
+{
+    let (a, b): ([T; LANES], [T; LANES]) = (cast(a), cast(b));
+    cast::<[T; LANES], _>(from_fn(|i| operation(a[i], b[i])))
+}
+
 impl Simd for Portable {
     type Vector = Bytes;
     type Shuffle = Bytes;
@@ -54,12 +63,12 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shift_left32(self, a: Bytes, bits: u32) -> Bytes {
-        lanewise(a, |lane| lane << bits)
+        lanewise(a, |lane| lane.unbounded_shl(bits))
     }
 
     #[inline(always)]
     fn shift_right32(self, a: Bytes, bits: u32) -> Bytes {
-        lanewise(a, |lane| lane >> bits)
+        lanewise(a, |lane| lane.unbounded_shr(bits))
     }
 
     #[inline(always)]
@@ -69,13 +78,52 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn min32(self, a: Bytes, b: Bytes) -> Bytes {
-        let [a, b]: [[u32; 4]; 2] = cast([a, b]);
-        cast::<[u32; 4], _>(from_fn(|i| a[i].min(b[i])))
+        pairwise::<u32, 4>(a, b, u32::min)
     }
 
     #[inline(always)]
-    fn lowest_bit32(self, a: Bytes) -> Bytes {
-        lanewise(a, |lane| lane & lane.wrapping_neg())
+    fn shift_each_left32(self, a: Bytes, bits: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, bits, u32::unbounded_shl)
+    }
+
+    #[inline(always)]
+    fn shift_each_right32(self, a: Bytes, bits: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, bits, u32::unbounded_shr)
+    }
+
+    #[inline(always)]
+    fn shift_each_left64(self, a: Bytes, bits: Bytes) -> Bytes {
+        pairwise::<u64, 2>(a, bits, |a, bits| a.unbounded_shl(bits as u32))
+    }
+
+    #[inline(always)]
+    fn shift_each_right64(self, a: Bytes, bits: Bytes) -> Bytes {
+        pairwise::<u64, 2>(a, bits, |a, bits| a.unbounded_shr(bits as u32))
+    }
+
+    #[inline(always)]
+    fn add32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, u32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn subtract32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, u32::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn subtract64(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u64, 2>(a, b, u64::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn multiply16(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u16, 8>(a, b, u16::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn count_ones32(self, a: Bytes) -> Bytes {
+        lanewise(a, u32::count_ones)
     }
 
     #[inline(always)]

@@ -14,7 +14,8 @@ pub(crate) const NOTHING: u8 = 0x80;
 
 /// An instruction set. Holding a value of the type proves that this CPU has it.
 ///
-/// A vector is `BYTES` bytes, which the operations with `32` in their name read as `u32` lanes.
+/// A vector is `BYTES` bytes, which the operations with `32` in their name read as `u32` lanes, and likewise
+/// for `16` and `64`.
 /// Operations only compile to single instructions inside [`vectorised`], so whatever calls them
 /// must be `#[inline(always)]` all the way up to it.
 pub(crate) trait Simd: Copy + Send + Sync + 'static {
@@ -33,13 +34,24 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Every shift is by under 128 bits, and one by a lane's width or more gives zero.
     fn shift_left32(self, a: Self::Vector, bits: u32) -> Self::Vector;
     fn shift_right32(self, a: Self::Vector, bits: u32) -> Self::Vector;
+    /// These shift each lane by the same lane of `bits`.
+    fn shift_each_left32(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    fn shift_each_right32(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    fn shift_each_left64(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    fn shift_each_right64(self, a: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    /// Arithmetic wraps.
+    fn add32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract64(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn multiply16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The number of set bits in each lane.
+    fn count_ones32(self, a: Self::Vector) -> Self::Vector;
     /// The bits of `a` that `b` lacks.
     fn and_not(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The lowest set bit of each lane, or zero.
-    fn lowest_bit32(self, a: Self::Vector) -> Self::Vector;
     /// The position of each lane's bit, for lanes with exactly one.
     fn bit_index32(self, a: Self::Vector) -> Self::Vector;
     /// The set of the lanes that are not zero.
@@ -94,6 +106,12 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         Zeroable::zeroed()
+    }
+
+    /// The lowest set bit of each lane, or zero.
+    #[inline(always)]
+    fn lowest_bit32(self, a: Self::Vector) -> Self::Vector {
+        self.and(a, self.subtract32(self.zero(), a))
     }
 
     /// The first `BYTES` bytes of `bytes`.

@@ -47,7 +47,15 @@ impl Simd for Wide {
         shift_right32(Words, u32) -> Words;
         and_not(Words, Words) -> Words;
         min32(Words, Words) -> Words;
-        lowest_bit32(Words) -> Words;
+        shift_each_left32(Words, Words) -> Words;
+        shift_each_right32(Words, Words) -> Words;
+        shift_each_left64(Words, Words) -> Words;
+        shift_each_right64(Words, Words) -> Words;
+        add32(Words, Words) -> Words;
+        subtract32(Words, Words) -> Words;
+        subtract64(Words, Words) -> Words;
+        multiply16(Words, Words) -> Words;
+        count_ones32(Words) -> Words;
         bit_index32(Words) -> Words;
         nonzero32(Words) -> u32;
         prepare_packing(u32) -> ();

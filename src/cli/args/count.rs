@@ -12,8 +12,9 @@ use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed,
 const WHAT: &str = "What to count";
 
 #[derive(Args)]
+#[command(mut_arg("queens", |queens| queens.hide(false)))]
 pub(crate) struct CountArgs {
-    /// The size, up to 32 (10000 on a constrained board), or a range A..B [default: read from stdin]
+    /// The size, up to 32 (10000 on a constrained board), a range A..B, or rows by columns, as in 5x8 [default: read from stdin]
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// Print a JSON object for each size

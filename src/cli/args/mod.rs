@@ -46,6 +46,8 @@ pub(crate) enum Command {
   nq-fast count 16
   nq-fast count 8..14 --unique
   nq-fast count 8 --queen b4,d5
+  nq-fast count 14 --superqueens
+  nq-fast count 5x8 --queens 3..5
   nq-fast count 60 --queen r1c5,r2c9 --limit 2
   nq-fast count 12 --by square --format svg > heat.svg
   nq-fast count 100 --approximate
@@ -65,6 +67,7 @@ pub(crate) enum Command {
     /// Print one solution
     #[command(after_help = "Examples:
   nq-fast solve 1000000
+  nq-fast solve 1001 --toroidal
   nq-fast solve 30 --random --seed 7 --format board
   nq-fast export 8 --queen b4 | nq-fast solve --board -
   nq-fast solve 6 --queen a1 --proof none.pbp")]
@@ -125,7 +128,22 @@ pub(crate) enum Command {
     Man,
 }
 
+impl Command {
+    /// Those of a command that is not `count`.
+    pub(crate) fn square_board(&self) -> Option<&Constraints> {
+        match self {
+            Self::List(ListArgs { constraints, .. })
+            | Self::Solve(SolveArgs { constraints, .. })
+            | Self::Verify(VerifyArgs { constraints, .. })
+            | Self::Export(ExportArgs { constraints, .. })
+            | Self::Trace(TraceArgs { constraints, .. }) => Some(constraints),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Args)]
+#[command(mut_arg("toroidal", |flag| flag.hide(true)), mut_arg("superqueens", |flag| flag.hide(true)))]
 pub(crate) struct TraceArgs {
     /// The size, up to 64 [default: read from stdin]
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]

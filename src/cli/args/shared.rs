@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use nq_fast::{Error, Format, Kernel, Marks, Style};
 
 use crate::cli::machine;
-use crate::cli::values::{base, memory_size, thread_range};
+use crate::cli::values::{Numbers, base, given_queens, memory_size, queens, thread_range};
 
 pub(super) const MEANS: &str = "Method and resources";
 
@@ -74,8 +74,17 @@ pub(crate) enum Progress {
 #[derive(Args)]
 #[command(next_help_heading = "The board")]
 pub(crate) struct Constraints {
+    /// Queens also move as knights
+    #[arg(long, conflicts_with = "toroidal")]
+    pub superqueens: bool,
+    /// Diagonals wrap round the edges of the board
+    #[arg(long)]
+    pub toroidal: bool,
+    /// How many queens to place, or a range A..B; a side may then be up to 64 [default: the shorter side]
+    #[arg(long, value_name = "K", value_parser = queens, hide = true, allow_negative_numbers = true)]
+    pub queens: Option<Numbers>,
     /// A given queen, as r1c2 (row and column from 1) or b4 (chess notation); may be a list, or repeated
-    #[arg(long, value_name = "SQUARE")]
+    #[arg(long, value_name = "SQUARE", value_parser = given_queens)]
     pub queen: Vec<String>,
     /// A square where no queen may stand; may be a list, or repeated
     #[arg(long, value_name = "SQUARE")]

@@ -23,7 +23,8 @@ pub(crate) fn run(args: &MergeArgs, common: &Common) -> Result<(), Failure> {
     if !args.files.json {
         return output::line(count);
     }
-    let mut object = output::count_json(set.size(), set.is_unique(), count, Algorithm::Split, set.seconds());
+    let mut object = output::count_json(set.is_unique(), count, Algorithm::Split, set.seconds());
+    object["n"] = set.size().into();
     (object["shards"], object["rechecked"]) = (set.shards().into(), rechecked.into());
     output::line(with_turn(object, &set))
 }

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::time::Instant;
 
-use nq_fast::{Board, Format, Solution, Solver, Style, construct, random_solution};
+use nq_fast::{Board, Format, Rules, Solution, Solver, Style, construct};
 use serde::Serializer;
 use serde_json::json;
 
@@ -20,18 +20,27 @@ const PROOF: Kind =
 pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let board =
         args.constraints.are_given().then(|| args.constraints.build(args.size.as_deref())).transpose()?;
+    let rules = board.as_ref().map_or(args.constraints.rules(), Board::rules);
     let n = match &board {
         Some(board) => board.size(),
+        None if rules != Rules::Classic => input::given_or_asked(
+            args.size.as_deref(),
+            Rules::LARGEST_SOLVED,
+            &format!("for solving with --{rules}"),
+        )?,
         None => input::given_or_asked(args.size.as_deref(), Solution::LARGEST, "for solving")?,
     };
     let style = args.notation.style(Format::Compact, output::is_coloured());
     style.check_size(n)?;
+    if args.proof.is_some() && rules != Rules::Classic {
+        return Err(Failure::usage(format!("a proof is only for the classic rules, and these are {rules}")));
+    }
     let inputs = args.constraints.board.as_slice();
     let proof = args.proof.as_ref().map(|path| OutputFile::claim(path, &PROOF, inputs)).transpose()?;
 
     let supervisor = common.supervisor(format!("N = {n}"));
     let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
-    let answer = Answer { args, style, n, seed, clock: Instant::now() };
+    let answer = Answer { args, style, n, rules, seed, clock: Instant::now() };
     let board = match board.filter(|board| !board.is_empty()) {
         None if proof.is_some() && construct(n)?.is_none() => Some(Board::new(n)?),
         board => board,
@@ -47,8 +56,8 @@ pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
                 None => supervisor.run(|monitor| solver.monitor(monitor).run())?,
             }
         }
-        (None, Some(seed)) => Supervisor { threads: 1, ..supervisor }.run(|_| random_solution(n, seed))?,
-        (None, None) => return answer.print(construct(n)?),
+        (None, None) if rules == Rules::Classic => return answer.print(construct(n)?),
+        (None, _) => Supervisor { threads: 1, ..supervisor }.run(|_| rules.solve(n, seed))?,
     };
     match (&board, &solution) {
         (Some(board), Some(solution)) if !args.json => {
@@ -78,6 +87,7 @@ struct Answer<'a> {
     args: &'a SolveArgs,
     style: Style,
     n: usize,
+    rules: Rules,
     seed: Option<u64>,
     clock: Instant,
 }
@@ -100,7 +110,12 @@ impl Answer<'_> {
 
     /// The columns may be too many to hold, so they are streamed.
     fn json(&self, columns: Option<impl Iterator<Item = u32>>) -> Result<(), Failure> {
-        let mut rest = json!({"n": self.n, "solvable": columns.is_some(), "seconds": self.clock.elapsed().as_secs_f64()});
+        let mut rest = json!({
+            "n": self.n,
+            "rules": self.rules.to_string(),
+            "solvable": columns.is_some(),
+            "seconds": self.clock.elapsed().as_secs_f64(),
+        });
         if let Some(seed) = self.seed {
             rest["seed"] = seed.to_string().into();
         }

@@ -56,9 +56,9 @@ pub(crate) fn versioned(mut object: Value) -> Value {
 }
 
 /// What `count` and `merge` both print.
-pub(crate) fn count_json(n: usize, unique: bool, count: u128, algorithm: Algorithm, seconds: f64) -> Value {
+pub(crate) fn count_json(unique: bool, count: u128, algorithm: Algorithm, seconds: f64) -> Value {
     let (count, algorithm) = (count.to_string(), algorithm.to_string());
-    versioned(json!({"n": n, "count": count, "unique": unique, "algorithm": algorithm, "seconds": seconds}))
+    versioned(json!({"count": count, "unique": unique, "algorithm": algorithm, "seconds": seconds}))
 }
 
 /// Says whether a count agrees with one that is published, but too little confirmed to check it.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::guided::Guided;
 use super::scalar::{Attacks, Pause, Walker};
-use super::vector::{self, Path};
+use super::sieve::{self, Path};
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
@@ -150,11 +150,13 @@ impl Completer {
     fn complete(&self, prefixes: &[u32], starts: &[Attacks]) -> Chunk {
         let (n, rows) = (self.n, &self.lower_rows[..]);
         let mut completions = Vec::new();
-        if vector::applies(n, self.backend) && self.rules == Rules::Classic {
-            completions.extend(vector::list(self.backend, rows, starts).into_iter().map(|path| Completion {
-                prefix: path.start() as u16,
-                columns: from_fn(|i| path.column(Path::MOST_ROWS - 1 - i) as u8),
-            }));
+        if n <= Path::MOST_COLUMNS {
+            completions.extend(sieve::list(self.backend, self.rules, n, rows, starts).into_iter().map(
+                |path| Completion {
+                    prefix: path.start() as u16,
+                    columns: from_fn(|i| path.column(Path::MOST_ROWS - 1 - i) as u8),
+                },
+            ));
         } else {
             let (mut walker, gap) =
                 (Walker::new(self.rules, n, rows, rows.len()), Path::MOST_ROWS - rows.len());

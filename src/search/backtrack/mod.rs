@@ -1,20 +1,24 @@
-//! Backtracking row by row: the two textbook methods, and the bitmask core in scalar and vector form.
+//! Backtracking: the two textbook methods, and the bitmask core in scalar and vector form.
 
 pub(crate) mod classic;
-mod count;
+mod depths;
 mod guided;
 mod list;
+mod numbered;
+mod parts;
 pub(crate) mod permutation;
-mod quarter;
 mod scalar;
+mod sieve;
+mod size;
 mod symmetric;
 #[cfg(test)]
 mod tests;
-mod vector;
 mod wide;
 
-pub(crate) use count::Rows;
+pub(crate) use depths::Depths;
 pub(crate) use guided::Guided;
 pub(crate) use list::{Chunk, Listing};
-pub(crate) use quarter::QuarterTurns;
+pub(crate) use numbered::Backtracker;
+pub(crate) use parts::{LARGEST_QUARTER_TURN, Question};
+pub(crate) use sieve::Vectors;
 pub(crate) use symmetric::SymmetricSearch;

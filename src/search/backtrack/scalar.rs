@@ -1,7 +1,6 @@
 //! The bitmask backtracker: what the queens above attack in the current row, as three `u64`s.
 
 use crate::base::bits::{below, members};
-use crate::base::monitor::Monitor;
 use crate::board::Rules;
 
 /// The columns of one row that the queens above it attack.
@@ -17,13 +16,6 @@ pub(crate) struct Attacks {
 }
 
 impl Attacks {
-    /// Whether each of the next rows, which have these open squares, has a free one.
-    pub(super) fn has_room(self, rows: &[u64]) -> bool {
-        rows.iter()
-            .zip(0..)
-            .all(|(open, ahead)| open & !(self.columns | self.left << ahead | self.right >> ahead) != 0)
-    }
-
     #[inline(always)]
     pub(super) fn free(self, open: u64) -> u64 {
         open & !(self.columns | self.left | self.right | self.leaps)
@@ -54,29 +46,6 @@ impl Attacks {
                 ..classic
             },
         }
-    }
-}
-
-/// The ways to fill `rows`, or too few if `monitor` is cancelled. It takes a call for each
-/// solution, so the counter cannot wrap in any run that ends.
-pub(super) fn count(rows: &[u64], attacks: Attacks, monitor: &Monitor) -> u64 {
-    let Some((&open, lower)) = rows.split_first() else { return 1 };
-    if lower.len() > 8 && monitor.is_cancelled() {
-        return 0;
-    }
-    members(attacks.free(open))
-        .map(|column| count(lower, attacks.after(column, Rules::Classic, 64), monitor))
-        .sum()
-}
-
-/// Adds to `counts` the ways to fill each of `rows` and those above it.
-pub(super) fn count_by_depth(rows: &[u64], attacks: Attacks, counts: &mut [u64], monitor: &Monitor) {
-    let ([open, lower @ ..], [count, later @ ..]) = (rows, counts) else { return };
-    if lower.len() <= 8 || !monitor.is_cancelled() {
-        *count += u64::from(attacks.free(*open).count_ones());
-        members(attacks.free(*open)).for_each(|column| {
-            count_by_depth(lower, attacks.after(column, Rules::Classic, 64), later, monitor)
-        });
     }
 }
 

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use super::{Listing, QuarterTurns, Rows, SymmetricSearch, classic};
+use super::{Listing, SymmetricSearch, classic};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules};
@@ -80,10 +80,8 @@ fn masks_hold_at_the_edges_of_their_words() {
             most = most.max(expected.len());
             for backend in Backend::under_test() {
                 assert!(by_rounds(&open_rows, backend, 100) == expected, "N = {n}, seed {seed}");
-                assert_eq!(
-                    Rows::new(&open_rows, backend).counts(&Monitor::new()).unwrap()[n],
-                    expected.len() as u128
-                );
+                let counter = crate::Counter::new(board(&open_rows)).algorithm(crate::Algorithm::Bitmask);
+                assert_eq!(counter.kernel(backend.kernel()).run(), Ok(expected.len() as u128));
                 let by_lines =
                     solve::count_narrow(&board(&open_rows), u128::MAX, backend, None, &Monitor::new());
                 assert_eq!(by_lines, Ok(expected.len() as u128));
@@ -94,21 +92,10 @@ fn masks_hold_at_the_edges_of_their_words() {
 }
 
 #[test]
-fn symmetric_solutions_match_the_published_counts() {
-    // OEIS A032522 (half turn) and A033148 (quarter turn).
-    let known = [
-        (4, 2, 2),
-        (5, 2, 2),
-        (6, 4, 0),
-        (7, 8, 0),
-        (12, 80, 8),
-        (13, 136, 8),
-        (17, 8152, 128),
-        (20, 144_620, 480),
-    ];
-    for (n, half_turn, quarter_turn) in known {
+fn half_turns_match_the_published_counts() {
+    // OEIS A032522.
+    for (n, half_turn) in [(4, 2), (5, 2), (6, 4), (7, 8), (12, 80), (13, 136), (17, 8152), (20, 144_620)] {
         assert_eq!(SymmetricSearch { n }.half_turns(&Monitor::new()), Ok(half_turn), "N = {n}");
-        assert_eq!(QuarterTurns { n }.count(&Monitor::new()), Ok(quarter_turn), "N = {n}");
     }
 }
 

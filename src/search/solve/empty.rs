@@ -27,7 +27,11 @@ impl Rules {
     ///
     /// If the size is past 100,000,000, or the memory is too little. A torus past 64 takes no seed.
     pub fn solve(self, size: usize, seed: Option<u64>) -> Result<Option<Solution>, Error> {
-        Error::check_size(size, LARGEST, "a solution that is held in memory")?;
+        Error::check_size(
+            size,
+            LARGEST,
+            if seed.is_some() { "a random solution" } else { "a solution that is held in memory" },
+        )?;
         Error::check_allocation(size * size_of::<u32>())?;
         match (self, seed) {
             _ if self.rules_out(size) => Ok(None),

@@ -7,9 +7,7 @@ use super::table::Table;
 use super::tuning::{Tuning, ladder};
 use super::worker::{Boards, worker};
 use crate::base::bits::below;
-use crate::base::monitor::Monitor;
 use crate::base::simd::{Backend, Simd, with_simd};
-use crate::search::backtrack;
 use crate::split::numbering::lines::LineSet;
 use crate::split::numbering::v1::{Plan, Rows};
 use crate::split::numbering::{Kind, MOST_PIECES, Numbering, Problem, Scheme, oracle};
@@ -33,9 +31,8 @@ fn check_units(open_rows: Vec<u64>, varying: usize, tunings: &[Tuning], chosen: 
     assert!(expected.iter().any(|&sixths| sixths > 0));
     // The oracle takes its terms from the numbering, so only a total can show that some are missing.
     if units.len() as u64 == numbering.pieces.units() {
-        let count = backtrack::Rows::new(&open_rows, Backend::under_test()[0])
-            .counts(&Monitor::new())
-            .map(|counts| counts[open_rows.len()]);
+        let board = crate::Board::from_open_rows(&open_rows, crate::Rules::Classic);
+        let count = crate::Counter::new(board).algorithm(crate::Algorithm::Bitmask).run();
         assert_eq!(numbering.total(expected.iter().sum()), count);
     }
     for backend in Backend::under_test() {

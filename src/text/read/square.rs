@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::excerpt;
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::{Board, Rectangle};
 
 /// A square as written. A chess rank counts from the bottom, so its row depends on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,16 +36,16 @@ impl SquareName {
         Some(Self { text: name, from_bottom: true, row, column })
     }
 
-    /// The square on a board of size `n`.
-    pub(crate) fn on(&self, n: usize) -> Result<Square, Error> {
+    /// The square on a board of this shape.
+    pub(crate) fn on(&self, rows: usize, columns: usize) -> Result<Square, Error> {
         let (row, column) = (self.row as usize, self.column as usize);
-        if !(1..=n).contains(&row) || !(1..=n).contains(&column) {
+        if !(1..=rows).contains(&row) || !(1..=columns).contains(&column) {
             return Err(Error::Syntax(format!(
-                "{} is off the {n} by {n} board, whose lines count from 1",
+                "{} is off the {rows} by {columns} board, whose lines count from 1",
                 self.text
             )));
         }
-        Ok(Square::new(if self.from_bottom { n - row } else { row - 1 }, column - 1))
+        Ok(Square::new(if self.from_bottom { rows - row } else { row - 1 }, column - 1))
     }
 }
 
@@ -97,6 +97,17 @@ impl Board {
     ///
     /// If the name is in neither notation, or the square is off the board.
     pub fn square(&self, name: &str) -> Result<Square, Error> {
-        name.parse::<SquareName>()?.on(self.size())
+        name.parse::<SquareName>()?.on(self.size(), self.size())
+    }
+}
+
+impl Rectangle {
+    /// As [`Board::square`].
+    ///
+    /// # Errors
+    ///
+    /// If the name is in neither notation, or the square is off the board.
+    pub fn square(&self, name: &str) -> Result<Square, Error> {
+        name.parse::<SquareName>()?.on(self.rows(), self.columns())
     }
 }

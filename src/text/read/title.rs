@@ -33,7 +33,7 @@ fn names_square(text: &str, n: usize) -> bool {
         let name =
             first.strip_prefix('q').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(first);
         let has_one_letter = name.len() <= 3 && name.matches(char::is_alphabetic).count() == 1;
-        SquareName::parse(name).is_some_and(|square| has_one_letter || square.on(n).is_ok())
+        SquareName::parse(name).is_some_and(|square| has_one_letter || square.on(n, n).is_ok())
     };
     text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_square)
 }

@@ -393,7 +393,7 @@ fn a_board_that_no_drawing_can_show_still_displays_as_itself() {
 #[test]
 fn squares_have_two_spellings() {
     let on = |text: &str, n| {
-        text.parse::<SquareName>().and_then(|name| name.on(n)).map_err(|error| error.to_string())
+        text.parse::<SquareName>().and_then(|name| name.on(n, n)).map_err(|error| error.to_string())
     };
     for (text, n, row, column) in
         [("r1c2", 8, 0, 1), ("R8C1", 8, 7, 0), ("B4", 8, 4, 1), ("r5", 20, 15, 17), ("aa1", 30, 29, 26)]

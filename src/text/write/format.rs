@@ -154,7 +154,11 @@ impl Style {
         if let Some((row, &column)) =
             columns.iter().enumerate().find(|&(_, &column)| column as usize >= columns.len())
         {
-            return Err(Error::OffBoard { square: Square::new(row, column as usize), size: columns.len() });
+            return Err(Error::OffBoard {
+                square: Square::new(row, column as usize),
+                size: columns.len(),
+                columns: columns.len(),
+            });
         }
         if self.format == Format::Svg {
             return svg::write(&[columns], board, out).map_err(Error::writing);

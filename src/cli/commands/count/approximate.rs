@@ -9,14 +9,16 @@ use serde_json::json;
 use super::request::Request;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, note, plural};
+use crate::cli::subject::Subject;
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
-    let (args, n, clock) = (request.args, request.board.size(), Instant::now());
+    let (args, clock) = (request.args, Instant::now());
+    let Subject::Board(board) = &request.subject else {
+        return Err(Failure::usage("an approximate count is only for N queens on a square board of size N"));
+    };
     let seed = args.sampling.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut sampler = Sampler::new(request.board.clone())
-        .seed(seed)
-        .by_square(args.by.is_some())
-        .memory_limit(request.memory());
+    let mut sampler =
+        Sampler::new(board.clone()).seed(seed).by_square(args.by.is_some()).memory_limit(request.memory());
     if let Some(time) = args.sampling.seconds {
         sampler = sampler.time(time);
     }
@@ -38,7 +40,6 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
     }
     if args.json {
         let mut object = json!({
-            "n": n,
             "approximate_count": (is_met || error == 0.0).then(|| total.to_string()),
             "relative_error": error,
             "probes": found.probes,
@@ -50,9 +51,9 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
             object["shares"] = each(&found.squares, |share| share.value).into();
             object["standard_errors"] = each(&found.squares, |share| share.standard_error).into();
         }
-        return output::line(output::versioned(object));
+        return output::line(request.subject.json(output::versioned(object)));
     }
-    let size = request.prefix();
+    let size = &request.prefix;
     match (args.by, &args.format) {
         (None, _) if error.is_finite() => {
             let decimals =
@@ -64,7 +65,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         }
         (None, _) if is_met => output::line(format_args!("{size}perhaps {total}, with no error bar")),
         _ if !is_met && error > 0.0 => output::line(format_args!("{size}no estimate")),
-        (_, None) => print_shares(&found.squares, &size),
+        (_, None) => print_shares(&found.squares, size),
         (_, Some(_)) => {
             let shares = each(&found.squares, |share| (share.value, share.standard_error));
             output::write_with(|out| write_share_map(&shares, out))

@@ -26,7 +26,7 @@ fn table(counter: &Counter, by: Breakdown) -> Result<Vec<Vec<u128>>, Error> {
 }
 
 pub(super) fn run(request: &Request, by: Breakdown) -> Result<(), Failure> {
-    let (args, n, clock) = (request.args, request.board.size(), Instant::now());
+    let (args, clock) = (request.args, Instant::now());
     let counts = request.supervisor("").run(|monitor| table(&request.counter().monitor(monitor), by))?;
     if args.format.is_some() {
         return output::write_with(|out| write_heat_map(&counts, out));
@@ -39,9 +39,9 @@ pub(super) fn run(request: &Request, by: Breakdown) -> Result<(), Failure> {
             Breakdown::Symmetry => SYMMETRIES.iter().zip(&rows).map(symmetry).collect(),
             _ => rows.concat().into(),
         };
-        return output::line(output::versioned(
-            json!({"n": n, "by": by.to_string(), "counts": counts, "seconds": clock.elapsed().as_secs_f64()}),
-        ));
+        return output::line(request.subject.json(output::versioned(
+            json!({"by": by.to_string(), "counts": counts, "seconds": clock.elapsed().as_secs_f64()}),
+        )));
     }
     let line = |(index, row): (usize, &Vec<String>)| {
         let name = match by {
@@ -50,7 +50,7 @@ pub(super) fn run(request: &Request, by: Breakdown) -> Result<(), Failure> {
             Breakdown::Symmetry => format!("{}\t", SYMMETRIES[index]),
             _ => format!("{index}\t"),
         };
-        request.prefix() + &name + &row.join("\t")
+        request.prefix.clone() + &name + &row.join("\t")
     };
     output::write(|out| rows.iter().enumerate().try_for_each(|row| writeln!(out, "{}", line(row))))
 }

@@ -9,7 +9,6 @@ use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, duration, note, plural};
 
 pub(super) fn run(request: &Request) -> Result<(), Failure> {
-    let n = request.board.size();
     let budget = request.args.sampling.seconds;
     let estimate = |monitor: &Monitor| match request.args.by {
         Some(by) => request.counter().monitor(monitor).estimate_by(by, budget),
@@ -41,8 +40,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         ));
     }
     if request.args.json {
-        return output::line(output::versioned(json!({
-            "n": n,
+        return output::line(request.subject.json(output::versioned(json!({
             "threads": threads,
             "sampled_threads": sampled_threads,
             "kernel": request.common.resolved_kernels()?[0].to_string(),
@@ -54,7 +52,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
             "estimated_unit_seconds": unit_seconds,
             "extrapolated": extrapolated_from.is_some(),
             "lower_bound": is_lower_bound,
-        })));
+        }))));
     }
     let unit = unit_seconds.filter(|_| budget.is_some());
     let unit = unit.map(|seconds| format!("; a unit takes {} on average", duration(seconds)));
@@ -63,7 +61,8 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
         false => format!("about {} ({} to {})", duration(seconds), duration(low), duration(high)),
     };
     output::line(format_args!(
-        "N = {n}: {time} on {}, {} of core time, at most {} MiB{}",
+        "{}: {time} on {}, {} of core time, at most {} MiB{}",
+        request.subject.name(),
         plural(threads, "thread"),
         duration(core_seconds),
         peak_bytes.div_ceil(1 << 20),

@@ -1,17 +1,15 @@
 //! `count`
 
 mod approximate;
+mod boards;
 mod breakdown;
 mod estimate;
 mod request;
 
-use std::ops::RangeInclusive;
-
-use nq_fast::{Board, Breakdown, Counter, Error, Report, Square};
+use nq_fast::{Breakdown, Counter, Report};
 use request::Request;
 
 use crate::cli::args::{Common, CountArgs};
-use crate::cli::input;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, duration, note};
 use crate::cli::runtime::progress::Display;
@@ -23,7 +21,8 @@ pub(crate) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
     if args.symmetric.is_some() && args.by.is_some() {
         return Err(Failure::usage("--symmetric and --by do not combine"));
     }
-    let (boards, is_in_range) = boards(args, common)?;
+    let requests = boards::requests(args, common)?;
+    let is_in_range = requests.iter().any(|request| !request.prefix.is_empty());
     if is_in_range && (args.saving.checkpoint.is_some() || args.saving.shard.is_some()) {
         return Err(Failure::usage("a checkpoint or shard holds one size, not a range"));
     }
@@ -33,8 +32,6 @@ pub(crate) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
     if args.sampling.approximate && args.by.is_some_and(|by| by != Breakdown::Square) {
         return Err(Failure::usage("--approximate breaks a count down only --by square"));
     }
-    let requests: Vec<_> =
-        boards.into_iter().map(|board| Request { args, common, board, is_in_range }).collect();
     requests.iter().try_for_each(Request::check)?;
     requests.iter().try_for_each(|request| match args.by {
         _ if args.sampling.approximate => approximate::run(request),
@@ -45,7 +42,7 @@ pub(crate) fn run(args: &CountArgs, common: &Common) -> Result<(), Failure> {
 }
 
 fn print(request: &Request, report: &Report) -> Result<(), Failure> {
-    let Request { args, common, board, .. } = request;
+    let Request { args, common, subject, .. } = request;
     let (None, Some(count)) = (args.saving.shard, report.count) else {
         let shard = args.saving.shard.map_or(String::new(), |shard| shard.to_string());
         note(format!(
@@ -54,13 +51,13 @@ fn print(request: &Request, report: &Report) -> Result<(), Failure> {
         ));
         return Ok(());
     };
-    if args.symmetric.is_none() && args.limit.is_none() {
+    if let Some(board) = subject.classic().filter(|_| args.symmetric.is_none() && args.limit.is_none()) {
         output::compare_with_reported(board, args.unique, count);
     }
     if !args.json {
-        return output::line(format_args!("{}{count}", request.prefix()));
+        return output::line(format_args!("{}{count}", request.prefix));
     }
-    let mut object = output::count_json(board.size(), args.unique, count, report.algorithm, report.seconds);
+    let mut object = subject.json(output::count_json(args.unique, count, report.algorithm, report.seconds));
     object["kernel"] = common.resolved_kernels()?[0].to_string().into();
     object["threads"] = common.threads().into();
     if let Some(turn) = args.symmetric {
@@ -72,48 +69,9 @@ fn print(request: &Request, report: &Report) -> Result<(), Failure> {
     output::line(object)
 }
 
-/// The boards to count, and whether they were given as a range.
-fn boards(args: &CountArgs, common: &Common) -> Result<(Vec<Board>, bool), Failure> {
-    let constraints = &args.constraints;
-    let is_range = args.size.as_ref().is_some_and(|size| size.contains(".."));
-    match (constraints.board.is_some(), is_range) {
-        (true, true) => return Err(Failure::usage("a board file belongs to one size, not a range")),
-        (true, false) => return Ok((vec![constraints.build(args.size.as_deref())?], false)),
-        _ => {}
-    }
-    let sizes = |text: &str| sizes(text, args, common);
-    let text = args.size.clone().map_or_else(|| input::ask_size(|text| sizes(text).map(drop)), Ok)?;
-    let board = |n: usize| {
-        if constraints.are_given() { constraints.build(Some(&n.to_string())) } else { Ok(Board::new(n)?) }
-    };
-    Ok((sizes(&text)?.map(board).collect::<Result<_, _>>()?, text.contains("..")))
-}
-
-/// The library tells its limit for these options by refusing the largest board.
-fn sizes(text: &str, args: &CountArgs, common: &Common) -> Result<RangeInclusive<usize>, Failure> {
-    let mut board = Board::new(Board::LARGEST)?;
-    if args.constraints.are_given() {
-        board.block(Square::new(0, 0))?;
-    }
-    let is_plain = board.is_empty() && args.symmetric.is_none();
-    let Err(Error::TooLarge { limit, task, .. }) =
-        (Request { args, common, board, is_in_range: false }).check()
-    else {
-        return input::sizes(text, Board::LARGEST, "on any board");
-    };
-    input::sizes(text, limit, &format!("for {task}")).map_err(|mut failure| {
-        if let Some(message) =
-            failure.message.as_mut().filter(|_| is_plain && input::sizes(text, Board::LARGEST, "").is_ok())
-        {
-            *message += "; --approximate estimates larger counts";
-        }
-        failure
-    })
-}
-
 fn count(request: &Request) -> Result<Report, Failure> {
     let args = request.args;
-    let n = request.board.size();
+    let n = request.subject.longer_side();
     let mut supervisor = request.supervisor("");
     supervisor.label.extend(args.saving.shard.map(|shard| format!(", shard {shard}")));
     let could_save = request.counter().checkpoint("").check().is_ok();

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use nq_fast::{Board, Counter, Error};
+use nq_fast::{Counter, Error};
 
 use crate::cli::args::{Common, CountArgs};
 use crate::cli::machine;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
+use crate::cli::subject::Subject;
 
 /// One board to count, with everything that has been asked about it.
 pub(super) struct Request<'a> {
     pub args: &'a CountArgs,
     pub common: &'a Common,
-    pub board: Board,
-    /// Whether its size is one of a range.
-    pub is_in_range: bool,
+    pub subject: Subject,
+    /// What begins each line of its output: its size and its number of queens, where those are one of a range.
+    pub prefix: String,
 }
 
 impl Request<'_> {
@@ -22,20 +23,14 @@ impl Request<'_> {
         self.args.memory.unwrap_or_else(machine::memory_allowed)
     }
 
-    /// What begins each line of its output.
-    pub(super) fn prefix(&self) -> String {
-        if self.is_in_range { format!("{}\t", self.board.size()) } else { String::new() }
-    }
-
     /// `doing` begins its label.
     pub(super) fn supervisor(&self, doing: &str) -> Supervisor {
-        let n = self.board.size();
-        let mut supervisor = self.common.supervisor(format!("{doing}N = {n}"));
+        let mut supervisor = self.common.supervisor(format!("{doing}{}", self.subject.name()));
         if self.args.saving.checkpoint.is_some() {
             supervisor.stake = Stake::Checkpoint;
         }
         // Starting many threads would take longer than a small count.
-        if n <= 10 && !self.args.sampling.approximate {
+        if self.subject.longer_side() <= 10 && !self.args.sampling.approximate {
             supervisor.threads = 1;
         }
         supervisor
@@ -51,7 +46,11 @@ impl Request<'_> {
 
     pub(super) fn counter(&self) -> Counter {
         let CountArgs { algorithm, unique, symmetric, cache, saving, .. } = self.args;
-        let mut counter = Counter::new(self.board.clone())
+        let counter = match &self.subject {
+            Subject::Board(board) => Counter::new(board.clone()),
+            Subject::Rectangle(rectangle) => Counter::of_rectangle(rectangle.clone()),
+        };
+        let mut counter = counter
             .algorithm(*algorithm)
             .kernel(self.common.kernel())
             .unique(*unique)

@@ -21,6 +21,10 @@ fn words(code: &str) -> (&'static str, &'static str) {
         "falling-diagonal" => {
             ("with two queens on a falling diagonal", "the program may not check row - column")
         }
+        "knight" => ("with two queens a knight's move apart", "the program may check only the classic rules"),
+        "wrapped-rising-diagonal" | "wrapped-falling-diagonal" => {
+            ("with two queens on a diagonal that wraps", "the program may not take its diagonals modulo N")
+        }
         "blocked" | "missing-queen" => (
             "against the given queens or blocked squares",
             "the program may list each column's row, or count rows from the bottom",

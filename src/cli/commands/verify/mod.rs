@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use digest::Digest;
-use nq_fast::{Board, Counter, Entry, Error, Format, Reader, Reading, Solution, SolutionSet};
+use nq_fast::{Board, Entry, Error, Format, Reader, Reading, Rules, Solution, SolutionSet};
 use serde_json::json;
 use totals::TrueCounts;
 
@@ -24,6 +24,7 @@ struct Checker<'a> {
     /// The size that every board must have, once known.
     size: Option<usize>,
     board: Option<Board>,
+    rules: Rules,
     seen: SolutionSet,
     tally: Tally,
     digest: Digest,
@@ -47,8 +48,13 @@ pub(crate) fn run(args: &VerifyArgs, common: &Common) -> Result<(), Failure> {
         return Err(Failure::usage("the board and the solutions cannot both come from stdin"));
     }
     let seen = if args.unique { SolutionSet::up_to_symmetry() } else { SolutionSet::new() };
-    let (tally, digest) = Default::default();
-    let mut checker = Checker { args, size: None, board: None, seen, tally, digest, out: output::stdout() };
+    let (tally, digest) = (Tally::default(), Digest::default());
+    let rules = args.constraints.rules();
+    if args.unique {
+        Board::new(0)?.with_rules(rules)?.check_for_classes()?;
+    }
+    let mut checker =
+        Checker { args, size: None, board: None, rules, seen, tally, digest, out: output::stdout() };
     if args.size.is_some() || args.constraints.board.is_some() {
         checker.fix_size(args.size.as_deref())?;
     }
@@ -106,13 +112,14 @@ impl Checker<'_> {
     fn fix_size(&mut self, size: Option<&str>) -> Result<(), Failure> {
         if self.args.constraints.are_given() {
             let board = self.args.constraints.build(size)?;
-            if self.args.unique && !board.is_empty() {
-                return Err(Error::NotSymmetric.into());
+            if self.args.unique {
+                board.check_for_classes()?;
             }
+            self.rules = board.rules();
             (self.size, self.board) = (Some(board.size()), Some(board));
         } else if let Some(size) = size {
             self.size = Some(match self.args.complete {
-                true => input::size(size, Counter::LARGEST_CHECKED, "for --complete")?,
+                true => input::size(size, totals::largest(self.rules), "for --complete")?,
                 false => input::size(size, Solution::LARGEST, "for verifying")?,
             });
         }
@@ -131,18 +138,20 @@ impl Checker<'_> {
             self.adopt_size(columns.len())?;
         }
         let check = |columns: Vec<u32>| {
-            let verdict =
-                self.board.as_ref().map_or_else(|| nq_fast::verify(&columns), |board| board.verify(&columns));
+            let verdict = self
+                .board
+                .as_ref()
+                .map_or_else(|| self.rules.verify(&columns), |board| board.verify(&columns));
             verdict.map(|()| columns)
         };
         match columns.and_then(check) {
             Err(fault) => {
                 self.tally.faults += 1;
                 self.digest.add(fault.code());
-                let message = self
-                    .board
-                    .as_ref()
-                    .map_or_else(|| fault.to_string(), |board| self.args.constraints.describe(&fault, board));
+                let message = self.board.as_ref().map_or_else(
+                    || fault.to_string(),
+                    |board| self.args.constraints.describe(&fault, |name| board.square(name)),
+                );
                 self.report("fault", fault.code(), line, message)
             }
             Ok(columns) => {
@@ -192,7 +201,7 @@ impl Checker<'_> {
             self.adopt_size(size)?;
         }
         let board = self.board.clone();
-        let mut counts = TrueCounts::new(common, board.as_ref());
+        let mut counts = TrueCounts::new(common, self.rules, board.as_ref());
         let mut right_total = None;
         for stated in totals {
             let Some(n) = self.size.or(stated.size) else {
@@ -220,7 +229,9 @@ impl Checker<'_> {
 
         let is_empty = self.tally.boards == 0 && totals.is_empty();
         // Where solutions plainly exist, there is no need to count them to refuse empty input.
-        let must_count = |&n: &usize| self.args.complete && !(is_empty && n > 3 && board.is_none());
+        let must_count = |&n: &usize| {
+            self.args.complete && !(is_empty && n > 3 && board.is_none() && self.rules == Rules::Classic)
+        };
         let expected = self.size.filter(must_count).map(|n| counts.of(n, self.args.unique)).transpose()?;
         if is_empty && expected != Some(0) {
             return Err(Failure::usage(format!("{name} holds no solution to check")));
@@ -229,7 +240,8 @@ impl Checker<'_> {
             let base = reader.reading().and_then(|reading| reading.base).or(self.args.notation.base);
             self.show_missing(&counts.board(n)?, expected, base.unwrap_or(0))?;
         }
-        let (summary, all_good) = self.tally.summary(expected, right_total, self.args.json);
+        let (summary, all_good) =
+            self.tally.summary(expected, right_total, self.args.json.then_some(self.rules));
         writeln!(self.out, "{summary}")
             .and_then(|()| self.out.flush())
             .map_err(|error| with_verdict(error, all_good))?;
@@ -257,14 +269,20 @@ impl Tally {
         self.boards - self.faults - self.duplicates
     }
 
-    /// The last line of the output, and whether all is well.
-    fn summary(&self, expected: Option<u128>, right_total: Option<u128>, is_json: bool) -> (String, bool) {
+    /// The last line of the output, and whether all is well. It is JSON if it is given the rules to name.
+    fn summary(
+        &self,
+        expected: Option<u128>,
+        right_total: Option<u128>,
+        json: Option<Rules>,
+    ) -> (String, bool) {
         let valid = self.valid();
         let missing = expected.map(|expected| expected.saturating_sub(valid.into()));
         let all_good = valid == self.boards && self.wrong_totals == 0 && missing.unwrap_or(0) == 0;
-        if is_json {
+        if let Some(rules) = json {
             let summary = json!({
                 "kind": "summary",
+                "rules": rules.to_string(),
                 "ok": all_good,
                 "boards": self.boards.to_string(),
                 "valid": valid.to_string(),

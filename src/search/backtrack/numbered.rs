@@ -1,0 +1,192 @@
+//! The backtracker as a job sees it. Its units are tiny, so a worker takes as many at once as last a moment.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+use super::parts::{Parts, Position, Question, UNITS};
+use super::sieve::{Sieve, Vectors};
+use super::size::expected_moves;
+use crate::base::clock::Stopwatch;
+use crate::base::error::Error;
+use crate::base::machine::PROGRAM_BYTES;
+use crate::base::monitor::Monitor;
+use crate::base::units::{
+    Done, Fit, Limits, Method, Numbered, Piece, Pieces, SIXTHS, Span, Worker, exact_quotient,
+};
+
+/// Measured, and rounded up: a thread's stack, batches and parts.
+const BYTES_PER_THREAD: u64 = 2 << 20;
+/// The records of a piece.
+const BYTES_PER_PIECE: u64 = 400;
+/// Measured with AVX2, within a factor of about two either way.
+const SECONDS_PER_MOVE: f64 = 1e-9;
+/// About the time of the units that a worker takes at once, and an estimate as one sample.
+const STRIDE_SECONDS: f64 = 0.008;
+/// A stride that lasts this long is given up for a shorter one, so that work is saved often however uneven it is.
+const TOO_SLOW: Duration = Duration::from_secs(2);
+
+pub(crate) struct Backtracker {
+    parts: Parts,
+    divisor: u128,
+    pieces: Pieces,
+    first_stride: OnceLock<u64>,
+    /// Once this many solutions are found, all other units count as empty.
+    most: u128,
+    found: Mutex<u128>,
+}
+
+impl Backtracker {
+    /// As a checkpoint has it.
+    pub(crate) fn new(question: &Question) -> Self {
+        Self::in_pieces(question, question.pieces())
+    }
+
+    /// For a count that is not saved, and may stop at `most`. It has enough pieces for all the threads.
+    pub(crate) fn unsaved(question: &Question, most: u128) -> Self {
+        let pieces = question.pieces();
+        let for_threads = (128 * rayon::current_num_threads() as u64).next_power_of_two().min(pieces.pow(3));
+        Self { most, ..Self::in_pieces(question, pieces.max(for_threads)) }
+    }
+
+    /// `len` must be a power of two.
+    fn in_pieces(question: &Question, len: u64) -> Self {
+        let units = UNITS / len;
+        let piece = |index| Piece { span: index * units..(index + 1) * units, layer: None, size: 0 };
+        Self {
+            parts: Parts::new(question),
+            divisor: question.divisor(),
+            pieces: Pieces((0..len).map(piece).collect()),
+            first_stride: OnceLock::new(),
+            most: u128::MAX,
+            found: Mutex::new(0),
+        }
+    }
+
+    /// A quick guess at the core time of a count.
+    pub(crate) fn expected_seconds(question: &Question) -> f64 {
+        expected_moves(&Parts::new(question)) * SECONDS_PER_MOVE
+    }
+
+    /// Whether single units of a count of this core time are short enough to be timed.
+    pub(crate) fn can_be_timed(seconds: f64) -> bool {
+        seconds / UNITS as f64 <= STRIDE_SECONDS
+    }
+
+    /// Adds to the solutions that all workers have found, and returns the sum.
+    fn add_found(&self, solutions: u128) -> u128 {
+        let mut found = self.found.lock().expect("no thread panics");
+        *found += solutions;
+        *found
+    }
+}
+
+impl Numbered for Backtracker {
+    fn pieces(&self) -> &Pieces {
+        &self.pieces
+    }
+
+    fn costs(&self) -> Vec<f64> {
+        vec![1.0; self.pieces.len()]
+    }
+
+    fn fit(&self, threads: usize, limits: Limits) -> Result<Fit, Error> {
+        let shared = PROGRAM_BYTES + BYTES_PER_PIECE * (self.pieces.len() as u64 - 1);
+        // A count of one piece is over before another thread wakes, and before its batches fill.
+        let (threads, each) =
+            if self.pieces.len() == 1 { (1, 0) } else { (threads as u64, BYTES_PER_THREAD) };
+        Error::check_memory(shared + each, limits.memory)?;
+        let threads = limits
+            .memory
+            .and_then(|limit| (limit - shared).checked_div(each))
+            .unwrap_or(threads)
+            .min(threads);
+        Ok(Fit { threads: threads as usize, peak_bytes: shared + threads * each, ..Fit::default() })
+    }
+
+    fn worker(&self, method: Method, _: Fit) -> Box<dyn Worker + '_> {
+        let sieve = match method {
+            Method::Fast(backend) => Some(Sieve::new(Vectors::new(backend))),
+            Method::Plain => None,
+        };
+        let stride = if self.pieces.len() == 1 { UNITS } else { self.units_per_sample() };
+        Box::new(Strider { count: self, sieve, stride, pace: Pace::default() })
+    }
+
+    fn total(&self, sixths: u128) -> Result<u128, Error> {
+        exact_quotient(sixths, SIXTHS * self.divisor)
+    }
+
+    fn units_per_sample(&self) -> u64 {
+        *self.first_stride.get_or_init(|| {
+            let seconds = expected_moves(&self.parts) * SECONDS_PER_MOVE;
+            let units = (UNITS as f64 * STRIDE_SECONDS / seconds) as u64;
+            1 << units.clamp(1, UNITS / self.pieces.len() as u64).ilog2()
+        })
+    }
+}
+
+struct Strider<'a> {
+    count: &'a Backtracker,
+    /// Without one it is the plain search.
+    sieve: Option<Sieve>,
+    /// How many units it takes at once.
+    stride: u64,
+    pace: Pace,
+}
+
+/// The strides so far that had anything to search. Empty units come in long runs, which say nothing of the next.
+#[derive(Default)]
+struct Pace {
+    units: f64,
+    seconds: f64,
+}
+
+impl Strider<'_> {
+    /// The solutions of some units, or at least as many as the count still needs. `None` if `monitor` is cancelled.
+    fn solutions(&mut self, units: &Span, monitor: &Monitor) -> Option<u128> {
+        let Self { count, sieve, pace, stride } = self;
+        let clock = Stopwatch::start();
+        let is_enough = |own: u128| count.most < u128::MAX && count.add_found(0) + own >= count.most;
+        let mut sum = 0;
+        let mut visits = 0u64;
+        count.parts.cover(units, &mut |position: &Position, moves, weight| {
+            let stop = |found| monitor.is_cancelled() || is_enough(sum + found * u128::from(weight));
+            let found = match sieve {
+                Some(sieve) => sieve.count(position, moves, &stop),
+                None => position.count(moves, &stop),
+            };
+            sum += found * u128::from(weight);
+            // A part may take less time than a look at the clock.
+            visits += 1;
+            !(is_enough(sum) || visits.is_multiple_of(16) && monitor.is_cancelled())
+        });
+        if monitor.is_cancelled() {
+            return None;
+        }
+        if visits > 0 {
+            pace.units += (units.end - units.start) as f64;
+            pace.seconds += clock.elapsed().as_secs_f64();
+            *stride = ((STRIDE_SECONDS * pace.units / pace.seconds) as u64).max(1);
+        }
+        Some(sum)
+    }
+}
+
+impl Worker for Strider<'_> {
+    fn advance(&mut self, span: &Span, monitor: &Monitor) -> Result<Done, Error> {
+        while self.count.add_found(0) < self.count.most {
+            let len = self.stride.min(span.end - span.start);
+            let units = span.start..span.start + len;
+            let patience = monitor.without_progress().within((len > 1).then_some(TOO_SLOW));
+            let Some(solutions) = self.solutions(&units, &patience) else {
+                monitor.check()?;
+                self.stride = len.div_ceil(256);
+                self.pace = Pace::default();
+                continue;
+            };
+            self.count.add_found(solutions);
+            return Ok(Done { end: units.end, sixths: SIXTHS * solutions });
+        }
+        Ok(Done { end: span.end, sixths: 0 })
+    }
+}
