@@ -48,12 +48,12 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn and(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a & b)
+        pairwise::<u32, 4>(a, b, |a, b| a & b)
     }
 
     #[inline(always)]
     fn or(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a | b)
+        pairwise::<u32, 4>(a, b, |a, b| a | b)
     }
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn and_not(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a & !b)
+        pairwise::<u32, 4>(a, b, |a, b| a & !b)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use super::matching::Matching;
 use super::position::{Groups, Part, Position};
 use super::rectangle::{self, Constrained, Empty, binomial};
 use super::rows::Rows;
-use super::torus;
+use super::torus::BySlope;
 use crate::base::bits::{below, members};
 use crate::base::square::Square;
 use crate::board::{Rectangle, Rules};
@@ -76,7 +76,7 @@ fn of_board(rules: Rules, open_rows: &[u64], is_unique: bool) -> Box<dyn Groups>
     let is_empty = n > 1 && open_rows.iter().all(|&open| open == below(n));
     match rules {
         _ if rules.rules_out(n) => Box::new(Vec::new),
-        Rules::Toroidal if is_empty => Box::new(move || torus::parts(n)),
+        Rules::Toroidal if is_empty => Box::new(BySlope::new(n)),
         Rules::Classic if is_empty && !is_unique && n < CLASSIC_EDGES_FROM => {
             Box::new(move || rectangle::mirrored(rows.clone(), 1))
         }
@@ -95,7 +95,7 @@ fn of_rectangle(rectangle: &Rectangle) -> Box<dyn Groups> {
     let [rows, columns] = rectangle.sides();
     match rectangle.queens().checked_sub(rectangle.given().count()) {
         Some(queens @ 1..) if queens <= rows && rectangle.is_empty() => {
-            Box::new(Empty { rows, columns, queens })
+            Box::new(Empty::new(rows, columns, queens))
         }
         Some(queens) if queens <= rows => {
             Box::new(Constrained::new(&rectangle.open_rows(), rectangle.columns(), queens))

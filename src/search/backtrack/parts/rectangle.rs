@@ -8,8 +8,8 @@ use crate::base::bits::{below, members};
 use crate::base::square::Square;
 use crate::board::{LARGEST_NARROW, Rules};
 
-/// With fewer queens, the parts of a box would be too small to pay for their set-up.
-const BOXED_FROM: usize = 7;
+/// Measured: a box pays for its set-up if it has about this many moves to make.
+const WORTH_A_BOX: u64 = 600;
 
 /// The ways to choose `k` of `n`, both up to 64.
 pub(super) fn binomial(n: usize, k: usize) -> u64 {
@@ -79,10 +79,12 @@ impl Groups for Constrained {
 /// On an empty board a placement can slide, so only the sets that begin at row 0 are searched.
 pub(super) struct Empty {
     /// At most the columns.
-    pub rows: usize,
-    pub columns: usize,
+    rows: usize,
+    columns: usize,
     /// From 1 to the rows.
-    pub queens: usize,
+    queens: usize,
+    /// Whether it is cut into [boxes](Self::boxes), which takes two queens or more.
+    pub is_boxed: bool,
 }
 
 impl Groups for Empty {
@@ -98,15 +100,21 @@ impl Groups for Empty {
             return Vec::new();
         }
         let weight = (self.rows - height + 1) * if upside_down == rows { 1 } else { 2 };
-        if self.queens < BOXED_FROM {
-            mirrored(Rows::empty(Rules::Classic, self.columns, rows), weight)
-        } else {
+        if self.is_boxed {
             self.boxes(rows, height, weight)
+        } else {
+            mirrored(Rows::empty(Rules::Classic, self.columns, rows), weight)
         }
     }
 }
 
 impl Empty {
+    pub(super) fn new(rows: usize, columns: usize, queens: usize) -> Self {
+        // Two queens of a box are given, and two are counted without being placed.
+        let moves = ((columns - queens) as u64).saturating_pow(queens.saturating_sub(4) as u32);
+        Self { rows, columns, queens, is_boxed: moves >= WORTH_A_BOX }
+    }
+
     /// Placements slide along the rows too. So for each width, only those with a queen in its first column and in its
     /// last are searched, and only one of two mirror images. On a square board none is wider than it is high.
     fn boxes(&self, rows: u64, height: usize, weight: usize) -> Vec<Part> {

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use super::position::{Groups, Part};
+use super::rectangle::Empty;
 use super::{Parts, Position, Question, UNITS};
 use crate::base::simd::Backend;
 use crate::base::square::Square;
@@ -199,6 +201,22 @@ fn rectangles_equal_brute_force() {
                     puzzle.constrain(random, given, sides[0] * sides[1] / 4);
                 }
             }
+        }
+    }
+}
+
+/// A count takes boxes only at sizes past the reach of brute force.
+#[test]
+fn boxes_equal_brute_force() {
+    for sides @ [rows, columns] in [[2, 2], [3, 7], [5, 5], [6, 8], [8, 8], [9, 9], [3, 40]] {
+        for queens in 2..=rows {
+            let mut empty = Empty::new(rows, columns, queens);
+            empty.is_boxed = true;
+            let parts = (0..empty.len()).flat_map(|number| empty.group(number));
+            let count =
+                |part: Part| part.position.count(part.position.moves(), &|_| false) * u128::from(part.weight);
+            let expected = Puzzle::empty(Rules::Classic, sides, queens).count_where(|_| true);
+            assert_eq!(parts.map(count).sum::<u128>(), expected, "{sides:?} {queens}");
         }
     }
 }
