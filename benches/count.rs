@@ -37,7 +37,7 @@ fn other_games() -> Result<[(&'static str, Counter, u128); 5], Error> {
         ("toroidal", under(Rules::Toroidal, 19)?, 820_496),
         ("quarter-turn", Counter::new(Board::new(45)?).symmetric(Turn::Quarter), 1_795_233_792),
         ("six-queens", fewer(16, 6)?, 11_139_611_892),
-        ("wide-lanes", fewer(40, 4)?, 75_937_606_940),
+        ("wide-lanes", fewer(40, 4)?, 162_778_537_232),
     ])
 }
 

@@ -7,13 +7,14 @@ usage() {
     cat >&2 <<'END'
 usage: slurm-count.sh [OPTION...] N K FOLDER [SBATCH OPTION...]
 
-Counts N in K shards. FOLDER must be on a file system that all nodes share; the count ends up in
-FOLDER/result, and its audit in FOLDER/report. Give each task a whole node or many cores, as in
---cpus-per-task=64 --time=4:00:00.
+Counts N, or a rectangle such as 12x20, in K shards. FOLDER must be on a file system that all nodes
+share; the count ends up in FOLDER/result, and its audit in FOLDER/report. Give each task a whole node
+or many cores, as in --cpus-per-task=64 --time=4:00:00.
 
   --max-tasks T    at most T tasks in the array (default 1000, or what the cluster allows)
   --throttle T     at most T of them running at once
-  --unique, --board FILE, --format-version V, --no-lock    as for `nq-fast count`
+  --unique, --symmetric TURN, --superqueens, --queens K, --queen SQUARES, --block SQUARES,
+  --board FILE, --format-version V, --no-lock    as for `nq-fast count`
 
 Set NQ_FAST if the binary is not on the PATH. AUDIT is how many pieces of each shard are recomputed
 as it ends (default 1), and RECHECK how many the merge recomputes (default 10).
@@ -143,12 +144,21 @@ submit_jobs() {
     echo "submitted merge job ${merge%%;*}, which writes $PWD/result" >&2
 }
 
+# nq-fast alone knows what it can count in shards. It looks at that before it looks at the file, which here cannot be made.
+check_count() {
+    local said
+    said=$("$binary" count "$@" --shard "1/$shards" --checkpoint /dev/null/shard.nq 2>&1 < /dev/null) || true
+    [[ $said == */dev/null/shard.nq* ]] || fail "${said#error: }"
+}
+
 submit() {
     local flags=() unrecorded=() board='' version='' most=1000 throttle='' script binary name status='' list pending tasks said
     while [[ ${1:-} == -* ]]; do
-        [[ $1 == --unique || $1 == --no-lock || $1 == --board || ${2:-} =~ ^[1-9][0-9]{0,5}$ ]] || usage
+        [[ $# -ge 2 ]] || usage
+        [[ ! $1 =~ ^--(format-version|max-tasks|throttle)$ || $2 =~ ^[1-9][0-9]{0,5}$ ]] || usage
         case $1 in
-            --unique) flags+=(--unique) && shift ;;
+            --unique | --superqueens | --toroidal) flags+=("$1") && shift ;;
+            --symmetric | --queens | --queen | --block) flags+=("$1" "$2") && shift 2 ;;
             --no-lock) unrecorded+=(--no-lock) && shift ;;
             --board) board=$(realpath -e -- "${2:-}"); flags+=(--board board.txt); shift 2 ;;
             --format-version) version=$2 && shift 2 ;;
@@ -157,16 +167,16 @@ submit() {
             *) usage ;;
         esac
     done
-    [[ $# -ge 3 && $1 =~ ^[0-9]+$ && $2 =~ ^[1-9][0-9]{0,5}$ ]] || usage
+    [[ $# -ge 3 && $1 =~ ^[0-9]+(x[0-9]+)?$ && $2 =~ ^[1-9][0-9]{0,5}$ ]] || usage
     local n=$1 shards=$2 folder=$3
     shift 3
     refuse_options "$@"
-    ((10#$n <= 32 && shards <= 100000)) || fail "N may be at most 32, and K at most 100000"
-    [[ -z $board || ${flags[*]} != *--unique* ]] || fail "--unique needs an empty board"
+    ((shards <= 100000)) || fail "K may be at most 100000"
     [[ $(realpath -m -- "$folder") != *\\* ]] || fail "Slurm cannot write logs under a path with a backslash"
     script=$(realpath -- "$0")
     binary=$(command -v -- "${NQ_FAST:-nq-fast}") || fail "nq-fast is not on the PATH; set NQ_FAST"
     binary=$(realpath -- "$binary")
+    check_count "$n" "${flags[@]/#board.txt/"$board"}"
 
     mkdir -p -- "$folder/shards" "$folder/logs" "$folder/audits"
     cd -P -- "$folder"

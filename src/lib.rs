@@ -36,7 +36,6 @@ mod search;
 mod split;
 mod text;
 
-pub use api::algorithm::Algorithm;
 pub use api::count::{Breakdown, Counter, Estimate, Parts, Report, SymmetryCount};
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -45,6 +44,7 @@ pub use api::list::{Lister, Solutions};
 #[cfg(feature = "replay")]
 #[doc(hidden)]
 pub use api::tasks;
+pub use base::algorithm::Algorithm;
 #[doc(hidden)]
 pub use base::destination::Destination;
 pub use base::error::Error;

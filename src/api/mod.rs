@@ -1,6 +1,5 @@
 //! What a program calls to count and to list, and the choice of engine.
 
-pub(crate) mod algorithm;
 pub(crate) mod count;
 #[cfg(fuzzing)]
 #[doc(hidden)]

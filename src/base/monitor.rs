@@ -11,6 +11,9 @@ use crossbeam_utils::CachePadded;
 use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 
+/// The core time of [`Event::OutOfReach`].
+pub(crate) const ENDLESS_SECONDS: f64 = 3.2e11;
+
 /// A handle on running work, to read its progress or cancel it. Clones share one state.
 ///
 /// ```
@@ -66,6 +69,8 @@ pub enum Event {
     },
     /// Something is amiss, and the work goes on.
     Warning(String),
+    /// A count would take over ten thousand years of a core's time. It goes on all the same.
+    OutOfReach,
 }
 
 impl Monitor {
@@ -132,7 +137,7 @@ impl Monitor {
     pub(crate) fn tell(&self, event: Event) {
         match (&self.0.whole, &event) {
             (None, _) => self.events().push(event),
-            (Some(whole), Event::Warning(_)) => whole.tell(event),
+            (Some(whole), Event::Warning(_) | Event::OutOfReach) => whole.tell(event),
             (Some(_), Event::Resumed { .. }) => {}
         }
     }

@@ -74,7 +74,7 @@ impl Board {
         Ok(Self::empty(size))
     }
 
-    fn empty(size: usize) -> Self {
+    pub(crate) fn empty(size: usize) -> Self {
         let none = BTreeSet::new;
         Self { size, rules: Rules::Classic, given: none(), blocked: none(), diagonals: Default::default() }
     }

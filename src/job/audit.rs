@@ -67,13 +67,14 @@ impl<'a> Auditor<'a> {
         Self { kernel, ..self }
     }
 
-    /// Uses the plain version of the split, which shares no code with the fast ones and is far slower.
+    /// Uses the plain version of the split or of the backtracker, which shares no search with the fast ones and is far
+    /// slower.
     pub fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
     }
 
     /// Also tests that the weights of the files' size and format version stand for every term once. Recomputing
-    /// cannot show that, since it takes the same weights.
+    /// cannot show that, since it takes the same weights. Only the split has such a test.
     pub fn weights(self, weights: bool) -> Self {
         Self { weights, ..self }
     }
@@ -102,7 +103,7 @@ impl<'a> Auditor<'a> {
     ///
     /// # Errors
     ///
-    /// If the CPU lacks the kernel, the memory is too little, or it is cancelled.
+    /// If the CPU lacks the kernel, the memory is too little, the weights have no test, or it is cancelled.
     pub fn run(&self) -> Result<Audit, Error> {
         let test_weights = || self.set.job.numbering.test_weights(self.seed, &self.monitor);
         self.monitor.set(0.0);
@@ -114,7 +115,7 @@ impl<'a> Auditor<'a> {
         }
         if self.set.is_finished() {
             let total = self.set.total().inspect_err(|error| audit.faults.push(error.to_string()));
-            if let Some(time) = self.sampling.filter(|_| !self.set.is_half_turn()) {
+            if let Some(time) = self.sampling.filter(|_| self.set.has_layers()) {
                 self.compare_with_estimates(time, &mut audit)?;
             }
             audit.count = total.ok().filter(|_| audit.faults.is_empty());
@@ -166,7 +167,11 @@ impl<'a> Auditor<'a> {
 
         let uses = |backend: &Backend| {
             let name = backend.kernel().to_string();
-            contributors.iter().filter(|other| other.kernel == name).map(|other| other.units + 1).sum::<u64>()
+            contributors
+                .iter()
+                .filter(|other| other.kernel == name)
+                .map(|other| u128::from(other.units) + 1)
+                .sum::<u128>()
         };
         let backend = match self.kernel {
             Kernel::Auto => {
@@ -215,7 +220,7 @@ impl<'a> Auditor<'a> {
         let mut all: Vec<Contributor> = Vec::new();
         for contributor in self.set.files().flat_map(|file| &file.checkpoint.contributors) {
             match all.iter_mut().find(|known| known.is_same_as(contributor)) {
-                Some(known) => known.units += contributor.units,
+                Some(known) => known.units = known.units.saturating_add(contributor.units),
                 None => all.push(contributor.clone()),
             }
         }

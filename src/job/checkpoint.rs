@@ -2,18 +2,18 @@
 
 use std::fmt::Write;
 
-use super::count::Count;
+use super::count::{Count, LATEST_VERSION};
+use super::header::{self, field};
 use super::ledger::Ledger;
 use super::shard::Shard;
-use crate::base::bits::below;
 use crate::base::error::{Error, Variant};
 use crate::base::machine::{build_name, cpu_name};
 use crate::base::simd::Kernel;
 use crate::base::units::{Piece, Pieces};
-use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, v3};
 
 const MAGIC: &str = "nq-fast checkpoint";
-/// Above 6 * 32! and 6 * 2²⁴ * 24!, so no true sum of subtotals comes near it, and sums of such sums cannot wrap.
+/// Above 6 * 32!, 6 * 2²⁴ * 24!, and all that a search could ever visit. So no true sum of subtotals comes near it, and
+/// sums of such sums cannot wrap.
 const SIXTHS_BOUND: u128 = 1 << 121;
 
 /// A build of the program on one kernel and one model of CPU, and how much of a count it did.
@@ -54,7 +54,7 @@ pub(crate) struct Checkpoint {
 pub(crate) enum Refusal {
     #[error("it is not an nq-fast checkpoint")]
     Foreign,
-    #[error("it has format version {0}, while this nq-fast reads up to version {last}, so it is from a newer one", last = Version::ALL.len())]
+    #[error("it has format version {0}, while this nq-fast reads up to version {last}, so it is from a newer one", last = LATEST_VERSION)]
     Newer(u64),
     #[error("it is truncated: it does not end with a checksum")]
     Truncated,
@@ -112,28 +112,14 @@ impl Checkpoint {
 
     pub(crate) fn render(&self) -> String {
         let Self { count, shard, units, seconds, contributors, ledger } = self;
-        let Count::Split { problem, version } = count;
-        let draw = |&row: &u64| (0..problem.n()).map(|c| if row >> c & 1 == 1 { '.' } else { 'x' }).collect();
-        let drawing: Vec<String> = problem.open_rows.iter().map(draw).collect();
-        let board = if problem.is_empty_board() { "empty".into() } else { drawing.join("/") };
-        let n = problem.n();
-        let kind = match problem.kind {
-            Kind::All => "unique no",
-            Kind::Unique => "unique yes",
-            Kind::HalfTurn => "symmetric half-turn",
-        };
-        let mut text = format!(
-            "{MAGIC} {}\nsize {n}\nboard {board}\n{kind}\nshard {shard}\nunits {units}\nseconds {seconds:.3}\n",
-            *version as u32
-        );
-        if *version == Version::One {
+        let mut text = format!("{MAGIC} {}\n{}", count.format_version(), header::render(count));
+        text += &format!("shard {shard}\nunits {units}\nseconds {seconds:.3}\n");
+        if !self.names_builds() {
             let kernels: Vec<_> = contributors.iter().map(|contributor| &*contributor.kernel).collect();
             text +=
                 &format!("kernels {}\n", if kernels.is_empty() { "none".into() } else { kernels.join("+") });
         }
-        for Contributor { build, kernel, cpu, units } in
-            contributors.iter().filter(|_| *version != Version::One)
-        {
+        for Contributor { build, kernel, cpu, units } in contributors.iter().filter(|_| self.names_builds()) {
             writeln!(text, "by {units} {build} {kernel} {cpu}").expect("a string takes any text");
         }
         for (span, sixths) in ledger.entries() {
@@ -149,7 +135,7 @@ impl Checkpoint {
         match first.strip_prefix(MAGIC).map(|version| version.trim().parse::<u64>()) {
             _ if MAGIC.starts_with(first) => return Err(Refusal::NoHeader),
             None | Some(Err(_)) => return Err(Refusal::Foreign),
-            Some(Ok(version)) if version > Version::ALL.len() as u64 => return Err(Refusal::Newer(version)),
+            Some(Ok(version)) if version > LATEST_VERSION.into() => return Err(Refusal::Newer(version)),
             Some(Ok(_)) => {}
         }
         let (last, body) = lines.split_last().ok_or(Refusal::Truncated)?;
@@ -163,27 +149,8 @@ impl Checkpoint {
 
     fn from_lines(lines: &[String]) -> Result<Self, String> {
         let lines = &mut lines.iter();
-        let version = field(lines, MAGIC, |version| Version::from_number(version.parse().ok()?))?;
-        let largest = if version == Version::Three { v3::LARGEST } else { LARGEST_SPLIT };
-        let n = field(lines, "size", |n| n.parse().ok().filter(|&n| n <= largest))?;
-        let open_rows = field(lines, "board", |board| parse_board(board, n))?;
-        let kind = match version {
-            Version::Three => {
-                field(lines, "symmetric", |turn| (turn == "half-turn").then_some(Kind::HalfTurn))?
-            }
-            _ => field(lines, "unique", |word| match word {
-                "yes" => Some(Kind::Unique),
-                "no" => Some(Kind::All),
-                _ => None,
-            })?,
-        };
-        let problem = Problem { open_rows, kind };
-        if kind != Kind::All && !problem.is_empty_board() {
-            return Err("it asks for unique or symmetric solutions of a board that is not empty".into());
-        }
-        if !version.takes(&problem) {
-            return Err("its format version is not for such a board".into());
-        }
+        let version = field(lines, MAGIC, |version| version.parse().ok().filter(|&version| version > 0))?;
+        let count = header::parse(version, lines)?;
         let shard = field(lines, "shard", |shard| shard.parse().ok())?;
         let units = field(lines, "units", |units| units.parse().ok())?;
         let seconds =
@@ -191,13 +158,11 @@ impl Checkpoint {
         let on_kernel = |name: &str| Contributor { kernel: name.into(), ..Contributor::default() };
         let names =
             |names: &str| Some(names.split('+').filter(|&name| name != "none").map(on_kernel).collect());
-        let mut contributors =
-            if version == Version::One { field(lines, "kernels", names)? } else { Vec::new() };
-        while version != Version::One && lines.as_slice().first().is_some_and(|line| line.starts_with("by "))
-        {
+        let mut contributors = if version == 1 { field(lines, "kernels", names)? } else { Vec::new() };
+        while version > 1 && lines.as_slice().first().is_some_and(|line| line.starts_with("by ")) {
             contributors.push(field(lines, "by", |words| {
                 let [done, build, kernel, cpu] = words.splitn(4, ' ').collect::<Vec<_>>().try_into().ok()?;
-                let units = done.parse().ok().filter(|&done| done < 1 << 40)?;
+                let units = done.parse().ok()?;
                 Some(Contributor { build: build.into(), kernel: kernel.into(), cpu: cpu.into(), units })
             })?);
         }
@@ -214,7 +179,7 @@ impl Checkpoint {
             reached = span.end;
             ledger.insert(span, sixths);
         }
-        Ok(Self { count: Count::Split { problem, version }, shard, units, seconds, contributors, ledger })
+        Ok(Self { count, shard, units, seconds, contributors, ledger })
     }
 
     /// Checks that all the recorded work lies within `pieces`, the shard's part of `all`.
@@ -243,28 +208,4 @@ impl Checkpoint {
 /// An editor or a transfer may change the spacing or the case without changing the meaning.
 fn tidied(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-/// The value on the next line, which must have this name.
-fn field<'a, T>(
-    lines: &mut impl Iterator<Item = &'a String>,
-    name: &str,
-    parse: impl FnOnce(&str) -> Option<T>,
-) -> Result<T, String> {
-    let line = lines.next().ok_or_else(|| format!("it has no `{name}` line"))?;
-    let value = line.strip_prefix(name).and_then(|rest| rest.strip_prefix(' ')).and_then(parse);
-    value.ok_or_else(|| {
-        format!("{:?} is not a valid `{name}` line", line.chars().take(60).collect::<String>())
-    })
-}
-
-fn parse_board(text: &str, n: usize) -> Option<Vec<u64>> {
-    if text == "empty" {
-        return Some(vec![below(n); n]);
-    }
-    let row = |cells: &str| {
-        let valid = cells.len() == n && cells.bytes().all(|cell| b".x".contains(&cell));
-        valid.then(|| cells.bytes().rfold(0, |open, cell| open << 1 | u64::from(cell == b'.')))
-    };
-    text.split('/').map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == n)
 }

@@ -56,7 +56,7 @@ pub struct CheckedPiece {
 #[non_exhaustive]
 pub struct LayerSum {
     /// The queens on even rows and even columns, counted from 0. On an even empty board the layer includes
-    /// its mirror image. `None` for the symmetric solutions of a unique count, and for a half-turn count.
+    /// its mirror image. `None` for the symmetric solutions of a unique count, and for a count that has no layers.
     pub layer: Option<usize>,
     /// In sixths of a solution.
     pub sixths: u128,

@@ -5,6 +5,7 @@ mod checkpoint;
 mod count;
 mod estimate;
 mod findings;
+mod header;
 mod ledger;
 pub(crate) mod published;
 mod resume;
@@ -20,7 +21,7 @@ pub use audit::Auditor;
 #[cfg(fuzzing)]
 pub(crate) use checkpoint::Checkpoint;
 pub use checkpoint::Contributor;
-pub(crate) use count::Count;
+pub(crate) use count::{Count, LATEST_VERSION, PARTS_VERSION};
 pub(crate) use estimate::Sample;
 pub use findings::{Audit, CheckedPiece, Comparison, LayerSum};
 pub(crate) use resume::{Recount, Saving, resume};

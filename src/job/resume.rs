@@ -156,7 +156,8 @@ fn save_during(
     let contributor = checkpoint.enlist(backend.kernel());
     let mut save = |if_busy| {
         let now = ledger.lock().expect("no thread panics").clone();
-        checkpoint.contributors[contributor].units += now.units() - checkpoint.ledger.units();
+        let own = &mut checkpoint.contributors[contributor].units;
+        *own = own.saturating_add(now.units() - checkpoint.ledger.units());
         checkpoint.ledger = now;
         checkpoint.seconds = earlier_seconds + start.elapsed().as_secs_f64();
         store.save(checkpoint, if_busy)

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use super::checkpoint::Checkpoint;
 use super::count::Count;
 use super::{Job, store};
+use crate::base::algorithm::Algorithm;
 use crate::base::error::{Error, Variant};
 use crate::base::units::{Piece, SIXTHS, exact_quotient};
-use crate::board::{Board, Rules};
-use crate::split::numbering::{Kind, Problem};
+use crate::board::{Board, Rectangle, Rules};
+use crate::search::backtrack::Question;
+use crate::split::numbering::Kind;
 
 /// One file of a [`ShardSet`].
 #[derive(Clone, Debug)]
@@ -171,34 +173,69 @@ impl ShardSet {
         Ok(Self { job, counted: first.count, count, files, repeated, warnings })
     }
 
-    fn problem(&self) -> &Problem {
-        let Count::Split { problem, .. } = &self.counted;
-        problem
-    }
-
-    /// The size of the board.
+    /// The size of the board, or the longer side of a [rectangle](Self::rectangle).
     pub fn size(&self) -> usize {
-        self.problem().n()
+        match &self.counted {
+            Count::Split { problem, .. } => problem.n(),
+            Count::Parts(Question::Board { open_rows, .. }) => open_rows.len(),
+            Count::Parts(Question::QuarterTurns { n }) => *n,
+            Count::Parts(Question::Rectangle(rectangle)) => rectangle.rows().max(rectangle.columns()),
+        }
     }
 
-    /// A board with the same solutions. Files keep no given queens, only the squares that they rule out.
+    /// A board with the same rules and solutions. Files keep no given queens, only the squares that they rule out. For
+    /// a [rectangle](Self::rectangle) it is just the empty square that holds it.
     pub fn board(&self) -> Board {
-        Board::from_open_rows(&self.problem().open_rows, Rules::Classic)
+        match &self.counted {
+            Count::Split { problem, .. } => Board::from_open_rows(&problem.open_rows, Rules::Classic),
+            Count::Parts(Question::Board { rules, open_rows, .. }) => {
+                Board::from_open_rows(open_rows, *rules)
+            }
+            Count::Parts(_) => Board::empty(self.size()),
+        }
+    }
+
+    /// One with the same placements, if the count is of a rectangle or of another number of queens.
+    pub fn rectangle(&self) -> Option<&Rectangle> {
+        match &self.counted {
+            Count::Parts(Question::Rectangle(rectangle)) => Some(rectangle),
+            _ => None,
+        }
     }
 
     /// Whether it counts classes of rotations and reflections.
     pub fn is_unique(&self) -> bool {
-        self.problem().kind == Kind::Unique
+        self.is_split_of(Kind::Unique)
+            || matches!(self.counted, Count::Parts(Question::Board { is_unique: true, .. }))
     }
 
     /// Whether it counts only the solutions that a half turn leaves unchanged.
     pub fn is_half_turn(&self) -> bool {
-        self.problem().kind == Kind::HalfTurn
+        self.is_split_of(Kind::HalfTurn)
+    }
+
+    /// The same for a quarter turn.
+    pub fn is_quarter_turn(&self) -> bool {
+        matches!(self.counted, Count::Parts(Question::QuarterTurns { .. }))
+    }
+
+    /// Whether its work falls into [layers](crate::LayerSum), as a classic total's does.
+    pub fn has_layers(&self) -> bool {
+        self.is_split_of(Kind::All) || self.is_split_of(Kind::Unique)
+    }
+
+    fn is_split_of(&self, kind: Kind) -> bool {
+        matches!(&self.counted, Count::Split { problem, .. } if problem.kind == kind)
     }
 
     /// Whether the board has given queens or blocked squares.
     pub fn is_constrained(&self) -> bool {
-        !self.problem().is_empty_board()
+        !self.rectangle().map_or_else(|| self.board().is_empty(), Rectangle::is_empty)
+    }
+
+    /// The method that did the work.
+    pub fn algorithm(&self) -> Algorithm {
+        self.counted.algorithm()
     }
 
     /// The version of the files' format.

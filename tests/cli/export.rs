@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use nq_fast::{Board, BoardFile, Export, Solver, Square};
+use nq_fast::{Board, BoardFile, Export, Rules, Solver, Square};
 use tempfile::tempdir;
 
 use crate::common::is_installed;
@@ -16,7 +16,7 @@ type Columns = Vec<u32>;
 /// From empty to nearly full, some with queens that clash or stand on a blocked square.
 fn random_boards(count: usize) -> impl Iterator<Item = Board> {
     let mut random = fastrand::Rng::with_seed(24);
-    (0..count).map(move |case| {
+    let classic = (0..count).map(move |case| {
         let n = case % 9;
         let mut board = Board::new(n).unwrap();
         if case >= 9 && n > 0 {
@@ -27,7 +27,24 @@ fn random_boards(count: usize) -> impl Iterator<Item = Board> {
             (0..blocks).for_each(|_| board.block(square()).unwrap());
         }
         board
-    })
+    });
+    classic.chain(under_other_rules())
+}
+
+fn under_other_rules() -> impl Iterator<Item = Board> {
+    let boards = [
+        "n = 5; toroidal = true;",
+        "n = 6; toroidal = true;",
+        "n = 7; toroidal = true; blocks = [[1, 1], [7, 3]];",
+        "n = 7; toroidal = true; init = [[0, 0], [1, 6]];",
+        "n = 11; toroidal = true; init = [[0, 0]];",
+        "n = 1; superqueens = true;",
+        "n = 6; superqueens = true;",
+        "n = 10; superqueens = true;",
+        "n = 10; superqueens = true; init = [[0, 2], [1, 4]];",
+        "n = 11; superqueens = true; init = [[0, 4]]; blocks = [[2, 2], [11, 1]];",
+    ];
+    boards.into_iter().map(|text| text.parse().unwrap())
 }
 
 fn exported(board: &Board, format: Export) -> String {
@@ -181,7 +198,7 @@ fn a_board_file_reads_back_as_the_same_board() {
         let text = exported(&board, Export::Board);
         let read = BoardFile::read(text.as_bytes(), None).unwrap().board;
         assert!(read.size() == board.size() && read.given().eq(board.given()), "{text}");
-        assert!(read.blocked().eq(board.blocked()), "{text}");
+        assert!(read.blocked().eq(board.blocked()) && read.rules() == board.rules(), "{text}");
     }
 }
 
@@ -223,7 +240,8 @@ fn clasp_and_veripb_both_take_a_formula() {
         fs::write(folder.path().join("f.opb"), exported(&board, Export::Opb)).unwrap();
         let said = output_of(folder.path(), "clasp f.opb");
         if board.solve().is_none() {
-            assert!(said.contains("s UNSATISFIABLE") && is_accepted(&board, &board), "{said}");
+            assert!(said.contains("s UNSATISFIABLE"), "{said}");
+            assert!(board.rules() != Rules::Classic || is_accepted(&board, &board));
             continue;
         }
         fs::write(folder.path().join("board"), exported(&board, Export::Board)).unwrap();
@@ -294,7 +312,8 @@ fn every_no_has_an_accepted_proof() {
         open_where(26, |row, column| (row + column) % 2 == 0),
         open_where(30, |row, column| row.abs_diff(column) < 15),
     ];
-    let boards = random_boards(300).chain(searched).chain(reasoned);
+    let boards =
+        random_boards(300).filter(|board| board.rules() == Rules::Classic).chain(searched).chain(reasoned);
     let unsolvable: Vec<_> = boards.filter(|board| board.solve().is_none()).collect();
     assert!(unsolvable.len() > 150);
     unsolvable.iter().for_each(|board| assert!(is_accepted(board, board), "{board:?}"));

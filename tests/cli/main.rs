@@ -19,6 +19,8 @@ mod limits;
 mod list;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod parts;
+mod rules;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod solve;

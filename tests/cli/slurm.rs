@@ -87,3 +87,28 @@ fn a_count_keeps_its_version_and_a_failed_audit_stops_it() {
     shell(folder, &task).fails(3, "audit failed");
     submit(folder, "", "12 2 q").fails(3, "audits/1.failed");
 }
+
+#[test]
+fn the_backtracker_s_counts_are_submitted_and_run_but_a_torus_is_not() {
+    for (options, size, total) in [
+        ("--symmetric quarter-turn", "41", "101492736"),
+        ("--superqueens", "14", "5180"),
+        ("--queens 3 --block a1", "4x9", "904"),
+    ] {
+        let folder = tempdir().unwrap();
+        let calls = submit(folder.path(), "", &format!("{options} {size} 2 q")).ok();
+        assert!(calls.contains(&format!("count {size} {options}")), "{calls}");
+        let jobs = format!(
+            r#"cd q; seq 2 > list; export SLURM_ARRAY_TASK_ID=0 SLURM_CPUS_ON_NODE=1
+            '{SCRIPT}' --as-task list 1 2 1 "$0" count {size} {options} && '{SCRIPT}' --as-merge "$0" 2 && cat result"#
+        );
+        assert_eq!(shell(folder.path(), &jobs).ok().trim(), total);
+    }
+    for (arguments, cause) in [
+        ("--toroidal 13 2 q", "no checkpoint"),
+        ("33 2 q", "0 to 32"),
+        ("--unique --queen a1 8 2 q", "empty board"),
+    ] {
+        submit(tempdir().unwrap().path(), "", arguments).fails(2, cause);
+    }
+}

@@ -7,7 +7,7 @@ use super::check::refuse;
 use super::counter::{Counter, Subject};
 use super::estimate::Estimate;
 use super::parts::{Breakdown, Parts};
-use crate::api::algorithm::Algorithm;
+use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Event;

@@ -1,10 +1,10 @@
 //! Which options go together, and up to what size.
 
 use super::counter::{Counter, Subject};
-use crate::api::algorithm::Algorithm;
+use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
-use crate::board::{Board, Classic, LARGEST_NARROW};
-use crate::job::Recount;
+use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
+use crate::job::{LATEST_VERSION, PARTS_VERSION, Recount};
 use crate::search::backtrack::{LARGEST_QUARTER_TURN, permutation};
 use crate::split::numbering::{LARGEST_SPLIT, Version, v3};
 
@@ -55,10 +55,11 @@ impl Counter {
             self.classic_for(&format!("the {} algorithm", self.algorithm))?;
             return refuse("the quarter turn has no split");
         }
-        if self.is_in_units() {
-            return refuse("only the split takes a checkpoint or shard");
-        }
+        self.check_version(|number| number == PARTS_VERSION)?;
         match &self.subject {
+            Subject::Board(board) if board.rules() == Rules::Toroidal && self.is_in_units() => refuse(
+                "a toroidal count takes no checkpoint or shard yet, since its parts are still to change",
+            ),
             Subject::Board(board) => {
                 Error::check_size(board.size(), LARGEST_QUARTER_TURN, "the quarter turn")
             }
@@ -88,18 +89,21 @@ impl Counter {
             _ => (Board::LARGEST, "a constrained board"),
         };
         Error::check_size(n, limit, task)?;
-        self.asked_version(board).map(drop)
+        let takes = |version: Version| version.takes(&self.problem(board));
+        self.check_version(|number| Version::from_number(number.into()).is_some_and(takes))
     }
 
-    pub(super) fn asked_version(&self, board: Classic) -> Result<Option<Version>, Error> {
-        let Some(number) = self.format_version else { return Ok(None) };
-        match Version::from_number(number.into()) {
-            None => Err(Error::Unsupported(format!("the format versions are 1 to {}", Version::ALL.len()))),
-            Some(version) if !version.takes(&self.problem(board)) => {
-                let kinds = "1 is for any total, 2 for empty boards from N = 1, and 3 for half turns";
-                Err(Error::Unsupported(format!("format version {number} is not for this count: {kinds}")))
+    fn check_version(&self, is_for_this_count: impl Fn(u32) -> bool) -> Result<(), Error> {
+        const KINDS: &str = "1 is for any classic total, 2 for empty boards from N = 1, 3 for half turns, \
+            and 4 for quarter turns, superqueens, rectangles and other numbers of queens";
+        match self.format_version {
+            Some(number) if !(1..=LATEST_VERSION).contains(&number) => {
+                refuse(&format!("the format versions are 1 to {LATEST_VERSION}"))
             }
-            version => Ok(version),
+            Some(number) if !is_for_this_count(number) => {
+                refuse(&format!("format version {number} is not for this count: {KINDS}"))
+            }
+            _ => Ok(()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::api::algorithm::Algorithm;
+use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
@@ -146,7 +146,7 @@ impl Counter {
     }
 
     /// Saves the count to this file as it goes and when it is cancelled, and resumes from it if it exists.
-    /// It counts by the split.
+    /// A classic total or half turn is then counted by the split. A torus takes none.
     ///
     /// ```
     /// # use nq_fast::{Board, Counter};

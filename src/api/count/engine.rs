@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::counter::{Counter, Subject};
-use crate::api::algorithm::Algorithm;
+use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::simd::{Backend, Kernel};
 use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
@@ -45,7 +45,10 @@ pub(super) enum Engine<'a> {
     /// The vector backtracker.
     Bitmask(Question),
     /// The bitmask search that takes the tightest row or column first.
-    Tightest(&'a Board),
+    Tightest {
+        board: &'a Board,
+        expected_seconds: f64,
+    },
     /// The searches that take a board of any size, and stop at a limit.
     Solver(&'a Board),
     /// The solver has proved that there is nothing to count.
@@ -96,7 +99,7 @@ impl Counter {
             _ if backtracks => bitmask(),
             _ => {
                 Error::check_memory(split::least_memory(&self.problem(board)), self.limits.memory)?;
-                let version = self.version(board, backend)?;
+                let version = self.version(board, backend);
                 Engine::Split { board, job: self.split(board, version), version }
             }
         })
@@ -107,24 +110,25 @@ impl Counter {
     }
 
     /// The format version, and with it the filler, of a new count by the split.
-    pub(super) fn version(&self, board: Classic, backend: Backend) -> Result<Version, Error> {
+    pub(super) fn version(&self, board: Classic, backend: Backend) -> Version {
         let from = if self.shard.is_some() { CORES_ANYWHERE_FROM } else { cores_from(backend.kernel()) };
         let fastest = match self.turn {
             Some(_) => Version::Three,
             None if board.size() >= from && Version::Two.takes(&self.problem(board)) => Version::Two,
             None => Version::One,
         };
-        Ok(self.asked_version(board)?.unwrap_or(fastest))
+        self.format_version.and_then(|number| Version::from_number(number.into())).unwrap_or(fastest)
     }
 
     fn fastest_on_constrained<'a>(&self, board: &'a Board, backend: Backend) -> Result<Engine<'a>, Error> {
         let (n, monitor) = (board.size(), self.monitor.without_progress());
         let question = self.question();
-        let (in_order, tightest) = (Backtracker::expected_seconds(&question), solve::expected_seconds(board));
+        let (in_order, tightest) =
+            (Backtracker::unsaved(&question, u128::MAX).expected_seconds(), solve::expected_seconds(board));
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
         let wide = n > LARGEST_SPLIT;
         let (best, seconds) = if wide || tightest < in_order {
-            (Engine::Tightest(board), tightest)
+            (Engine::Tightest { board, expected_seconds: tightest }, tightest)
         } else {
             (Engine::Bitmask(question), in_order)
         };

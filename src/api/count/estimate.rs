@@ -12,7 +12,6 @@ use crate::base::units::Fit;
 use crate::board::{Classic, LARGEST_NARROW};
 use crate::job::{Count, Job, Sample, Shard};
 use crate::search::backtrack::{Backtracker, Question, SymmetricSearch};
-use crate::search::solve;
 use crate::search::tree::{Countable, core_seconds};
 use crate::split::numbering::{Problem, Version};
 
@@ -156,7 +155,7 @@ impl Counter {
                 Estimate::of_timed_tree(&SymmetricSearch { n: board.size() }, budget, &self.monitor)?
             }
             Engine::Refuted => Estimate::of_sized_tree(0.0),
-            Engine::Tightest(board) => Estimate::of_sized_tree(solve::expected_seconds(board)),
+            Engine::Tightest { expected_seconds, .. } => Estimate::of_sized_tree(expected_seconds),
             engine @ (Engine::Solver(_) | Engine::Classic(_) | Engine::Permutation(_)) => {
                 return refuse(&format!("an estimate has no model of the {} algorithm", engine.algorithm()));
             }
@@ -170,14 +169,14 @@ impl Counter {
         budget: Duration,
         monitor: &Monitor,
     ) -> Result<Estimate, Error> {
-        let guess = Backtracker::expected_seconds(question);
-        if !Backtracker::can_be_timed(guess) {
-            return Ok(Estimate::of_sized_tree(guess / f64::from(self.shard.map_or(1, Shard::count))));
-        }
         let numbering = match self.shard {
             Some(_) => Backtracker::new(question),
             None => Backtracker::unsaved(question, u128::MAX),
         };
+        if !numbering.can_be_timed() {
+            let shards = f64::from(self.shard.map_or(1, Shard::count));
+            return Ok(Estimate::of_sized_tree(numbering.expected_seconds() / shards));
+        }
         self.sample(&Job::of(Box::new(numbering)), budget, monitor)
     }
 

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::counter::Counter;
 use super::engine::Engine;
-use crate::api::algorithm::Algorithm;
+use crate::base::algorithm::Algorithm;
 use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
-use crate::base::monitor::Monitor;
+use crate::base::monitor::{ENDLESS_SECONDS, Event, Monitor};
 use crate::base::units::exact_quotient;
 use crate::board::{Board, Classic, LARGEST_NARROW, Turn};
 use crate::job::{self, Count, Job, Saving, Shard, published};
@@ -69,10 +69,23 @@ impl Counter {
     }
 
     fn resume(&self, path: &Path) -> Result<Report, Error> {
-        let board = self.classic_for("a checkpoint")?;
-        let (problem, backend) = (self.problem(board), self.kernel.backend()?);
-        // A finished checkpoint is only read.
-        Error::check_memory(split::least_memory(&problem), self.limits.memory.filter(|_| !path.exists()))?;
+        let backend = self.kernel.backend()?;
+        let wanted = match self.splittable() {
+            Some(board) => {
+                let problem = self.problem(board);
+                // A finished checkpoint is only read.
+                Error::check_memory(
+                    split::least_memory(&problem),
+                    self.limits.memory.filter(|_| !path.exists()),
+                )?;
+                Count::Split { problem, version: self.version(board, backend) }
+            }
+            None => {
+                self.warn_if_endless(Backtracker::new(&self.question()).expected_seconds());
+                Count::Parts(self.question())
+            }
+        };
+        let algorithm = wanted.algorithm();
         let saving = Saving {
             path: path.into(),
             shard: self.shard.unwrap_or(Shard::WHOLE),
@@ -81,10 +94,15 @@ impl Counter {
             is_version_fixed: self.format_version.is_some(),
             recount: self.recount.clone(),
         };
-        let version = self.version(board, backend)?;
-        let (count, seconds) =
-            job::resume(Count::Split { problem, version }, &saving, backend, self.limits, &self.monitor)?;
-        Ok(Report { count, algorithm: Algorithm::Split, seconds })
+        let (count, seconds) = job::resume(wanted, &saving, backend, self.limits, &self.monitor)?;
+        Ok(Report { count, algorithm, seconds })
+    }
+
+    fn warn_if_endless(&self, expected_core_seconds: f64) {
+        let own_share = expected_core_seconds / f64::from(self.shard.map_or(1, Shard::count));
+        if own_share > ENDLESS_SECONDS && self.most.is_none() {
+            self.monitor.tell(Event::OutOfReach);
+        }
     }
 
     /// By Burnside's lemma.
@@ -143,11 +161,16 @@ impl Counter {
             Engine::Refuted => 0,
             Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
             Engine::Bitmask(question) => {
-                Job::of(Box::new(Backtracker::unsaved(question, most))).count(backend, *limits, monitor)?
+                let backtracker = Backtracker::unsaved(question, most);
+                self.warn_if_endless(backtracker.expected_seconds());
+                Job::of(Box::new(backtracker)).count(backend, *limits, monitor)?
             }
             Engine::HalfTurns(board) => SymmetricSearch { n: board.size() }.half_turns(monitor)?,
             Engine::Solver(board) => solve::count(board, most, backend, limits.memory, monitor)?,
-            Engine::Tightest(board) => solve::count_narrow(board, most, backend, limits.memory, monitor)?,
+            Engine::Tightest { board, expected_seconds } => {
+                self.warn_if_endless(*expected_seconds);
+                solve::count_narrow(board, most, backend, limits.memory, monitor)?
+            }
             Engine::Classic(board) => {
                 classic::search(*board, monitor, &mut tally).continue_value().map_or(0, |()| visited)
             }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use nq_fast::{Audit, Comparison, Counter, Error, ShardSet};
+use nq_fast::{Algorithm, Audit, Comparison, Counter, Error, ShardSet};
 use serde_json::{Value, json};
 
 use super::{merge, status};
@@ -61,7 +61,7 @@ fn audit(paths: &[PathBuf], args: &AuditArgs, common: &Common) -> Result<(), Fai
     let findings = Findings { set: &set, audit, seed, seconds: clock.elapsed().as_secs_f64() };
 
     let printed = if args.files.json {
-        output::line(merge::with_turn(findings.json(), &set))
+        output::line(merge::with_subject(findings.json(), &set))
     } else {
         output::line(findings.text())
     };
@@ -86,6 +86,7 @@ impl Findings<'_> {
     fn taken_on_trust(&self) -> Vec<String> {
         let Self { set, audit, .. } = self;
         let unchecked = audit.recorded_pieces - audit.checked.len();
+        let is_split = set.algorithm() == Algorithm::Split;
         let is_published = audit.count.is_some()
             && !set.is_constrained()
             && !set.is_unique()
@@ -100,10 +101,14 @@ impl Findings<'_> {
                 "the fast code, which both counted and recomputed; --plain shares none of it".into(),
             ),
             (
-                audit.weights_ok.is_none() && !is_published,
+                is_split && audit.weights_ok.is_none() && !is_published,
                 "the weights of the terms; --weights tests them".into(),
             ),
-            (true, "the colour split's formula, and the proof that the moment bound skips only zeros".into()),
+            (
+                is_split,
+                "the colour split's formula, and the proof that the moment bound skips only zeros".into(),
+            ),
+            (!is_split, "the list of parts and their weights, which recomputing uses too".into()),
             (true, "that no file is forged: its checksum detects only accidents".into()),
         ];
         trusted.into_iter().filter_map(|(is_trusted, what)| is_trusted.then_some(what)).collect()
@@ -160,7 +165,7 @@ impl Findings<'_> {
             "Layer",
             "Solutions",
             match set.is_finished() {
-                true if set.is_half_turn() => "",
+                true if !set.has_layers() => "",
                 true => "   Monte Carlo estimate",
                 false => " so far",
             }
@@ -172,8 +177,9 @@ impl Findings<'_> {
             let percent = 100.0 * approximate.relative_error;
             format!("   {approximate} ± {percent:.2}%, {standard_errors:+.1} standard errors")
         };
+        let unlayered = if set.algorithm() == Algorithm::Split { "symmetric" } else { "parts" };
         for sum in &audit.layers {
-            let name = sum.layer.map_or("symmetric".into(), |layer| {
+            let name = sum.layer.map_or(unlayered.into(), |layer| {
                 format!("{layer}{}", if sum.exact { "" } else { " (about)" })
             });
             line(format!("{name:<9} {:>24}{}", solutions(sum.sixths), compared(sum.estimate)));
@@ -251,7 +257,6 @@ impl Findings<'_> {
             .into_iter()
             .map(|bad| json!({"bad_pieces": bad, "chance": audit.chance_to_catch(bad)}));
         output::versioned(json!({
-            "n": set.size(),
             "paths": set.files().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
             "unique": set.is_unique(),
             "format_version": set.format_version(),

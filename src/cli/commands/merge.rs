@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use nq_fast::{Algorithm, Audit, Auditor, Error, ShardSet, Turn};
+use nq_fast::{Audit, Auditor, Error, ShardSet, Turn};
 use serde_json::Value;
 
 use crate::cli::args::{Common, MergeArgs};
 use crate::cli::machine;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, duration, note, percent, plural};
+use crate::cli::subject::Subject;
 
 pub(crate) fn run(args: &MergeArgs, common: &Common) -> Result<(), Failure> {
     let set = gather(&args.files.paths)?;
@@ -17,24 +18,32 @@ pub(crate) fn run(args: &MergeArgs, common: &Common) -> Result<(), Failure> {
     }
     let rechecked = args.recheck.map_or(Ok(0), |pieces| recheck(&set, pieces, common))?;
     let count = set.total()?;
-    if !set.is_half_turn() {
+    if set.has_layers() {
         output::compare_with_reported(&set.board(), set.is_unique(), count);
     }
     if !args.files.json {
         return output::line(count);
     }
-    let mut object = output::count_json(set.is_unique(), count, Algorithm::Split, set.seconds());
-    object["n"] = set.size().into();
+    let mut object = output::count_json(set.is_unique(), count, set.algorithm(), set.seconds());
     (object["shards"], object["rechecked"]) = (set.shards().into(), rechecked.into());
-    output::line(with_turn(object, &set))
+    output::line(with_subject(object, &set))
 }
 
-/// `object` with the field that `count --symmetric` gives it.
-pub(super) fn with_turn(mut object: Value, set: &ShardSet) -> Value {
-    if set.is_half_turn() {
-        object["symmetric"] = Turn::Half.to_string().into();
+fn subject(set: &ShardSet) -> Subject {
+    set.rectangle()
+        .map_or_else(|| Subject::Board(set.board()), |rectangle| Subject::Rectangle(rectangle.clone()))
+}
+
+fn turn(set: &ShardSet) -> Option<Turn> {
+    set.is_half_turn().then_some(Turn::Half).or(set.is_quarter_turn().then_some(Turn::Quarter))
+}
+
+/// `object` with the fields by which `count` says what it has counted.
+pub(super) fn with_subject(mut object: Value, set: &ShardSet) -> Value {
+    if let Some(turn) = turn(set) {
+        object["symmetric"] = turn.to_string().into();
     }
-    object
+    subject(set).json(object)
 }
 
 pub(super) fn auditor<'a>(set: &'a ShardSet, common: &Common) -> Auditor<'a> {
@@ -68,13 +77,18 @@ pub(super) fn verdict(name: &str, audit: &Audit) -> Result<(), Failure> {
 }
 
 pub(super) fn headline(set: &ShardSet) -> String {
-    let kind = match (set.is_unique(), set.is_constrained()) {
-        _ if set.is_half_turn() => ", half-turn solutions",
-        (true, _) => ", unique solutions",
-        (_, true) => ", constrained board",
-        _ => "",
+    let kind = match turn(set) {
+        Some(turn) => format!(", {turn} solutions"),
+        None if set.is_unique() => ", unique solutions".into(),
+        None if set.is_constrained() => ", constrained board".into(),
+        None => String::new(),
     };
-    format!("N = {}{kind}: {} done after {}", set.size(), percent(set.fraction()), duration(set.seconds()))
+    format!(
+        "{}{kind}: {} done after {}",
+        subject(set).name(),
+        percent(set.fraction()),
+        duration(set.seconds())
+    )
 }
 
 pub(super) fn gather(paths: &[PathBuf]) -> Result<ShardSet, Failure> {

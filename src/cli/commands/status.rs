@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use nq_fast::{Parts, ShardFile, ShardSet};
+use nq_fast::{Parts, Rules, ShardFile, ShardSet};
 use serde_json::{Value, json};
 
-use super::merge::{gather, headline, lacking, unfinished, with_turn};
+use super::merge::{gather, headline, lacking, unfinished, with_subject};
 use crate::cli::args::Files;
 use crate::cli::runtime::failure::Failure;
 use crate::cli::runtime::output::{self, duration, percent};
@@ -35,7 +35,6 @@ fn of_shards(set: &ShardSet) -> (Value, Vec<String>) {
         object
     };
     let object = json!({
-        "n": set.size(),
         "unique": set.is_unique(),
         "shards": set.shards(),
         "finished": set.is_finished(),
@@ -56,7 +55,7 @@ fn of_shards(set: &ShardSet) -> (Value, Vec<String>) {
         };
         lines.extend(set.files().filter(|file| !file.finished).map(line));
     }
-    (with_turn(object, set), lines)
+    (with_subject(object, set), lines)
 }
 
 fn of_breakdown(parts: &Parts) -> (Value, Vec<String>) {
@@ -64,6 +63,7 @@ fn of_breakdown(parts: &Parts) -> (Value, Vec<String>) {
     let finished = files.iter().filter(|file| file.finished).count();
     let object = json!({
         "n": size,
+        "rules": Rules::Classic.to_string(),
         "by": breakdown.to_string(),
         "parts": paths.len(),
         "finished": finished == paths.len(),

@@ -36,12 +36,20 @@ pub(crate) struct Supervisor {
     pub progress: Progress,
     pub threads: usize,
     pub stake: Stake,
+    /// What else to try, if the work will never end. It follows a sentence.
+    pub way_out: &'static str,
 }
 
 impl Common {
     pub(crate) fn supervisor(&self, label: impl Into<String>) -> Supervisor {
         let threads = machine::useful_threads(self.threads());
-        Supervisor { label: label.into(), progress: self.progress, threads, stake: Stake::Output }
+        Supervisor {
+            label: label.into(),
+            progress: self.progress,
+            threads,
+            stake: Stake::Output,
+            way_out: "",
+        }
     }
 }
 
@@ -73,7 +81,7 @@ impl Supervisor {
                     Ok(result) => break (result.map_err(Into::into), true),
                     // The work panicked, which the scope passes on.
                     Err(mpsc::RecvTimeoutError::Disconnected) => break (Err(Failure::silent(2)), true),
-                    Err(mpsc::RecvTimeoutError::Timeout) => relay_events(monitor, &mut display),
+                    Err(mpsc::RecvTimeoutError::Timeout) => relay_events(monitor, &mut display, self.way_out),
                 }
                 display.update(monitor.fraction(), monitor.row());
                 on_tick(&display);
@@ -82,7 +90,7 @@ impl Supervisor {
                     break self.wind_down(failure, &receiver, monitor, &display);
                 }
             };
-            relay_events(monitor, &mut display);
+            relay_events(monitor, &mut display, self.way_out);
             display.finish(outcome.is_ok());
             if let (Err(failure), false) = (&outcome, has_ended) {
                 failure.message.iter().for_each(note);
@@ -126,7 +134,7 @@ impl Supervisor {
     }
 }
 
-fn relay_events(monitor: &Monitor, display: &mut Display) {
+fn relay_events(monitor: &Monitor, display: &mut Display, way_out: &str) {
     for event in monitor.take_events() {
         match event {
             Event::Resumed { fraction, seconds, .. } => {
@@ -134,6 +142,12 @@ fn relay_events(monitor: &Monitor, display: &mut Display) {
                 display.note(&format!("resuming at {} after {}", percent(fraction), duration(seconds)));
             }
             Event::Warning(warning) => display.note(&format!("warning: {warning}")),
+            Event::OutOfReach if !display.is_endless => {
+                display.is_endless = true;
+                display.note(&format!(
+                    "hint: this count will never end, since it would take thousands of years or more{way_out}"
+                ));
+            }
             _ => {}
         }
     }

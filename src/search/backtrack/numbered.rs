@@ -29,7 +29,7 @@ pub(crate) struct Backtracker {
     parts: Parts,
     divisor: u128,
     pieces: Pieces,
-    first_stride: OnceLock<u64>,
+    expected_seconds: OnceLock<f64>,
     /// Once this many solutions are found, all other units count as empty.
     most: u128,
     found: Mutex<u128>,
@@ -56,20 +56,22 @@ impl Backtracker {
             parts: Parts::new(question),
             divisor: question.divisor(),
             pieces: Pieces((0..len).map(piece).collect()),
-            first_stride: OnceLock::new(),
+            expected_seconds: OnceLock::new(),
             most: u128::MAX,
             found: Mutex::new(0),
         }
     }
 
-    /// A quick guess at the core time of a count.
-    pub(crate) fn expected_seconds(question: &Question) -> f64 {
-        expected_moves(&Parts::new(question)) * SECONDS_PER_MOVE
+    /// A quick guess at its core time. That of one piece is too short to be worth a guess.
+    pub(crate) fn expected_seconds(&self) -> f64 {
+        let guess =
+            || if self.pieces.len() == 1 { 0.0 } else { expected_moves(&self.parts) * SECONDS_PER_MOVE };
+        *self.expected_seconds.get_or_init(guess)
     }
 
-    /// Whether single units of a count of this core time are short enough to be timed.
-    pub(crate) fn can_be_timed(seconds: f64) -> bool {
-        seconds / UNITS as f64 <= STRIDE_SECONDS
+    /// Whether even single units are short enough.
+    pub(crate) fn can_be_timed(&self) -> bool {
+        self.expected_seconds() / UNITS as f64 <= STRIDE_SECONDS
     }
 
     /// Adds to the solutions that all workers have found, and returns the sum.
@@ -108,8 +110,7 @@ impl Numbered for Backtracker {
             Method::Fast(backend) => Some(Sieve::new(Vectors::new(backend))),
             Method::Plain => None,
         };
-        let stride = if self.pieces.len() == 1 { UNITS } else { self.units_per_sample() };
-        Box::new(Strider { count: self, sieve, stride, pace: Pace::default() })
+        Box::new(Strider { count: self, sieve, stride: self.units_per_sample(), pace: Pace::default() })
     }
 
     fn total(&self, sixths: u128) -> Result<u128, Error> {
@@ -117,11 +118,8 @@ impl Numbered for Backtracker {
     }
 
     fn units_per_sample(&self) -> u64 {
-        *self.first_stride.get_or_init(|| {
-            let seconds = expected_moves(&self.parts) * SECONDS_PER_MOVE;
-            let units = (UNITS as f64 * STRIDE_SECONDS / seconds) as u64;
-            1 << units.clamp(1, UNITS / self.pieces.len() as u64).ilog2()
-        })
+        let units = (UNITS as f64 * STRIDE_SECONDS / self.expected_seconds()) as u64;
+        1 << units.clamp(1, UNITS / self.pieces.len() as u64).ilog2()
     }
 }
 

@@ -7,7 +7,7 @@ use super::search::{MILLISECOND, search};
 use super::tightest::Tightest;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
-use crate::base::monitor::Monitor;
+use crate::base::monitor::{ENDLESS_SECONDS, Event, Monitor};
 use crate::base::simd::Backend;
 use crate::board::{Board, Classic, LARGEST_NARROW, SolutionSet};
 
@@ -88,7 +88,13 @@ pub(super) fn count_bounded(
     let each = bytes_per_stint(&remainder);
     let room = room(memory, each)?;
     let mut bounded = Bounded::new(&remainder, 0);
+    let mut may_warn = most == u128::MAX;
     while !bounded.frontier.is_exhausted() && bounded.frontier.solutions < most {
+        let seconds = bounded.frontier.nanoseconds as f64 * 1e-9;
+        if may_warn && seconds > 2.0 && seconds > bounded.frontier.done * ENDLESS_SECONDS {
+            monitor.tell(Event::OutOfReach);
+            may_warn = false;
+        }
         monitor.check()?;
         let stints = bounded.frontier.affordable(8 * rayon::current_num_threads(), each, room);
         let _ = bounded.round(stints, 5 * MILLISECOND, Goal::Count);

@@ -78,11 +78,12 @@ fn count(request: &Request) -> Result<Report, Failure> {
     let mut may_hint = args.saving.checkpoint.is_none() && could_save;
     let hint = |display: &Display| {
         // On the largest boards the first sign of progress is itself a long time coming.
-        let is_large = (26..=Counter::LARGEST_EMPTY).contains(&n) && args.symmetric.is_none();
+        let is_split = request.subject.classic().is_some() && args.symmetric.is_none();
+        let is_large = is_split && (26..=Counter::LARGEST_EMPTY).contains(&n);
         let is_long = display
             .remaining
             .map_or(is_large && display.elapsed().as_secs() >= 1, |seconds| seconds > LONG_SECONDS);
-        if is_long && std::mem::take(&mut may_hint) {
+        if is_long && !display.is_endless && std::mem::take(&mut may_hint) {
             display.note(
                 "hint: this count will take a while; with --checkpoint FILE it can be stopped and resumed",
             );

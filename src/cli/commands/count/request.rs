@@ -29,6 +29,9 @@ impl Request<'_> {
         if self.args.saving.checkpoint.is_some() {
             supervisor.stake = Stake::Checkpoint;
         }
+        if self.subject.classic().is_some() && self.args.symmetric.is_none() {
+            supervisor.way_out = "; --approximate estimates it, and --limit K stops it early";
+        }
         // Starting many threads would take longer than a small count.
         if self.subject.longer_side() <= 10 && !self.args.sampling.approximate {
             supervisor.threads = 1;

@@ -1,5 +1,7 @@
 //! Every kind of part, by every step on every kernel and width, against a search that knows only the rules.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::position::{Groups, Part};
@@ -20,12 +22,12 @@ struct Puzzle {
     columns: usize,
     queens: usize,
     given: Vec<Square>,
-    blocked: Vec<Square>,
+    blocked: BTreeSet<Square>,
 }
 
 impl Puzzle {
     fn empty(rules: Rules, [rows, columns]: [usize; 2], queens: usize) -> Self {
-        Self { rules, rows, columns, queens, given: Vec::new(), blocked: Vec::new() }
+        Self { rules, rows, columns, queens, given: Vec::new(), blocked: BTreeSet::new() }
     }
 
     fn constrain(&mut self, random: &mut Rng, given: usize, blocked: usize) {
@@ -54,7 +56,7 @@ impl Puzzle {
         let rows_after = self.queens - queens.len() - 1;
         for row in queens.last().map_or(0, |last| last.row + 1)..self.rows.saturating_sub(rows_after) {
             for square in (0..self.columns).map(|column| Square::new(row, column)) {
-                if !queens.iter().any(|&queen| self.attack(queen, square)) && !self.blocked.contains(&square)
+                if !self.blocked.contains(&square) && !queens.iter().any(|&queen| self.attack(queen, square))
                 {
                     queens.push(square);
                     self.extend(queens, visit);
@@ -232,8 +234,8 @@ fn masks_hold_at_the_edges_of_their_lanes_under_each_rule() {
             for square in (0..n * n).map(|at| Square::new(at / n, at % n)) {
                 let is_planted =
                     planted.iter().any(|solution| solution[square.row] as usize == square.column);
-                if !is_planted && random.usize(..2 * n) > 0 {
-                    puzzle.blocked.push(square);
+                if !is_planted && random.usize(..5 * n) > 0 {
+                    puzzle.blocked.insert(square);
                 }
             }
             let expected = puzzle.count_where(|_| true);
@@ -282,8 +284,57 @@ fn units_of_the_largest_quarter_turns_equal_the_plain_search() {
 #[test]
 fn a_unit_has_the_solutions_whose_shares_begin_at_it() {
     let parts = Parts::new(&Question::QuarterTurns { n: 77 });
-    let first = UNITS / 3;
-    let one_by_one: u128 = (first..first + 3000).map(|unit| by_plain_search(&parts, &(unit..unit + 1))).sum();
-    assert!(one_by_one > 0);
-    assert_eq!(by_plain_search(&parts, &(first..first + 3000)), one_by_one);
+    let mut found = 0;
+    for first in (1..20).map(|place| UNITS / 41 * place) {
+        let units = first..first + 2000;
+        let one_by_one: u128 = units.clone().map(|unit| by_plain_search(&parts, &(unit..unit + 1))).sum();
+        assert_eq!(by_plain_search(&parts, &units), one_by_one);
+        found += one_by_one;
+    }
+    assert!(found > 0);
+}
+
+/// Files depend on every one of these numbers. If this fails, undo the change, or add a format version.
+#[test]
+fn the_numbering_of_version_4_is_frozen() {
+    let superqueens = |n| Puzzle::empty(Rules::Superqueens, [n; 2], n);
+    let rectangle = |sides, queens| Puzzle::empty(Rules::Classic, sides, queens);
+    let constrained = |mut puzzle: Puzzle| {
+        puzzle.given.push(Square::new(3, 2));
+        puzzle.blocked.extend([Square::new(0, 0), Square::new(5, 6)]);
+        puzzle
+    };
+    let mut questions: Vec<_> = [0, 1, 6, 37, 44, 68, 77].map(|n| Question::QuarterTurns { n }).into();
+    for n in [1, 10, 15, 22, 27] {
+        questions.extend([false, true].map(|is_unique| superqueens(n).of_board(is_unique)));
+    }
+    questions.extend([14, 24].map(|n| constrained(superqueens(n)).of_board(false)));
+    let shapes = [
+        ([8, 8], 0),
+        ([9, 9], 5),
+        ([13, 7], 7),
+        ([15, 15], 7),
+        ([16, 16], 7),
+        ([8, 31], 6),
+        ([22, 22], 9),
+        ([20, 19], 19),
+    ];
+    for (sides, queens) in shapes {
+        questions.extend(
+            [rectangle(sides, queens), constrained(rectangle(sides, queens))]
+                .map(|puzzle| puzzle.of_rectangle()),
+        );
+    }
+
+    let mut text = String::new();
+    for question in questions {
+        let parts = Parts::new(&question);
+        // Shorter spans of larger counts.
+        let len = UNITS >> (3 * question.pieces().ilog2()).clamp(6, 36);
+        let spans = (0..64).map(|place| UNITS / 67 * place).map(|first| first..first + len);
+        let vectors = Vectors::new(Backend::under_test()[0]);
+        let subtotals: Vec<_> = spans.map(|units| by_sieve(&parts, &units, vectors)).collect();
+        text += &format!("{} {} {subtotals:?}\n", question.pieces(), parts.groups());
+    }
+    assert_eq!(crc32fast::hash(text.as_bytes()), 2_101_191_320, "{text}");
 }
