@@ -30,22 +30,22 @@ impl<S: Simd, const WIDE: bool> Masks<S, WIDE> {
 
     #[inline(always)]
     pub(crate) fn and(self, a: S::Vector, b: S::Vector) -> S::Vector {
-        self.0.and(a, b)
+        self.0.and32(a, b)
     }
 
     #[inline(always)]
     pub(crate) fn or(self, a: S::Vector, b: S::Vector) -> S::Vector {
-        self.0.or(a, b)
+        self.0.or32(a, b)
     }
 
     #[inline(always)]
     pub(crate) fn xor(self, a: S::Vector, b: S::Vector) -> S::Vector {
-        self.0.xor(a, b)
+        self.0.xor32(a, b)
     }
 
     #[inline(always)]
     pub(crate) fn and_not(self, a: S::Vector, b: S::Vector) -> S::Vector {
-        self.0.and_not(a, b)
+        self.0.and_not32(a, b)
     }
 
     /// Every shift is by under 128 bits, and one by a lane's width or more gives zero.

@@ -48,17 +48,37 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn and(self, a: Bytes, b: Bytes) -> Bytes {
-        pairwise::<u32, 4>(a, b, |a, b| a & b)
+        bytewise(a, b, |a, b| a & b)
     }
 
     #[inline(always)]
     fn or(self, a: Bytes, b: Bytes) -> Bytes {
-        pairwise::<u32, 4>(a, b, |a, b| a | b)
+        bytewise(a, b, |a, b| a | b)
     }
 
     #[inline(always)]
     fn xor(self, a: Bytes, b: Bytes) -> Bytes {
         bytewise(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn and32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn xor32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn and_not32(self, a: Bytes, b: Bytes) -> Bytes {
+        pairwise::<u32, 4>(a, b, |a, b| a & !b)
     }
 
     #[inline(always)]
@@ -73,7 +93,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn and_not(self, a: Bytes, b: Bytes) -> Bytes {
-        pairwise::<u32, 4>(a, b, |a, b| a & !b)
+        bytewise(a, b, |a, b| a & !b)
     }
 
     #[inline(always)]

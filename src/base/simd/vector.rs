@@ -108,6 +108,28 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         Zeroable::zeroed()
     }
 
+    /// These four are for code that works in whole lanes. Measured: plain Rust is vectorised well only where it keeps to
+    /// one width, and is two or three times as slow otherwise.
+    #[inline(always)]
+    fn and32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.and(a, b)
+    }
+
+    #[inline(always)]
+    fn or32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.or(a, b)
+    }
+
+    #[inline(always)]
+    fn xor32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.xor(a, b)
+    }
+
+    #[inline(always)]
+    fn and_not32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        self.and_not(a, b)
+    }
+
     /// The lowest set bit of each lane, or zero.
     #[inline(always)]
     fn lowest_bit32(self, a: Self::Vector) -> Self::Vector {
