@@ -105,6 +105,16 @@ def half_turns() -> None:
     project("--symmetric half-turn", [(n, 8) for n in range(36, 43)])
 
 
+def other_rules() -> None:
+    counts = ["17 --algorithm bitmask", "19 --superqueens", "19 --toroidal", "23 --toroidal", "20 --queens 7"]
+    counts += ["17 --queens 8", *(f"{n} --symmetric quarter-turn" for n in (48, 52, 56))]
+    means = ["--kernel avx2 --threads 1", "--kernel avx2 --threads 2", "--threads 2"]
+    rows = ([f"`{count}`", *(run(f"count {count} {each}").time() for each in means)] for count in counts)
+    table(["`count`", *(f"`{each}`" for each in means)], *rows)
+    project("--symmetric quarter-turn", [(n, 8) for n in (68, 69, 72, 73, 76, 77)])
+    project("--superqueens", [(n, 8) for n in range(24, 28)])
+
+
 def approximate() -> None:
     sizes = [27, 30, 31, 32, 100, 300, 1000]
     reports = [report(f"count {n} --approximate --seed 1") for n in sizes]
@@ -148,11 +158,8 @@ def commands() -> None:
     with open("sixteen.txt", "wb") as listing:
         subprocess.run([BINARY, "list", "16", "--format", "compact"], stdout=listing, check=True)
     requests = [
-        "count 16 --algorithm bitmask --threads 1",
         "count 16 --by depth",
         "count 18 --by column",
-        "count 32 --symmetric quarter-turn",
-        "count 45 --symmetric quarter-turn",
         "list 16 --format compact",
         "verify sixteen.txt --complete",
         "solve 100000000",
@@ -169,9 +176,8 @@ def known_traffic(text: str) -> tuple[int, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument(
-        "sections", nargs="*", help="counting, projections, half-turns, approximate, scaling, picture, commands"
-    )
+    names = "counting, projections, half-turns, other-rules, approximate, scaling, picture, commands"
+    parser.add_argument("sections", nargs="*", help=names)
     parser.add_argument(
         "--traffic", type=known_traffic, action="append", default=[], metavar="N=BYTES", help="skips Valgrind for N"
     )
@@ -180,6 +186,7 @@ def main() -> None:
         "counting": counting,
         "projections": projections,
         "half-turns": half_turns,
+        "other-rules": other_rules,
         "approximate": approximate,
         "scaling": lambda: scaling(dict(options.traffic)),
         "picture": picture,

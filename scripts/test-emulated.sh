@@ -3,7 +3,7 @@
 #
 # usage: test-emulated.sh [--units]    NQ_FAST may name an x86-64 binary to use
 #
-# --units instead runs the tests of the vector layer and of the fillers' thresholds on Arm.
+# --units instead runs the tests of the vector layer, the sieve and the fillers' thresholds on Arm.
 #
 # Needs qemu-user, gcc-aarch64-linux-gnu, and Rust's aarch64 library: from rustup if it is installed
 # there or micromamba is missing, and otherwise from conda-forge.
@@ -36,6 +36,8 @@ check() {
     for request in 'count 0..15' 'count 13 --unique' 'count 12 --algorithm bitmask' 'list 12 --format compact' \
         'count 14 --block r3c5 --algorithm split' 'list 20 --limit 20' 'solve 8 --queen r1c2 --queen r5c4' \
         'count 14..15 --format-version 2' 'count 10 --by depth' 'count 20..21 --symmetric half-turn' \
+        'count 14 --superqueens' 'count 17 --toroidal' 'count 40..41 --symmetric quarter-turn' 'count 9x12 --queens 3..8' \
+        'count 4x50' 'list 13 --toroidal' 'list 12 --superqueens' \
         'count 40 --approximate --probes 2000 --seed 3'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
@@ -48,7 +50,7 @@ check() {
 }
 
 if [[ ${1:-} == --units ]]; then
-    cargo_for_arm test --lib --no-default-features -- simd:: past_ exact_up_to
+    cargo_for_arm test --lib --no-default-features -- simd:: parts:: past_ exact_up_to
     exit
 fi
 cargo_for_arm build --config profile.dev.package.nq-fast.opt-level=1
