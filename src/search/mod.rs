@@ -2,6 +2,7 @@
 
 pub(crate) mod approximate;
 pub(crate) mod backtrack;
+mod lines;
 mod proof;
 pub(crate) mod solve;
 pub(crate) mod tree;

@@ -9,7 +9,7 @@ use std::array::from_fn;
 
 use crate::base::square::Square;
 use crate::board::{Classic, Remainder};
-use crate::search::solve::endgame::Crossing;
+use crate::search::lines::Crossing;
 
 /// The running sums in which a row's weights are added up.
 const CHUNK: usize = 8;

@@ -6,7 +6,7 @@ use super::field::{Field, Lines};
 use super::weight::Weight;
 use crate::base::bits::members;
 use crate::base::random::Random;
-use crate::search::solve::endgame::{Crossing, Endgame, Squares};
+use crate::search::lines::{Crossing, Endgame, Squares};
 
 /// A square has a whole number of tickets, about this many on average, so that its chance is known exactly.
 const USUAL_TICKETS: f32 = 65_536.0;

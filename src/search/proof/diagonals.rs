@@ -1,4 +1,4 @@
-//! Refutes a board by the sums of its diagonals, whose equations `solve/choices.rs` gives.
+//! Refutes a board by the sums of its diagonals, whose equations `solve/exact/choices.rs` gives.
 //!
 //! Each equation is a sum of the lines' constraints in which the squares cancel. A search over the diagonals'
 //! variables then needs only propagation on those equations. A choice of diagonals that meets them all is left

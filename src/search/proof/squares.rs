@@ -7,9 +7,9 @@ use super::log::{Assumption, Log, Stop};
 use crate::base::error::Error;
 use crate::base::simd::Single;
 use crate::board::Remainder;
-use crate::search::solve::bound::Bound;
-use crate::search::solve::endgame::Crossing;
-use crate::search::solve::{PATIENCE, crossings, square};
+use crate::search::lines::Bound;
+use crate::search::lines::Crossing;
+use crate::search::lines::{PATIENCE, crossings, square};
 use crate::text::export::{Formula, Line};
 
 /// Where weights are looked for.

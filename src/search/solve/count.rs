@@ -1,9 +1,9 @@
 //! Counting by the searches that do not go row by row.
 
 use super::bounded::{Bounded, Goal, bytes_per_stint};
-use super::lattice::lattices;
-use super::position::Position;
-use super::search::{MILLISECOND, search};
+use super::formula::lattice::lattices;
+use super::schedule::{MILLISECOND, search};
+use super::tightest::Position;
 use super::tightest::Tightest;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;

@@ -1,8 +1,8 @@
 //! One solution of an empty board, under any rules and at sizes far past those of a search.
 
-use super::construct::construct;
-use super::lattice::{LEAST_SLOPE, lattice};
-use super::random::{LARGEST, by_local_search, random_solution};
+use super::formula::construct::construct;
+use super::formula::lattice::{LEAST_SLOPE, lattice};
+use super::local::random::{LARGEST, by_local_search, random_solution};
 use super::solver::Solver;
 use crate::base::error::Error;
 use crate::board::{Board, LARGEST_NARROW, Rules, Solution};

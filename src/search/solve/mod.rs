@@ -1,32 +1,23 @@
 //! Finding one solution: by formula, by local search, or by a complete search on a constrained board.
 
-pub(crate) mod bound;
 mod bounded;
-mod choices;
-mod construct;
 mod count;
-mod cuts;
 mod empty;
-pub(crate) mod endgame;
 mod exact;
+mod formula;
 mod frontier;
-mod lattice;
-mod ordered;
-mod position;
-mod random;
-mod repair;
-mod search;
+mod leap;
+mod local;
+mod schedule;
 mod solver;
-mod supply;
 #[cfg(test)]
 mod tests;
 mod tightest;
 
-pub(crate) use bounded::{PATIENCE, crossings, square};
-pub use construct::construct;
 pub(crate) use count::{count, count_narrow};
-pub(crate) use ordered::successor;
-pub use random::random_solution;
-pub(crate) use search::{Search, search};
+pub use formula::construct::construct;
+pub(crate) use leap::successor;
+pub use local::random::random_solution;
+pub(crate) use schedule::{Search, search};
 pub use solver::Solver;
 pub(crate) use tightest::expected_seconds;

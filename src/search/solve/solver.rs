@@ -1,6 +1,6 @@
 //! Solving a constrained board: the options.
 
-use super::search::search;
+use super::schedule::search;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;

@@ -5,10 +5,8 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::bound::Bound;
-use super::bounded::{crossings, square};
-use super::choices::Choices;
 use super::count::{count, count_bounded};
+use super::exact::Choices;
 use super::exact::Exact;
 use super::{Solver, random_solution};
 use crate::base::monitor::Monitor;
@@ -16,6 +14,8 @@ use crate::base::simd::{Backend, Single};
 use crate::base::square::Square;
 use crate::board::Board;
 use crate::search::backtrack::{Guided, classic};
+use crate::search::lines::Bound;
+use crate::search::lines::{crossings, square};
 
 /// Adds to `all` the completions of `columns`, knowing nothing but the rules.
 fn enumerate(choices: &[Vec<u32>], columns: &mut Vec<u32>, all: &mut Vec<Vec<u32>>) {

@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::board::Solution;
 
-pub(super) const LARGEST: usize = 100_000_000;
+pub(in crate::search::solve) const LARGEST: usize = 100_000_000;
 /// The tries for a free square before a row resorts to moving another queen.
 const DIRECT_TRIES: usize = 64;
 /// The tries at that, for each row of the board, before the search starts afresh.
@@ -38,7 +38,10 @@ pub fn random_solution(size: usize, seed: u64) -> Result<Option<Solution>, Error
 }
 
 /// The board must have solutions in plenty. With `KNIGHTS` they are of superqueens.
-pub(super) fn by_local_search<const KNIGHTS: bool>(size: usize, seed: u64) -> Result<Solution, Error> {
+pub(in crate::search::solve) fn by_local_search<const KNIGHTS: bool>(
+    size: usize,
+    seed: u64,
+) -> Result<Solution, Error> {
     // A column takes four bytes, and its diagonals half a byte.
     Error::check_allocation(size / 2 * 9)?;
     let mut random = Random::new(seed);

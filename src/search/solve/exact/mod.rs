@@ -4,6 +4,10 @@
 //! All choices share one list of squares, so each lane of the bound takes a position of its own. A lane that ends is
 //! filled from its thread's stack, or else with the next choice that no cut refutes.
 
+mod choices;
+mod cuts;
+mod supply;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -11,14 +15,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::bound::Bound;
-use super::bounded::{PATIENCE, crossings, solution};
-use super::choices::Choices;
-use super::cuts::Cuts;
-use super::endgame::Crossing;
-use super::supply::{Batch, Supply};
 use crate::base::simd::{Backend, Lanes, Simd, Single, lane, vectorised, with_simd};
 use crate::board::{Remainder, Solution};
+use crate::search::lines::Bound;
+use crate::search::lines::Crossing;
+use crate::search::lines::{PATIENCE, crossings, solution};
+pub(super) use choices::Choices;
+use cuts::Cuts;
+use supply::{Batch, Supply};
 
 /// The same on every kernel, so that a seed is.
 const LANES: usize = 16;

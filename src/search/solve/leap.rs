@@ -3,7 +3,7 @@
 //! It goes row by row, from the left. A prefix that is refuted is passed over. One that is too roomy to decide is
 //! entered all the same: either it has solutions in plenty, or its children are tight enough to decide.
 
-use super::search::{Answer, Search};
+use super::schedule::{Answer, Search};
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::Board;

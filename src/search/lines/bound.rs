@@ -14,9 +14,11 @@
 use std::array::from_fn;
 use std::ops::{Range, RangeInclusive};
 
-use super::endgame::Crossing;
+use super::crossing::Crossing;
 use crate::base::simd::{Lanes, Single, lane, set_lane};
 
+/// How many looks the bound may take at the root, and elsewhere.
+pub(crate) const PATIENCE: [i32; 2] = [300, 12];
 /// The sweeps between two looks at the weights.
 const SWEEPS: usize = 2;
 /// The weight of a factor of two.
@@ -101,7 +103,7 @@ impl<S: Lanes> Bound<S> {
     }
 
     /// The lanes' scales will be relative to `absorbed`, if there are any, and so may be beyond their own range.
-    pub(super) fn set_squares(&mut self, squares: &[Crossing], absorbed: &[f64]) {
+    pub(crate) fn set_squares(&mut self, squares: &[Crossing], absorbed: &[f64]) {
         let weight =
             |&scale: &f64| weight_of(Single, Single.float(scale))[0].clamp(-CLOSED / 128, CLOSED / 128);
         self.absorbed.iter_mut().zip(absorbed).for_each(|(own, scale)| *own = weight(scale));
@@ -131,7 +133,7 @@ impl<S: Lanes> Bound<S> {
 
     /// Puts a position in a lane, with some more lines closed.
     #[inline(always)]
-    pub(super) fn load(&mut self, at: usize, scales: &[S::Float], closed: impl IntoIterator<Item = u16>) {
+    pub(crate) fn load(&mut self, at: usize, scales: &[S::Float], closed: impl IntoIterator<Item = u16>) {
         for ((own, earlier), &scale) in self.scales.iter_mut().zip(&mut self.earlier).zip(scales) {
             set_lane(own, at, scale);
             set_lane(earlier, at, scale);
@@ -141,11 +143,11 @@ impl<S: Lanes> Bound<S> {
         });
     }
 
-    pub(super) fn scales(&self, at: usize) -> Vec<S::Float> {
+    pub(crate) fn scales(&self, at: usize) -> Vec<S::Float> {
         self.scales.iter().map(|scale| lane(scale, at)).collect()
     }
 
-    pub(super) fn squares_on(&self, line: u16) -> impl Iterator<Item = Crossing> {
+    pub(crate) fn squares_on(&self, line: u16) -> impl Iterator<Item = Crossing> {
         (0..4).flat_map(move |kind| {
             let spans = self.lines[kind].iter().filter(move |(own, _)| *own == line);
             let others = spans.flat_map(move |(_, span)| &self.others[kind][span.clone()]);
@@ -155,7 +157,7 @@ impl<S: Lanes> Bound<S> {
 
     /// Improves the scales, and takes weights from them.
     #[inline(always)]
-    pub(super) fn look(&mut self) {
+    pub(crate) fn look(&mut self) {
         let simd = self.simd;
         // Momentum: a proof lies along a steady drift, which this repeats but for one part in 32.
         for kind in 0..4 {
@@ -245,13 +247,13 @@ impl<S: Lanes> Bound<S> {
 
     /// A lane's W.
     #[inline(always)]
-    pub(super) fn slack(&self, at: usize) -> i64 {
+    pub(crate) fn slack(&self, at: usize) -> i64 {
         lane::<S::Int>(&self.slack, at).into()
     }
 
     /// A lane's weights, with ones for its closed diagonals too, under which no square's sum is negative. All its rows
     /// and columns must be open.
-    pub(super) fn all_weights(&self, at: usize) -> Vec<i64> {
+    pub(crate) fn all_weights(&self, at: usize) -> Vec<i64> {
         let mut weights: Vec<i64> =
             self.weights.iter().map(|weight| lane::<S::Int>(weight, at).into()).collect();
         for kind in [3, 2] {
@@ -268,7 +270,7 @@ impl<S: Lanes> Bound<S> {
 
     /// Whether a lane's ceiling has moved enough since `before` for a proof to be within so many more looks.
     #[inline(always)]
-    pub(super) fn is_promising(&self, at: usize, before: &mut i64, looks: i32) -> bool {
+    pub(crate) fn is_promising(&self, at: usize, before: &mut i64, looks: i32) -> bool {
         let ceiling = lane::<S::Int>(&self.ceiling, at).into();
         let gain = (std::mem::replace(before, ceiling) - ceiling).abs();
         (0..gain * i64::from(looks)).contains(&self.slack(at))
@@ -276,7 +278,7 @@ impl<S: Lanes> Bound<S> {
 
     /// The sum of a square's weights, if it may be in a solution.
     #[inline(always)]
-    pub(super) fn cost(&self, at: usize, square: Crossing) -> Option<i64> {
+    pub(crate) fn cost(&self, at: usize, square: Crossing) -> Option<i64> {
         let cost =
             square.iter().map(|&line| lane::<S::Int>(&self.weights[usize::from(line)], at).into()).sum();
         (cost <= self.slack(at).min(CLOSED / 2)).then_some(cost)
@@ -284,7 +286,7 @@ impl<S: Lanes> Bound<S> {
 
     /// In each lane, the open line that promises the smallest tree. There must be at most 1,024 lines.
     #[inline(always)]
-    pub(super) fn narrowest(&self) -> S::Words {
+    pub(crate) fn narrowest(&self) -> S::Words {
         let simd = self.simd;
         let mut breadths = vec![simd.int(0); self.scales.len()];
         let floor = simd.float(0.3);
@@ -351,7 +353,7 @@ impl Bound<Single> {
     }
 
     /// Whether the last pruning has shown that a line cannot stay empty, since its weight alone is above W.
-    pub(super) fn needs_queen(&self, line: u16) -> bool {
+    pub(crate) fn needs_queen(&self, line: u16) -> bool {
         self.weights[usize::from(line)] > self.slack
     }
 

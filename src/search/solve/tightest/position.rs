@@ -4,10 +4,10 @@ use crate::base::bits::{below, members};
 use crate::board::{Board, Rules, Solution};
 
 /// A row (0 to 63) or a column (64 to 127).
-pub(super) type Line = usize;
+pub(in crate::search::solve) type Line = usize;
 
 /// How much each line has mattered: it grows each time the line is left with no free square.
-pub(super) type Weights = [f32; 128];
+pub(in crate::search::solve) type Weights = [f32; 128];
 
 /// For a queen on line `i`, the lines `j` are `DISTANCES[64 - i + j]` away.
 static DISTANCES: [u64; 128] = {
@@ -20,7 +20,7 @@ static DISTANCES: [u64; 128] = {
 };
 
 #[derive(Clone)]
-pub(super) struct Position {
+pub(in crate::search::solve) struct Position {
     /// Each row's free columns, then each column's free rows.
     free: [[u64; 64]; 2],
     /// The rows, then the columns, that have no queen yet.
@@ -30,7 +30,7 @@ pub(super) struct Position {
     rules: Rules,
 }
 
-pub(super) enum Outlook {
+pub(in crate::search::solve) enum Outlook {
     Solved,
     /// This line has no free square.
     Stuck(Line),
@@ -38,7 +38,7 @@ pub(super) enum Outlook {
 }
 
 impl Position {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(in crate::search::solve) fn new(board: &Board) -> Self {
         let (n, mut free) = (board.size(), [[0; 64]; 2]);
         for (row, open) in board.open_rows().into_iter().enumerate() {
             free[0][row] = open;
@@ -49,13 +49,13 @@ impl Position {
 
     /// The free squares of a line.
     #[inline(always)]
-    pub(super) fn choices(&self, line: Line) -> u64 {
+    pub(in crate::search::solve) fn choices(&self, line: Line) -> u64 {
         self.free.as_flattened()[line]
     }
 
     /// Becomes `parent` with a queen on square `choice` of `line`.
     #[inline(always)]
-    pub(super) fn descend(&mut self, parent: &Self, line: Line, choice: usize) {
+    pub(in crate::search::solve) fn descend(&mut self, parent: &Self, line: Line, choice: usize) {
         let at = if line < 64 { [line, choice] } else { [choice, line - 64] };
         (self.columns, self.n, self.rules) = (parent.columns, parent.n, parent.rules);
         self.columns[at[0]] = at[1] as u8;
@@ -77,7 +77,7 @@ impl Position {
     /// Picks the line with the fewest free squares for its weight, given one over each. One with a single square
     /// goes first.
     #[inline(always)]
-    pub(super) fn outlook(&self, inverses: &Weights) -> Outlook {
+    pub(in crate::search::solve) fn outlook(&self, inverses: &Weights) -> Outlook {
         if self.unfilled[0] == 0 {
             return Outlook::Solved;
         }
@@ -95,12 +95,12 @@ impl Position {
         if best < 128 { Outlook::Stuck(best as Line) } else { Outlook::Branch(best as Line % 128) }
     }
 
-    pub(super) fn solution(&self) -> Solution {
+    pub(in crate::search::solve) fn solution(&self) -> Solution {
         Solution(self.columns[..self.n].iter().map(|&column| column.into()).collect())
     }
 
     /// The positions with a queen on each of `choices` of `line`.
-    pub(super) fn children(&self, line: Line, choices: u64) -> impl Iterator<Item = Self> {
+    pub(in crate::search::solve) fn children(&self, line: Line, choices: u64) -> impl Iterator<Item = Self> {
         members(choices).map(move |choice| {
             let mut child = self.clone();
             child.descend(self, line, choice);

@@ -7,15 +7,15 @@ use crate::base::random::Random;
 use crate::board::{Board, Rules, Solution};
 
 /// It is right for any size that has a solution at all.
-pub(super) const LEAST_SLOPE: usize = 2;
+pub(in crate::search::solve) const LEAST_SLOPE: usize = 2;
 
-pub(super) fn lattice(n: usize, slope: usize, first: usize) -> Solution {
+pub(in crate::search::solve) fn lattice(n: usize, slope: usize, first: usize) -> Solution {
     let columns = std::iter::successors(Some(first), |column| Some((column + slope) % n.max(1)));
     Solution(columns.take(n).map(|column| column as u32).collect())
 }
 
 /// Those that solve a board, in an order that the seed decides. Only a torus has any.
-pub(super) fn lattices(board: &Board, seed: u64) -> impl Iterator<Item = Solution> {
+pub(in crate::search::solve) fn lattices(board: &Board, seed: u64) -> impl Iterator<Item = Solution> {
     let n = if board.rules() == Rules::Toroidal { board.size() } else { 0 };
     let mut numbers: Vec<_> = (0..n * n).collect();
     Random::new(seed).shuffle(&mut numbers);

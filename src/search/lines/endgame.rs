@@ -2,8 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, ControlFlow, Not, Shl};
 
-/// A free square as the numbers of its row, its column and its two diagonals. No two lines share a number.
-pub(crate) type Crossing = [u16; 4];
+use super::crossing::Crossing;
 
 /// A set of squares.
 pub(crate) trait Squares:

@@ -5,18 +5,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::bound::Bound;
-use super::endgame::{Crossing, Endgame, Squares};
 use super::frontier::{Frontier, Stint, Waiting};
 use crate::base::random::Random;
 use crate::base::simd::Single;
-use crate::base::square::Square;
 use crate::board::{Remainder, Solution};
+use crate::search::lines::{Bound, Crossing, Endgame, PATIENCE, Squares, crossings, solution};
 
 /// Measured: the time to visit a square.
 const NANOSECONDS_PER_VISIT: u64 = 4;
-/// How many looks the bound may take at the root, and elsewhere.
-pub(crate) const PATIENCE: [i32; 2] = [300, 12];
 /// With more queens left than this, the bound is only tried at the root.
 const MOST_BOUNDED: usize = 200;
 
@@ -41,47 +37,6 @@ impl Waiting for Branch {
         let scales = size_of_val(&*self.scales) / Arc::strong_count(&self.scales);
         (size_of::<(Self, f64)>() + earlier + scales) as u64
     }
-}
-
-/// The open squares, and how many lines they have. Their rows and columns are positions among the remainder's.
-pub(crate) fn crossings(remainder: &Remainder) -> (Vec<Crossing>, usize) {
-    let queens = remainder.rows.len();
-    let mut numbers = vec![None; 4 * remainder.n];
-    let mut squares = Vec::new();
-    let mut lines = 2 * queens;
-    for (row_number, &row) in remainder.rows.iter().enumerate() {
-        for (column_number, &column) in
-            remainder.columns.iter().enumerate().filter(|&(_, &column)| remainder.is_open(row, column))
-        {
-            let [rising, falling] = remainder.diagonals(row, column).map(|diagonal| {
-                *numbers[diagonal].get_or_insert_with(|| {
-                    lines += 1;
-                    lines - 1
-                })
-            });
-            let number = |line: usize| u16::try_from(line).expect("a board has under 60,000 lines");
-            squares.push([row_number, queens + column_number, rising, falling].map(number));
-        }
-    }
-    (squares, lines)
-}
-
-/// The square of a remainder that a crossing stands for.
-pub(crate) fn square(remainder: &Remainder, [row, column, ..]: Crossing) -> Square {
-    let column = usize::from(column) - remainder.rows.len();
-    Square::new(remainder.rows[usize::from(row)], remainder.columns[column])
-}
-
-/// The given queens, and these.
-pub(super) fn solution<'a>(
-    remainder: &Remainder,
-    queens: impl IntoIterator<Item = &'a Crossing>,
-) -> Solution {
-    let mut columns = remainder.given.clone();
-    for Square { row, column } in queens.into_iter().map(|&queen| square(remainder, queen)) {
-        columns[row] = column as u32;
-    }
-    Solution(columns)
 }
 
 /// The most memory that one stint takes, with all that it leaves over.

@@ -49,7 +49,11 @@ impl Placement<'_> {
 }
 
 /// Gives up after about this many swaps.
-pub(super) fn complete(remainder: &Remainder, random: &mut Random, mut swaps: usize) -> Option<Solution> {
+pub(in crate::search::solve) fn complete(
+    remainder: &Remainder,
+    random: &mut Random,
+    mut swaps: usize,
+) -> Option<Solution> {
     let len = remainder.rows.len();
     let mut placement =
         Placement { remainder, columns: remainder.columns.clone(), crowds: vec![0; 4 * remainder.n] };

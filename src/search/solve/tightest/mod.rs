@@ -3,15 +3,18 @@
 //! Solving starts with short random dives. They find a solution of a loose board, where one long
 //! search could get lost, and on a tight one they learn which lines fail most.
 
+mod position;
+
 use std::ops::ControlFlow;
 
 use super::frontier::{Frontier, Stint, Waiting};
-use super::position::{Line, Outlook, Position, Weights};
 use crate::base::bits::members;
 use crate::base::random::Random;
 use crate::base::simd::{Backend, vectorised, with_simd};
 use crate::board::{Board, Solution};
 use crate::search::tree::{Tree, expected_nodes};
+pub(super) use position::Position;
+use position::{Line, Outlook, Weights};
 
 /// The positions in a dive, and in a stint.
 const DIVE: usize = 300;

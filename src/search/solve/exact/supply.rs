@@ -14,9 +14,9 @@ const SHELVES: usize = 8;
 const MOST_SURVIVORS: usize = 256;
 
 /// Some choices of a group or, without one, some held sets.
-pub(super) type Batch = (Option<Arc<Group>>, Range<u64>);
+pub(in crate::search::solve) type Batch = (Option<Arc<Group>>, Range<u64>);
 
-pub(super) struct Supply {
+pub(in crate::search::solve) struct Supply {
     pub choices: Choices,
     pub is_sifting: bool,
     survivors: Mutex<Vec<u64>>,
@@ -40,7 +40,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Supply {
-    pub(super) fn new(choices: Choices) -> Self {
+    pub(in crate::search::solve) fn new(choices: Choices) -> Self {
         let (survivors, shelves, begun, listed, has_failed) = Default::default();
         Self { choices, is_sifting: true, survivors, shelves, begun, listed, has_failed }
     }
@@ -55,7 +55,7 @@ impl Supply {
     }
 
     /// Up to `most`, by preference from this thread's own shelf.
-    pub(super) fn next(&self, thread: usize, most: u64) -> Option<Batch> {
+    pub(in crate::search::solve) fn next(&self, thread: usize, most: u64) -> Option<Batch> {
         if self.is_sifting {
             let survivors = lock(&self.survivors).len();
             let is_useless = survivors > MOST_SURVIVORS && 2 * survivors as u64 > self.begun.load(Relaxed);
@@ -79,7 +79,7 @@ impl Supply {
 
     /// The diagonals in which one of a batch differs from the first set.
     #[inline(always)]
-    pub(super) fn changes(&self, group: Option<&Group>, number: u64, lines: &mut Vec<u16>) {
+    pub(in crate::search::solve) fn changes(&self, group: Option<&Group>, number: u64, lines: &mut Vec<u16>) {
         lines.clear();
         match group {
             Some(group) => self.choices.add_changes(group, number, lines),
@@ -87,12 +87,12 @@ impl Supply {
         }
     }
 
-    pub(super) fn note_survivor(&self, number: u64) {
+    pub(in crate::search::solve) fn note_survivor(&self, number: u64) {
         lock(&self.survivors).push(number);
     }
 
     /// No set may still be in a thread's hands. Those that were never handed out survive too.
-    pub(super) fn end_sifting(&mut self) {
+    pub(in crate::search::solve) fn end_sifting(&mut self) {
         let len = self.choices.held().1;
         let mut is_kept = vec![false; len as usize];
         for number in lock(&self.survivors).drain(..).chain(self.begun.swap(0, Relaxed)..len) {
@@ -102,17 +102,17 @@ impl Supply {
         self.is_sifting = false;
     }
 
-    pub(super) fn has_failed(&self) -> bool {
+    pub(in crate::search::solve) fn has_failed(&self) -> bool {
         self.has_failed.load(Relaxed)
     }
 
     /// About the share that is done, of the stage that it is in.
-    pub(super) fn done(&self) -> f64 {
+    pub(in crate::search::solve) fn done(&self) -> f64 {
         let len = if self.is_sifting { self.choices.held().1 } else { self.choices.groups() as u64 };
         self.begun.load(Relaxed) as f64 / (len + 1) as f64
     }
 
-    pub(super) fn expected_choices(&self) -> f64 {
+    pub(in crate::search::solve) fn expected_choices(&self) -> f64 {
         self.listed.load(Relaxed) as f64 / self.done().max(f64::MIN_POSITIVE)
     }
 }

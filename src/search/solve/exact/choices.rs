@@ -19,10 +19,10 @@
 
 use std::ops::Range;
 
-use super::bounded::square;
-use super::endgame::Crossing;
 use crate::base::square::Square;
 use crate::board::Remainder;
+use crate::search::lines::Crossing;
+use crate::search::lines::square;
 
 /// More than any board has to spare.
 const NEVER: i32 = 1 << 28;
@@ -236,7 +236,7 @@ fn priced(remainder: &Remainder, squares: &[Crossing], place: usize) -> (Vec<Dia
     (open.iter().map(diagonal).collect(), sample, spare)
 }
 
-pub(super) struct Choices {
+pub(in crate::search::solve) struct Choices {
     /// The kind whose sets are held, and those sets by key.
     held: Kind,
     sets: Vec<(Key, Members)>,
@@ -247,7 +247,7 @@ pub(super) struct Choices {
 
 /// Some choices.
 #[derive(Default)]
-pub(super) struct Group {
+pub(in crate::search::solve) struct Group {
     halves: [Vec<(Key, u128)>; 2],
     /// The low halves, high halves and held sets that go together in every way, after how many choices.
     blocks: Vec<(u64, [Range<usize>; 3])>,
@@ -256,10 +256,10 @@ pub(super) struct Group {
 
 impl Choices {
     /// The largest board, whose diagonals of one kind fit [`Members`].
-    pub(super) const LARGEST: usize = 128;
+    pub(in crate::search::solve) const LARGEST: usize = 128;
 
     /// The choices for these squares of a remainder that leave no `needed` line empty. `None` if a list would pass `room`.
-    pub(super) fn new(
+    pub(in crate::search::solve) fn new(
         remainder: &Remainder,
         squares: &[Crossing],
         is_needed: impl Fn(u16) -> bool,
@@ -284,17 +284,17 @@ impl Choices {
     }
 
     /// The place in a [`Crossing`] of the kind whose sets are held, and how many they are.
-    pub(super) fn held(&self) -> (usize, u64) {
+    pub(in crate::search::solve) fn held(&self) -> (usize, u64) {
         (self.held.place, self.sets.len() as u64)
     }
 
     /// Adds the diagonals in which a held set differs from the first.
     #[inline(always)]
-    pub(super) fn add_held_changes(&self, set: u64, lines: &mut Vec<u16>) {
+    pub(in crate::search::solve) fn add_held_changes(&self, set: u64, lines: &mut Vec<u16>) {
         self.held.add_lines(self.sets[set as usize].1, lines);
     }
 
-    pub(super) fn keep_held(&mut self, is_kept: impl Fn(usize) -> bool) {
+    pub(in crate::search::solve) fn keep_held(&mut self, is_kept: impl Fn(usize) -> bool) {
         let mut sets = 0..;
         self.sets.retain(|_| sets.next().is_some_and(&is_kept));
         self.streamed.keep_groups(self.most_streamed());
@@ -304,12 +304,12 @@ impl Choices {
         self.sets.first().map_or(-1, |([least, _], _)| self.spare - least)
     }
 
-    pub(super) fn groups(&self) -> usize {
+    pub(in crate::search::solve) fn groups(&self) -> usize {
         self.streamed.groups.len()
     }
 
     /// `None` if it has too many halves to hold.
-    pub(super) fn group(&self, number: usize) -> Option<Group> {
+    pub(in crate::search::solve) fn group(&self, number: usize) -> Option<Group> {
         let halves = self.streamed.halves(number, self.most_streamed(), MOST_HALVES)?;
         let [lows, highs] = halves.each_ref().map(|halves| {
             let mut end = 0;
@@ -342,7 +342,7 @@ impl Choices {
     }
 
     /// The diagonals of the first set.
-    pub(super) fn first(&self) -> Vec<u16> {
+    pub(in crate::search::solve) fn first(&self) -> Vec<u16> {
         let mut lines = Vec::new();
         for kind in [&self.held, &self.streamed] {
             kind.add_lines(kind.sides.each_ref().map(|side| side.first), &mut lines);
@@ -352,7 +352,7 @@ impl Choices {
 
     /// Adds those in which one choice of a group differs from it.
     #[inline(always)]
-    pub(super) fn add_changes(&self, group: &Group, number: u64, lines: &mut Vec<u16>) {
+    pub(in crate::search::solve) fn add_changes(&self, group: &Group, number: u64, lines: &mut Vec<u16>) {
         let (earlier, [lows, highs, sets]) =
             &group.blocks[group.blocks.partition_point(|block| block.0 <= number) - 1];
         let (rest, high) = ((number - earlier) / highs.len() as u64, (number - earlier) % highs.len() as u64);

@@ -5,10 +5,10 @@
 use std::ops::ControlFlow;
 
 use super::bounded::{Bounded, Goal};
-use super::choices::Choices;
+use super::exact::Choices;
 use super::exact::Exact;
-use super::lattice::lattices;
-use super::repair;
+use super::formula::lattice::lattices;
+use super::local::repair;
 use super::tightest::Tightest;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;

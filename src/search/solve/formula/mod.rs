@@ -1,0 +1,4 @@
+//! Solutions that take no search.
+
+pub(super) mod construct;
+pub(super) mod lattice;
