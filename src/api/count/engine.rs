@@ -9,7 +9,7 @@ use crate::base::simd::{Backend, Kernel};
 use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
 use crate::job::{Count, Job, Shard};
 use crate::search::backtrack::{Backtracker, Question};
-use crate::search::solve;
+use crate::search::solve::{self, Means, Trial};
 use crate::split;
 use crate::split::numbering::{LARGEST_SPLIT, Version};
 
@@ -31,9 +31,13 @@ fn cores_from(kernel: Kernel) -> usize {
     }
 }
 
-/// About how many solutions a search can visit in the time that the split takes for all.
+/// Past this size the backtracker may go long without a solution, so a limit below the next is left to the solver.
+const LARGEST_STEADY: usize = 24;
+const LOW_LIMIT: u128 = 100_000;
+
+/// Measured: the backtracker counts this many solutions in under half the time that the split takes for all.
 fn visits_in_a_split(n: usize) -> u128 {
-    1 << (2 * n).saturating_sub(17)
+    1 << (2 * n).saturating_sub(13)
 }
 
 pub(super) enum Engine<'a> {
@@ -44,15 +48,13 @@ pub(super) enum Engine<'a> {
     },
     /// The vector backtracker.
     Bitmask(Question),
-    /// The bitmask search that takes the tightest row or column first.
-    Tightest {
+    /// The complete searches, which take a board of any size. Where no guess at their time was made, it is 0.
+    Solver {
         board: &'a Board,
         expected_seconds: f64,
     },
-    /// The searches that take a board of any size, and stop at a limit.
-    Solver(&'a Board),
-    /// The solver has proved that there is nothing to count.
-    Refuted,
+    /// Choosing an engine was enough to tell.
+    Counted(u128),
     HalfTurns(Classic<'a>),
     Classic(Classic<'a>),
     Permutation(Classic<'a>),
@@ -78,20 +80,20 @@ impl Counter {
             _ => return Ok(bitmask()),
         };
         let (n, backend) = (board.size(), self.kernel.backend()?);
-        let is_limit_near =
-            |most| n > LARGEST_SPLIT || self.algorithm == Algorithm::Bitmask || most < visits_in_a_split(n);
-        if board.rules().rules_out(n) {
-            return Ok(Engine::Refuted);
+        if board.rules().rules_out(n) || self.most == Some(0) {
+            return Ok(Engine::Counted(0));
         }
-        if n > LARGEST_NARROW || self.most.is_some_and(is_limit_near) {
-            return Ok(Engine::Solver(board));
+        let is_for_solver = |most| n > LARGEST_SPLIT || (n > LARGEST_STEADY && most < LOW_LIMIT);
+        if n > LARGEST_NARROW || self.most.is_some_and(is_for_solver) {
+            return Ok(Engine::Solver { board, expected_seconds: 0.0 });
         }
         let is_free_to_choose = self.algorithm == Algorithm::Auto && !self.is_in_units();
         if is_free_to_choose && n >= SPLIT_FROM && !board.is_empty() {
             return self.fastest_on_constrained(board, backend);
         }
         let Some(board) = board.as_classic() else { return Ok(bitmask()) };
-        let backtracks = self.algorithm == Algorithm::Bitmask || (is_free_to_choose && n < SPLIT_FROM);
+        let backtracks =
+            self.algorithm == Algorithm::Bitmask || (is_free_to_choose && !self.may_pay_to_split(n));
         Ok(match self.algorithm {
             Algorithm::Classic => Engine::Classic(board),
             Algorithm::Permutation => Engine::Permutation(board),
@@ -103,6 +105,10 @@ impl Counter {
                 Engine::Split { board, job: self.split(board, version), version }
             }
         })
+    }
+
+    fn may_pay_to_split(&self, n: usize) -> bool {
+        n >= SPLIT_FROM && self.most.is_none_or(|most| most >= visits_in_a_split(n))
     }
 
     fn split(&self, board: Classic, version: Version) -> Job {
@@ -125,30 +131,38 @@ impl Counter {
         let question = self.question();
         let (in_order, tightest) =
             (Backtracker::unsaved(&question, u128::MAX).expected_seconds(), solve::expected_seconds(board));
+        let solver = |expected_seconds| Engine::Solver { board, expected_seconds };
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
-        let wide = n > LARGEST_SPLIT;
-        let (best, seconds) = if wide || tightest < in_order {
-            (Engine::Tightest { board, expected_seconds: tightest }, tightest)
+        if n > LARGEST_SPLIT {
+            return Ok(solver(tightest));
+        }
+        let (mut best, mut seconds) = if tightest < in_order {
+            (solver(tightest), tightest)
         } else {
             (Engine::Bitmask(question), in_order)
         };
-        if board.open_rows().contains(&0) || (seconds < QUICK_SECONDS && !wide) {
-            return Ok(best);
-        }
         // On a torus, one solution may be as hard to find as all.
-        if board.rules() == Rules::Toroidal {
+        if seconds < QUICK_SECONDS || board.rules() == Rules::Toroidal {
             return Ok(best);
         }
-        // That takes no time where solutions are many, and has the bound where there are none.
-        match solve::search(board, backend, 0, &monitor) {
-            Ok(None) => return Ok(Engine::Refuted),
+        // Neither guess knows of the bound, which may leave next to nothing.
+        let means = Means::new(backend, self.limits.memory, &monitor);
+        match solve::try_count(board, self.most.unwrap_or(u128::MAX), (seconds / 50.0).min(0.5), &means) {
+            Ok(Trial::Counted(count)) => return Ok(Engine::Counted(count)),
+            Ok(Trial::Unfinished { seconds_left }) if 10.0 * seconds_left < seconds => {
+                seconds = 10.0 * seconds_left;
+                best = solver(seconds);
+            }
+            Ok(Trial::Unfinished { .. }) => {}
             Err(_) if monitor.is_overdue() => return Ok(best),
-            answer => answer?,
-        };
+            Err(error) => return Err(error),
+        }
         // No formula predicts the split on such a board, so it gets a trial, of a twentieth of the other's
         // time. That must be enough for a few of its units, which take about this long.
         let unit_seconds = 1e-3 * 2.8f64.powi(n as i32 - 20);
-        let Some(board) = board.as_classic().filter(|_| !wide && seconds >= 40.0 * unit_seconds) else {
+        let Some(board) =
+            board.as_classic().filter(|_| self.may_pay_to_split(n) && seconds >= 40.0 * unit_seconds)
+        else {
             return Ok(best);
         };
         let job = self.split(board, Version::One);

@@ -154,9 +154,9 @@ impl Counter {
             Engine::HalfTurns(board) => {
                 Estimate::of_timed_tree(&SymmetricSearch { n: board.size() }, budget, &self.monitor)?
             }
-            Engine::Refuted => Estimate::of_sized_tree(0.0),
-            Engine::Tightest { expected_seconds, .. } => Estimate::of_sized_tree(expected_seconds),
-            engine @ (Engine::Solver(_) | Engine::Classic(_) | Engine::Permutation(_)) => {
+            Engine::Counted(_) => Estimate::of_sized_tree(0.0),
+            Engine::Solver { expected_seconds, .. } => Estimate::of_sized_tree(expected_seconds),
+            engine @ (Engine::Classic(_) | Engine::Permutation(_)) => {
                 return refuse(&format!("an estimate has no model of the {} algorithm", engine.algorithm()));
             }
         };

@@ -14,7 +14,7 @@ use crate::base::units::exact_quotient;
 use crate::board::{Board, Classic, LARGEST_NARROW, Turn};
 use crate::job::{self, Count, Job, Saving, Shard, published};
 use crate::search::backtrack::{Backtracker, SymmetricSearch, classic, permutation};
-use crate::search::solve;
+use crate::search::solve::{self, Means};
 use crate::split;
 
 /// How a count went.
@@ -158,7 +158,7 @@ impl Counter {
             {
                 0
             }
-            Engine::Refuted => 0,
+            Engine::Counted(count) => *count,
             Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
             Engine::Bitmask(question) => {
                 let backtracker = Backtracker::unsaved(question, most);
@@ -166,10 +166,9 @@ impl Counter {
                 Job::of(Box::new(backtracker)).count(backend, *limits, monitor)?
             }
             Engine::HalfTurns(board) => SymmetricSearch { n: board.size() }.half_turns(monitor)?,
-            Engine::Solver(board) => solve::count(board, most, backend, limits.memory, monitor)?,
-            Engine::Tightest { board, expected_seconds } => {
+            Engine::Solver { board, expected_seconds } => {
                 self.warn_if_endless(*expected_seconds);
-                solve::count_narrow(board, most, backend, limits.memory, monitor)?
+                solve::count(board, most, &Means::new(backend, limits.memory, monitor))?
             }
             Engine::Classic(board) => {
                 classic::search(*board, monitor, &mut tally).continue_value().map_or(0, |()| visited)

@@ -5,7 +5,8 @@ use std::iter::FusedIterator;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Solution};
-use crate::search::backtrack::Guided;
+use crate::search::backtrack::{Appetite, Guided};
+use crate::search::solve::Means;
 
 /// The solutions of a board, found as they are asked for, in lexicographic order. Where plain search
 /// stalls, the solver finds the next one, on the current rayon pool.
@@ -22,8 +23,10 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        let next = Kernel::Auto.backend().and_then(|backend| self.0.next_solution(backend, &Monitor::new()));
-        next.expect("nothing else can cancel it").map(Solution)
+        let next = Kernel::Auto
+            .backend()
+            .and_then(|backend| self.0.next_solution(&Means::new(backend, None, &Monitor::new())));
+        next.expect("nothing else can cancel it")
     }
 }
 
@@ -32,6 +35,6 @@ impl FusedIterator for Solutions {}
 impl Board {
     /// Every solution, lazily and in lexicographic order.
     pub fn solutions(&self) -> Solutions {
-        Solutions(Guided::new(self.clone(), self.size()))
+        Solutions(Guided::new(self, self.size(), false, Appetite::Unknown))
     }
 }

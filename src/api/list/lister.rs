@@ -7,16 +7,20 @@ use rayon::prelude::*;
 
 use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
+use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Classic, LARGEST_NARROW, is_canonical};
-use crate::search::backtrack::{Chunk, Guided, Listing, classic, permutation};
+use crate::search::backtrack::{Appetite, Chunk, Guided, Listing, classic, permutation};
+use crate::search::solve::Means;
 use crate::text::write::{Format, Style, svg};
 
 /// The most boards in a picture: without a limit, and with it.
 const MOST_PICTURES: [u64; 2] = [1000, 100_000];
 /// About how much memory a round of solutions takes for each thread. Two rounds exist at a time.
-const ROUND_BYTES: usize = 3 << 20;
+const ROUND_BYTES: u64 = 3 << 20;
+/// The least memory for a listing, besides the program's.
+const LEAST_BYTES: u64 = 8 << 20;
 
 /// A listing to run: a board and options. It searches on the current rayon pool, in bounded memory.
 ///
@@ -38,6 +42,7 @@ pub struct Lister {
     kernel: Kernel,
     unique: bool,
     limit: Option<u64>,
+    memory: Option<u64>,
     monitor: Monitor,
 }
 
@@ -47,8 +52,15 @@ impl Lister {
 
     /// A listing of all the solutions of `board`.
     pub fn new(board: Board) -> Self {
-        let (algorithm, kernel, unique, limit, monitor) = Default::default();
-        Self { board, algorithm, kernel, unique, limit, monitor }
+        Self {
+            board,
+            algorithm: Algorithm::Auto,
+            kernel: Kernel::Auto,
+            unique: false,
+            limit: None,
+            memory: None,
+            monitor: Monitor::new(),
+        }
     }
 
     /// Chooses the method. [`Algorithm::Split`] cannot list.
@@ -69,6 +81,11 @@ impl Lister {
     /// Stops after this many solutions.
     pub fn limit(self, limit: u64) -> Self {
         Self { limit: Some(limit), ..self }
+    }
+
+    /// Caps the memory, in bytes, by holding fewer solutions and searching less at once. There is no cap by default.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
     }
 
     /// Reports progress to `monitor`, and lets it cancel the listing.
@@ -93,7 +110,7 @@ impl Lister {
     /// # Errors
     ///
     /// If an empty board is more than 128 wide, the options do not go with the board, this CPU lacks the kernel,
-    /// or the monitor cancels it.
+    /// the memory is too little, or the monitor cancels it.
     pub fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> Result<(), Error> {
         self.check()?;
         let (mut left, mut scratch) = (self.most(), Vec::new());
@@ -106,13 +123,14 @@ impl Lister {
             visit(columns)?;
             if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
+        let means = self.means()?;
         let search = match self.algorithm {
             Algorithm::Classic => classic::search,
             Algorithm::Permutation => permutation::search,
             _ if self.is_wide() => {
-                let mut walk = Guided::new(self.board.clone(), 0);
-                while let Some(columns) = walk.next_solution(self.kernel.backend()?, &self.monitor)? {
-                    if (!self.unique || is_canonical(&columns, &mut scratch)) && emit(&columns).is_break() {
+                let mut walk = Guided::new(&self.board, 0, self.unique, self.appetite());
+                while let Some(solution) = walk.next_solution(&means)? {
+                    if (!self.unique || solution.is_canonical()) && emit(solution.columns()).is_break() {
                         break;
                     }
                 }
@@ -122,9 +140,7 @@ impl Lister {
                 let mut listing = self.listing(0)?;
                 let mut emit_all =
                     |chunks: Vec<Chunk>| chunks.iter().try_for_each(|chunk| chunk.for_each(&mut emit));
-                while listing.next_round(&self.monitor)?.is_some_and(|chunks| emit_all(chunks).is_continue())
-                {
-                }
+                while listing.next_round(&means)?.is_some_and(|chunks| emit_all(chunks).is_continue()) {}
                 return Ok(());
             }
         };
@@ -163,6 +179,22 @@ impl Lister {
         self.board.classic_for(&format!("the {} algorithm", self.algorithm))
     }
 
+    fn appetite(&self) -> Appetite {
+        self.limit.map_or(Appetite::All, Appetite::UpTo)
+    }
+
+    /// What the two rounds of solutions may take, each.
+    fn round_bytes(&self) -> u64 {
+        let spare = self.memory.unwrap_or(u64::MAX).saturating_sub(PROGRAM_BYTES);
+        (ROUND_BYTES * rayon::current_num_threads() as u64).min(spare / 16)
+    }
+
+    /// The solver gets the memory that the rounds leave. Their buffers double as they grow.
+    fn means(&self) -> Result<Means, Error> {
+        let memory = self.memory.map(|bytes| bytes - 4 * self.round_bytes());
+        Ok(Means::new(self.kernel.backend()?, memory, &self.monitor))
+    }
+
     fn is_wide(&self) -> bool {
         self.board.size() > LARGEST_NARROW
     }
@@ -188,6 +220,7 @@ impl Lister {
             }
             _ => {}
         }
+        Error::check_memory(PROGRAM_BYTES + LEAST_BYTES, self.memory)?;
         self.monitor.set(0.0);
         self.kernel.backend().map(drop)
     }
@@ -195,9 +228,10 @@ impl Lister {
     /// Each solution will take `bytes` more once it is found.
     fn listing(&self, bytes: usize) -> Result<Listing, Error> {
         // Solutions past the limit are never written, so a low one leaves room for longer rounds.
-        let bytes = if self.most() <= (ROUND_BYTES / bytes.max(1)) as u64 { 0 } else { bytes };
-        let target = ROUND_BYTES * rayon::current_num_threads() / (bytes + Chunk::BYTES_PER_SOLUTION);
-        Listing::new(&self.board, self.unique, self.kernel.backend()?, target)
+        let room = self.round_bytes() as usize;
+        let bytes = if self.most() <= (room / bytes.max(1)) as u64 { 0 } else { bytes };
+        let target = room / (bytes + Chunk::BYTES_PER_SOLUTION);
+        Ok(Listing::new(&self.board, self.unique, self.appetite(), self.kernel.backend()?, target))
     }
 
     fn write_one_by_one(&self, style: Style, out: &mut impl Write) -> Result<(), Error> {
@@ -216,13 +250,14 @@ impl Lister {
     fn write_in_rounds(&self, style: Style, out: &mut (impl Write + Send)) -> Result<(), Error> {
         let (mut listing, mut listed) =
             (self.listing(style.format.bytes_per_solution(self.board.size()))?, 0);
+        let means = self.means()?;
         // Two sets of buffers take turns. Fresh ones would cost more in page faults than the formatting.
         let (mut ready, mut next, mut has_more) = (Vec::<Vec<u8>>::new(), Vec::new(), true);
         while has_more {
             self.monitor.check()?;
             let write = || ready.iter().try_for_each(|text| out.write_all(text)).and_then(|()| out.flush());
             let find = || {
-                let chunks = if listed < self.most() { listing.next_round(&self.monitor)? } else { None };
+                let chunks = if listed < self.most() { listing.next_round(&means)? } else { None };
                 Ok::<_, Error>(
                     chunks.map(|chunks| self.format_round(style, chunks, &mut listed, &mut next)).is_some(),
                 )

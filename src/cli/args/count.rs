@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use nq_fast::{Algorithm, Breakdown, Shard, Turn};
 
-use super::shared::{Cache, Constraints, MEANS};
-use crate::cli::values::{in_range, interval, memory_size, pieces, seconds, seed, size, whole};
+use super::shared::{Cache, Constraints, MEANS, Memory};
+use crate::cli::values::{in_range, interval, pieces, seconds, seed, size, whole};
 
 const WHAT: &str = "What to count";
 
@@ -45,9 +45,8 @@ pub(crate) struct CountArgs {
     /// The method
     #[arg(short, long, help_heading = MEANS, value_enum, ignore_case = true, default_value_t)]
     pub algorithm: Algorithm,
-    /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
-    #[arg(long, help_heading = MEANS, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
-    pub memory: Option<u64>,
+    #[command(flatten)]
+    pub memory: Memory,
     #[command(flatten)]
     pub cache: Cache,
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 pub(crate) use count::CountArgs;
 use nq_fast::{Algorithm, Export, Format};
-use shared::{Cache, Notation};
+use shared::{Cache, Memory, Notation};
 pub(crate) use shared::{Common, Constraints, Progress};
 
 use super::values::{all_but, base, in_range, pieces, seed, size, whole};
@@ -182,6 +182,8 @@ pub(crate) struct ListArgs {
     pub notation: Notation,
     #[command(flatten)]
     pub constraints: Constraints,
+    #[command(flatten)]
+    pub memory: Memory,
 }
 
 #[derive(Args)]
@@ -205,6 +207,8 @@ pub(crate) struct SolveArgs {
     pub notation: Notation,
     #[command(flatten)]
     pub constraints: Constraints,
+    #[command(flatten)]
+    pub memory: Memory,
 }
 
 #[derive(Args)]

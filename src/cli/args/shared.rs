@@ -107,6 +107,19 @@ pub(crate) struct Constraints {
 }
 
 #[derive(Args)]
+pub(crate) struct Memory {
+    /// The most memory to use, such as 512M or 8G [default: what the machine or cgroup allows]
+    #[arg(long, help_heading = MEANS, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]
+    memory: Option<u64>,
+}
+
+impl Memory {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.memory.unwrap_or_else(machine::memory_allowed)
+    }
+}
+
+#[derive(Args)]
 pub(crate) struct Cache {
     /// The cache that each thread can count on, such as 2M; no result depends on it [default: from the CPU]
     #[arg(long = "cache", help_heading = MEANS, value_name = "SIZE", value_parser = memory_size, allow_negative_numbers = true)]

@@ -34,7 +34,11 @@ pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
     let board =
         args.constraints.build_or_empty(args.size.as_deref(), Lister::LARGEST_EMPTY, "for listing")?;
     let (n, style) = (board.size(), args.notation.style(Format::Grid, output::is_coloured()));
-    let mut lister = Lister::new(board).algorithm(args.algorithm).kernel(common.kernel()).unique(args.unique);
+    let mut lister = Lister::new(board)
+        .algorithm(args.algorithm)
+        .kernel(common.kernel())
+        .unique(args.unique)
+        .memory_limit(args.memory.bytes());
     if let Some(limit) = args.limit {
         lister = lister.limit(limit);
     }

@@ -47,7 +47,8 @@ pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     };
     let solution = match (&board, seed) {
         (Some(board), _) => {
-            let mut solver = Solver::new(board.clone()).kernel(common.kernel());
+            let mut solver =
+                Solver::new(board.clone()).kernel(common.kernel()).memory_limit(args.memory.bytes());
             if let Some(seed) = seed {
                 solver = solver.seed(seed);
             }

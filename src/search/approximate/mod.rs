@@ -26,7 +26,7 @@ use crate::base::monitor::Monitor;
 use crate::base::random::{Random, scrambled};
 use crate::base::simd::{Backend, Kernel, vectorised, with_simd};
 use crate::board::{Board, Classic, LARGEST_BY_SQUARE};
-use crate::search::solve;
+use crate::search::solve::{self, Means};
 
 /// The sweeps that balance the starting board, which all probes share.
 const FIRST_SWEEPS: usize = 30;
@@ -189,7 +189,9 @@ impl Sampler {
         // Probes cannot show that there is none. The solver gets up to half of the time.
         let time = if let Effort::Time(time) = self.effort { time } else { USUAL_TIME };
         let monitor = self.monitor.without_progress().within(Some(time / 2));
-        if !self.board.is_empty() && solve::search(&self.board, backend, 0, &monitor) == Ok(None) {
+        if !self.board.is_empty()
+            && solve::first(&board, &Means::new(backend, self.memory, &monitor)) == Ok(None)
+        {
             return Ok(None);
         }
         let mut lines = Lines::new(field, &remainder);

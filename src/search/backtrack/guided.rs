@@ -1,23 +1,20 @@
 //! A walk in lexicographic order that does not stall.
 //!
-//! While plain search keeps yielding solutions, it is left alone. When it stops, the ordered search finds the next
-//! branch that has one, and the walk goes on from there. Time is reckoned from the work done, and no clock is read.
+//! While plain search keeps yielding solutions, it is left alone. When it falls behind, the solver leaps ahead, and hands
+//! over the solutions that it passes. The walk goes on from there.
 
-use std::ops::RangeInclusive;
+use std::collections::VecDeque;
 
+use super::pace::Pace;
 use super::scalar::{Attacks, Pause, Walker};
 use super::wide::WideWalker;
 use crate::base::error::Error;
-use crate::base::monitor::Monitor;
-use crate::base::simd::Backend;
-use crate::board::{Board, Classic, LARGEST_NARROW};
-use crate::search::solve::{Search, successor};
+use crate::base::square::Square;
+use crate::board::{Board, Classic, LARGEST_NARROW, Solution};
+use crate::search::solve::{Leaper, Means};
 
-/// The nanoseconds without a solution before a leap. Within these, they are what the last leap took, so that leaps take
-/// at most about half of the time where they are no help.
-const PATIENCE: RangeInclusive<u64> = 5_000_000..=100_000_000;
-/// The steps between two looks at that, and about how long they take.
-const STEPS: u32 = 1 << 16;
+/// The steps between two looks at the pace, and about how long one takes.
+const STEPS: u32 = 1 << 14;
 const NANOSECONDS_PER_STEP: u64 = 10;
 
 #[derive(Clone, Debug)]
@@ -26,22 +23,42 @@ enum AnyWalker {
     Wide(Box<WideWalker>),
 }
 
+/// How many solutions the caller is likely to take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Appetite {
+    All,
+    UpTo(u64),
+    Unknown,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Guided {
     board: Board,
+    is_constrained: bool,
     /// The rows that it fills.
     rows: Vec<usize>,
-    /// `None` once there are no more.
+    /// `None` once it has come to the end.
     plain: Option<AnyWalker>,
-    /// The nanoseconds that plain search has had since it last yielded, and how many it gets.
-    barren: u64,
-    patience: u64,
+    steps_left: u32,
+    pace: Pace,
+    /// The solutions that a leap has passed. They come before all that plain search finds next.
+    ready: VecDeque<Solution>,
+    appetite: Appetite,
+    /// How many have been found in all.
+    found: u64,
+    /// Whether the solver is still to be asked for the whole board at once.
+    may_try_whole: bool,
 }
 
 impl Guided {
-    /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all.
-    pub(crate) fn new(board: Board, depth: usize) -> Self {
-        let (n, rules) = (board.size(), board.rules());
+    /// On a board of up to 64 it fills the first `depth` rows, and on a larger one all. With `is_left_half` it leaves out
+    /// the solutions that start on the right, which come after their mirror images.
+    pub(crate) fn new(board: &Board, depth: usize, is_left_half: bool, appetite: Appetite) -> Self {
+        let (n, rules, is_constrained) = (board.size(), board.rules(), !board.is_empty());
+        let mut board = board.clone();
+        for column in (n.div_ceil(2)..n).filter(|_| is_left_half) {
+            board.block(Square::new(0, column)).expect("the square is on the board");
+        }
         let remainder = board.relaxed().as_classic().and_then(Classic::viable_remainder);
         let (rows, plain) = match remainder.filter(|_| !rules.rules_out(n)) {
             None => (Vec::new(), None),
@@ -53,35 +70,50 @@ impl Guided {
                 (remainder.rows.clone(), Some(AnyWalker::Wide(Box::new(WideWalker::new(remainder)))))
             }
         };
-        Self { board, rows, plain, barren: 0, patience: *PATIENCE.start() }
+        Self {
+            board,
+            is_constrained,
+            rows,
+            plain,
+            steps_left: STEPS,
+            pace: Pace::new(),
+            ready: VecDeque::new(),
+            appetite,
+            found: 0,
+            may_try_whole: is_constrained && appetite != Appetite::UpTo(1),
+        }
     }
 
-    /// It leaps before every step.
+    /// It leaps before every step, and perhaps first over the whole board.
     #[cfg(test)]
-    pub(crate) fn impatient(self) -> Self {
-        Self { patience: 0, ..self }
+    pub(crate) fn impatient(self, may_try_whole: bool) -> Self {
+        Self { pace: Pace::with_patience(0), may_try_whole, ..self }
     }
 
-    /// Tells it about how long was spent on what it gave, and whether that held a solution.
-    pub(crate) fn report(&mut self, nanoseconds: u64, has_yielded: bool) {
-        self.barren = if has_yielded { 0 } else { self.barren + nanoseconds };
+    /// Tells it about how long was spent on the columns that it gave, and how many solutions they had.
+    pub(crate) fn report(&mut self, nanoseconds: u64, solutions: u64) {
+        self.pace.note_plain(nanoseconds, solutions);
+        self.found += solutions;
     }
 
     /// The next columns, and on a board of up to 64 their attacks on the row below. `None` if there are no
-    /// more, or if it is time to [`leap`](Self::leap).
+    /// more, or if it is time to [`leap`](Self::leap). No solutions may be [ready](Self::take_ready).
     #[inline]
     pub(crate) fn advance(&mut self) -> Option<(&[u32], Attacks)> {
         loop {
             let pause = match self.plain.as_mut()? {
-                AnyWalker::Narrow(walker) => walker.advance(STEPS),
-                AnyWalker::Wide(walker) => walker.advance(STEPS),
+                AnyWalker::Narrow(walker) => walker.advance(&mut self.steps_left),
+                AnyWalker::Wide(walker) => walker.advance(&mut self.steps_left),
             };
             match pause {
                 Pause::Found => break,
                 Pause::Ended => self.plain = None,
-                Pause::Tired => self.barren += u64::from(STEPS) * NANOSECONDS_PER_STEP,
+                Pause::Tired => {
+                    self.pace.note_plain(u64::from(STEPS) * NANOSECONDS_PER_STEP, 0);
+                    self.steps_left = STEPS;
+                }
             }
-            if self.barren >= self.patience {
+            if self.pace.is_time_to_leap() {
                 return None;
             }
         }
@@ -92,44 +124,79 @@ impl Guided {
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.plain.is_none()
+        self.plain.is_none() && self.ready.is_empty()
     }
 
-    /// If plain search has had its time, moves on to the next branch that has a solution.
-    pub(crate) fn leap(&mut self, backend: Backend, monitor: &Monitor) -> Result<(), Error> {
-        let Some(plain) = self.plain.as_mut().filter(|_| self.barren >= self.patience) else { return Ok(()) };
-        let position = match plain {
-            AnyWalker::Narrow(walker) => walker.position(),
-            AnyWalker::Wide(walker) => walker.position(),
+    /// The next of the solutions that a leap has passed, up to `most`.
+    pub(crate) fn take_ready(&mut self, most: usize) -> Vec<Solution> {
+        self.ready.drain(..most.min(self.ready.len())).collect()
+    }
+
+    /// If plain search has had its time, and no solutions are ready, moves on to where there are some.
+    pub(crate) fn leap(&mut self, means: &Means) -> Result<(), Error> {
+        if !self.pace.is_time_to_leap() || !self.ready.is_empty() {
+            return Ok(());
+        }
+        let place = match &self.plain {
+            Some(AnyWalker::Narrow(walker)) => walker.place(),
+            Some(AnyWalker::Wide(walker)) => Some(walker.place()),
+            None => None,
         };
-        let mut search = Search::new(backend, 0, monitor);
-        let next = position.map(|(columns, inclusive)| {
-            successor(&self.board, &self.rows, (&columns, inclusive), &mut search)
-        });
-        match (next.transpose()?.flatten(), plain) {
-            (None, _) => self.plain = None,
-            (Some(columns), AnyWalker::Narrow(walker)) => walker.seek(&columns),
-            (Some(columns), AnyWalker::Wide(walker)) => walker.seek(&columns),
+        let Some(place) = place else {
+            self.plain = None;
+            return Ok(());
+        };
+        let leaper =
+            Leaper { board: &self.board, rows: &self.rows, is_constrained: self.is_constrained, means };
+        if std::mem::take(&mut self.may_try_whole)
+            && let Some(rest) = leaper.to_the_end(&place, self.wants_all(means))?
+        {
+            self.ready = rest.into();
+            self.plain = None;
+            return Ok(());
         }
-        if self.patience > 0 {
-            self.patience = search.nanoseconds.clamp(*PATIENCE.start(), *PATIENCE.end());
+        let leap = leaper.leap(place, self.wanted_at_once())?;
+        match (leap.next, &mut self.plain) {
+            (Some(columns), Some(AnyWalker::Narrow(walker))) => walker.seek(&columns),
+            (Some(columns), Some(AnyWalker::Wide(walker))) => walker.seek(&columns),
+            _ => self.plain = None,
         }
-        self.barren = 0;
+        self.pace.note_leap(leap.nanoseconds, leap.solutions.len() as u64);
+        self.found += leap.solutions.len() as u64;
+        self.ready = leap.solutions.into();
         Ok(())
     }
 
+    fn wants_all(&self, means: &Means) -> bool {
+        match self.appetite {
+            Appetite::All => true,
+            Appetite::UpTo(most) => most >= means.most_kept(self.board.size()),
+            Appetite::Unknown => false,
+        }
+    }
+
+    /// It grows with what has been found, so that the first solution comes as soon as it can.
+    fn wanted_at_once(&self) -> u64 {
+        let left = match self.appetite {
+            // Not all that are found need count towards it.
+            Appetite::UpTo(most) => most.saturating_sub(self.found).max(most / 8),
+            Appetite::All | Appetite::Unknown => u64::MAX,
+        };
+        self.found.saturating_mul(4).min(left).max(1)
+    }
+
     /// The next solution, if it fills all the rows.
-    pub(crate) fn next_solution(
-        &mut self,
-        backend: Backend,
-        monitor: &Monitor,
-    ) -> Result<Option<Vec<u32>>, Error> {
+    pub(crate) fn next_solution(&mut self, means: &Means) -> Result<Option<Solution>, Error> {
         while !self.has_ended() {
-            monitor.check()?;
-            self.leap(backend, monitor)?;
-            if let Some(columns) = self.advance().map(|(columns, _)| columns.to_vec()) {
-                self.report(0, true);
-                return Ok(Some(columns));
+            means.monitor.check()?;
+            self.leap(means)?;
+            if let Some(solution) = self.ready.pop_front() {
+                return Ok(Some(solution));
+            }
+            if let Some((columns, _)) = self.advance() {
+                let solution = Solution(columns.to_vec());
+                self.report(0, 1);
+                return Ok(Some(solution));
             }
         }
         Ok(None)

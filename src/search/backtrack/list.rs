@@ -8,14 +8,13 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::guided::Guided;
+use super::guided::{Appetite, Guided};
 use super::scalar::{Attacks, Pause, Walker};
 use super::sieve::{self, Path};
 use crate::base::error::Error;
-use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
-use crate::base::square::Square;
-use crate::board::{Board, Rules, is_canonical};
+use crate::board::{Board, Rules, Solution, is_canonical};
+use crate::search::solve::Means;
 
 /// For each thread in a round. More would only search further past the first solution.
 const MOST_PREFIXES: usize = 4096;
@@ -29,6 +28,13 @@ struct Completion {
     columns: [u8; Path::MOST_ROWS],
 }
 
+impl Completion {
+    fn new(prefix: u16, lower: &[u32]) -> Self {
+        let gap = Path::MOST_ROWS - lower.len();
+        Self { prefix, columns: from_fn(|i| i.checked_sub(gap).map_or(0, |row| lower[row] as u8)) }
+    }
+}
+
 /// Consecutive solutions.
 pub(crate) struct Chunk {
     n: usize,
@@ -39,6 +45,19 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     pub(crate) const BYTES_PER_SOLUTION: usize = size_of::<Completion>();
+
+    /// Each is its own prefix. They must be at least one, and at most [`Path::MOST_STARTS`].
+    fn of(solutions: &[Solution]) -> Self {
+        let n = solutions[0].columns().len();
+        let depth = n.saturating_sub(Path::MOST_ROWS);
+        let mut chunk = Self { n, prefixes: Vec::new(), completions: Vec::new() };
+        for (solution, prefix) in solutions.iter().zip(0..) {
+            let (upper, lower) = solution.columns().split_at(depth);
+            chunk.prefixes.extend_from_slice(upper);
+            chunk.completions.push(Completion::new(prefix, lower));
+        }
+        chunk
+    }
 
     pub(crate) fn len(&self) -> usize {
         self.completions.len()
@@ -92,32 +111,39 @@ struct Completer {
 impl Listing {
     /// Rounds start small, so that the first solution comes soon, and grow to about `target` solutions.
     /// The board must be at most 64 wide.
-    pub(crate) fn new(board: &Board, unique: bool, backend: Backend, target: usize) -> Result<Self, Error> {
-        let (n, mut board) = (board.size(), board.clone());
-        if unique {
-            // A solution that starts on the right comes after its mirror image.
-            (n.div_ceil(2)..n).try_for_each(|column| board.block(Square::new(0, column)))?;
-        }
+    pub(crate) fn new(
+        board: &Board,
+        unique: bool,
+        appetite: Appetite,
+        backend: Backend,
+        target: usize,
+    ) -> Self {
+        let n = board.size();
         let depth = n.saturating_sub(Path::MOST_ROWS);
-        let completer = Completer {
-            n,
-            rules: board.rules(),
-            lower_rows: board.open_rows()[depth..].to_vec(),
-            backend,
-            unique,
-        };
-        Ok(Self { prefixes: Guided::new(board, depth), completer, round: 1, target })
+        let lower_rows = board.open_rows()[depth..].to_vec();
+        let completer = Completer { n, rules: board.rules(), lower_rows, backend, unique };
+        Self {
+            prefixes: Guided::new(board, depth, unique && depth > 0, appetite),
+            completer,
+            round: 1,
+            target,
+        }
     }
 
     #[cfg(test)]
     pub(crate) fn impatient(self) -> Self {
-        Self { prefixes: self.prefixes.impatient(), ..self }
+        Self { prefixes: self.prefixes.impatient(false), ..self }
     }
 
     /// The next solutions, which may be none. `None` once the search is over.
-    pub(crate) fn next_round(&mut self, monitor: &Monitor) -> Result<Option<Vec<Chunk>>, Error> {
-        monitor.check()?;
-        self.prefixes.leap(self.completer.backend, monitor)?;
+    pub(crate) fn next_round(&mut self, means: &Means) -> Result<Option<Vec<Chunk>>, Error> {
+        means.monitor.check()?;
+        self.prefixes.leap(means)?;
+        let ready = self.prefixes.take_ready(self.target.max(1));
+        if !ready.is_empty() {
+            let chunks = ready.chunks(Path::MOST_STARTS / 4).map(Chunk::of);
+            return Ok(Some(chunks.map(|chunk| self.completer.wanted_of(chunk)).collect()));
+        }
         let depth = self.completer.n - self.completer.lower_rows.len();
         let (mut columns, mut starts) =
             (Vec::with_capacity(self.round * depth), Vec::with_capacity(self.round));
@@ -135,7 +161,7 @@ impl Listing {
         let chunks: Vec<_> = starts.par_chunks(per_chunk).enumerate().with_max_len(1).map(complete).collect();
 
         let found: usize = chunks.iter().map(Chunk::len).sum();
-        self.prefixes.report(starts.len() as u64 * NANOSECONDS_PER_PREFIX, found > 0);
+        self.prefixes.report(starts.len() as u64 * NANOSECONDS_PER_PREFIX, found as u64);
         // The cap keeps a round small even if a barren stretch is followed by a rich one.
         let most =
             (2 * self.round).min(self.target.div_ceil(4)).min(MOST_PREFIXES * rayon::current_num_threads());
@@ -158,19 +184,20 @@ impl Completer {
                 },
             ));
         } else {
-            let (mut walker, gap) =
-                (Walker::new(self.rules, n, rows, rows.len()), Path::MOST_ROWS - rows.len());
+            let mut walker = Walker::new(self.rules, n, rows, rows.len());
             for (&attacks, prefix) in starts.iter().zip(0..) {
                 walker.restart(attacks);
-                while walker.advance(u32::MAX) == Pause::Found {
+                while walker.advance(&mut { u32::MAX }) == Pause::Found {
                     let (lower, _) = walker.found();
-                    let columns = from_fn(|i| i.checked_sub(gap).map_or(0, |row| lower[row] as u8));
-                    completions.push(Completion { prefix, columns });
+                    completions.push(Completion::new(prefix, lower));
                 }
             }
         }
         let used = completions.last().map_or(0, |last| usize::from(last.prefix) + 1);
-        let mut chunk = Chunk { n, prefixes: prefixes[..used * (n - rows.len())].to_vec(), completions };
+        self.wanted_of(Chunk { n, prefixes: prefixes[..used * (n - rows.len())].to_vec(), completions })
+    }
+
+    fn wanted_of(&self, mut chunk: Chunk) -> Chunk {
         if self.unique {
             chunk.keep_canonical();
         }

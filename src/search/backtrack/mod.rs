@@ -5,6 +5,7 @@ mod depths;
 mod guided;
 mod list;
 mod numbered;
+mod pace;
 mod parts;
 pub(crate) mod permutation;
 mod scalar;
@@ -16,7 +17,7 @@ mod tests;
 mod wide;
 
 pub(crate) use depths::Depths;
-pub(crate) use guided::Guided;
+pub(crate) use guided::{Appetite, Guided};
 pub(crate) use list::{Chunk, Listing};
 pub(crate) use numbered::Backtracker;
 pub(crate) use parts::{LARGEST_QUARTER_TURN, Question};

@@ -2,6 +2,7 @@
 
 use crate::base::bits::{below, members};
 use crate::board::Rules;
+use crate::search::solve::Place;
 
 /// The columns of one row that the queens above it attack.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,9 +86,9 @@ impl Walker {
         self.row = Some(0);
     }
 
-    /// Searches for up to this many dead ends.
+    /// Searches until it finds some columns, or has used up its steps, of which a dead end takes one.
     #[inline]
-    pub(super) fn advance(&mut self, steps: u32) -> Pause {
+    pub(super) fn advance(&mut self, steps: &mut u32) -> Pause {
         // Each gets a loop of its own, which tests no rule.
         match self.rules {
             Rules::Classic => self.advance_under(Rules::Classic, steps),
@@ -97,14 +98,15 @@ impl Walker {
     }
 
     #[inline(always)]
-    fn advance_under(&mut self, rules: Rules, mut steps: u32) -> Pause {
+    fn advance_under(&mut self, rules: Rules, steps: &mut u32) -> Pause {
         let Some(mut row) = self.row.take() else { return Pause::Ended };
         while let Some(chosen) = self.columns.get_mut(row) {
             let (attacks, untried) = &mut self.stack[row];
             let Some(column) = members(*untried).next() else {
                 let Some(above) = row.checked_sub(1) else { return Pause::Ended };
-                (row, steps) = (above, steps - 1);
-                if steps == 0 {
+                row = above;
+                *steps -= 1;
+                if *steps == 0 {
                     self.row = Some(row);
                     return Pause::Tired;
                 }
@@ -128,17 +130,15 @@ impl Walker {
         (&self.columns, self.stack[self.columns.len()].0)
     }
 
-    /// The columns that it has come to, and whether what begins with them is still to be searched.
-    pub(super) fn position(&self) -> Option<(Vec<u32>, bool)> {
+    /// Where it has come to. `None` at the end.
+    pub(super) fn place(&self) -> Option<Place> {
         let row = self.row?;
-        let next = members(self.stack[row].1).next().map(|column| column as u32);
-        Some((
-            self.columns[..row].iter().copied().chain(next).collect(),
-            next.is_some() || self.columns.is_empty(),
-        ))
+        let next = members(self.stack[row].1).next().filter(|_| row < self.columns.len());
+        let columns = self.columns[..row].iter().copied().chain(next.map(|column| column as u32)).collect();
+        Some(Place { columns, is_before: next.is_some() || self.columns.is_empty() })
     }
 
-    /// Makes these columns the next that it finds.
+    /// Goes to stand before these columns, which must be at peace.
     pub(super) fn seek(&mut self, columns: &[u32]) {
         self.restart(Attacks::default());
         for (row, &column) in columns.iter().enumerate() {

@@ -1,11 +1,11 @@
 use std::ops::ControlFlow;
 
-use super::{Listing, SymmetricSearch, classic};
+use super::{Appetite, Listing, SymmetricSearch, classic};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules};
 use crate::search::solve;
-use crate::search::solve::random_solution;
+use crate::search::solve::{Means, random_solution};
 
 fn collect(search: impl FnOnce(&mut dyn FnMut(&[u32]) -> ControlFlow<()>)) -> Vec<Vec<u32>> {
     let mut all = Vec::new();
@@ -28,9 +28,11 @@ fn by_classic(open_rows: &[u64]) -> Vec<Vec<u32>> {
 
 /// The same whether plain search does all the work, or the solver finds each round's start.
 fn by_rounds(open_rows: &[u64], backend: Backend, target: usize) -> Vec<Vec<u32>> {
-    let listing = || Listing::new(&board(open_rows), false, backend, target).unwrap();
+    let listing = || Listing::new(&board(open_rows), false, Appetite::All, backend, target);
     let [plain, guided] = [listing(), listing().impatient()].map(|mut listing| {
-        let chunks = std::iter::from_fn(|| listing.next_round(&Monitor::new()).unwrap()).flatten();
+        let chunks =
+            std::iter::from_fn(|| listing.next_round(&Means::new(backend, None, &Monitor::new())).unwrap())
+                .flatten();
         collect(|emit| chunks.for_each(|chunk| assert!(chunk.for_each(&mut *emit).is_continue())))
     });
     assert!(plain == guided);
@@ -83,7 +85,7 @@ fn masks_hold_at_the_edges_of_their_words() {
                 let counter = crate::Counter::new(board(&open_rows)).algorithm(crate::Algorithm::Bitmask);
                 assert_eq!(counter.kernel(backend.kernel()).run(), Ok(expected.len() as u128));
                 let by_lines =
-                    solve::count_narrow(&board(&open_rows), u128::MAX, backend, None, &Monitor::new());
+                    solve::count(&board(&open_rows), u128::MAX, &Means::new(backend, None, &Monitor::new()));
                 assert_eq!(by_lines, Ok(expected.len() as u128));
             }
         }
@@ -97,19 +99,4 @@ fn half_turns_match_the_published_counts() {
     for (n, half_turn) in [(4, 2), (5, 2), (6, 4), (7, 8), (12, 80), (13, 136), (17, 8152), (20, 144_620)] {
         assert_eq!(SymmetricSearch { n }.half_turns(&Monitor::new()), Ok(half_turn), "N = {n}");
     }
-}
-
-#[test]
-fn the_tightest_first_search_counts_across_many_slices() {
-    let open_rows = Board::new(12).unwrap().open_rows();
-    assert_eq!(
-        solve::count_narrow(
-            &board(&open_rows),
-            u128::MAX,
-            Backend::under_test()[0],
-            Some(7 << 20),
-            &Monitor::new()
-        ),
-        Ok(14_200)
-    );
 }

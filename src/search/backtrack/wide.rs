@@ -2,6 +2,7 @@
 
 use super::scalar::Pause;
 use crate::board::Remainder;
+use crate::search::solve::Place;
 
 #[derive(Clone, Debug)]
 pub(super) struct WideWalker {
@@ -20,8 +21,8 @@ impl WideWalker {
     }
 
     /// `next` is 0 at a solution only until it has been reported.
-    pub(super) fn advance(&mut self, mut steps: u32) -> Pause {
-        while steps > 0 {
+    pub(super) fn advance(&mut self, steps: &mut u32) -> Pause {
+        while *steps > 0 {
             let row = self.remainder.rows.get(self.chosen.len());
             if row.is_none() && self.next == 0 {
                 self.next = 1;
@@ -36,7 +37,7 @@ impl WideWalker {
                 None if self.chosen.is_empty() => return Pause::Ended,
                 None => self.pop(),
             }
-            steps = steps.saturating_sub(1 + self.taken.len() as u32 / 8);
+            *steps = steps.saturating_sub(1 + self.taken.len() as u32 / 8);
         }
         Pause::Tired
     }
@@ -46,16 +47,14 @@ impl WideWalker {
         &self.remainder.given
     }
 
-    /// As [`Walker::position`](super::scalar::Walker::position).
-    pub(super) fn position(&self) -> Option<(Vec<u32>, bool)> {
+    /// Where it has come to.
+    pub(super) fn place(&self) -> Place {
         let tried = self.next.checked_sub(1).filter(|_| self.chosen.len() < self.taken.len());
-        Some((
-            self.chosen.iter().chain(&tried).map(|&at| self.remainder.columns[at] as u32).collect(),
-            self.next == 0,
-        ))
+        let columns = self.chosen.iter().chain(&tried).map(|&at| self.remainder.columns[at] as u32).collect();
+        Place { columns, is_before: self.next == 0 }
     }
 
-    /// Makes the solution with these columns the next.
+    /// Goes to stand before these columns, which must be at peace.
     pub(super) fn seek(&mut self, columns: &[u32]) {
         (0..self.chosen.len()).for_each(|_| self.pop());
         self.next = 0;

@@ -14,11 +14,14 @@
 use std::array::from_fn;
 use std::ops::{Range, RangeInclusive};
 
-use super::crossing::Crossing;
+use bytemuck::Zeroable;
+
+use super::crossing::{Crossing, Kind};
 use crate::base::simd::{Lanes, Single, lane, set_lane};
 
-/// How many looks the bound may take at the root, and elsewhere.
-pub(crate) const PATIENCE: [i32; 2] = [300, 12];
+/// The most looks that a search gives the bound.
+pub(crate) const LOOKS_AT_THE_ROOT: i32 = 300;
+pub(crate) const LOOKS_ELSEWHERE: i32 = 12;
 /// The sweeps between two looks at the weights.
 const SWEEPS: usize = 2;
 /// The weight of a factor of two.
@@ -28,20 +31,40 @@ const OCTAVE: i64 = 512;
 const CLOSED: i64 = 1 << 24;
 
 /// A line, and where its squares are in a list.
-type Span = (u16, Range<usize>);
+struct Span {
+    line: usize,
+    squares: Range<usize>,
+}
 
-/// A square as one of its lines has it: its other three, and the product of the scales that have been absorbed.
-type Other<S> = ([u16; 3], <S as Lanes>::Float);
+/// A square as one of its lines has it.
+#[derive(Clone, Copy)]
+struct Other<F> {
+    /// Its other three, in the order of their kinds from this one's on.
+    lines: [u16; 3],
+    /// The product of the scales that have been absorbed.
+    share: F,
+}
+
+/// The lines of one kind that have a square, and those squares.
+struct Parallels<F> {
+    spans: Vec<Span>,
+    squares: Vec<Other<F>>,
+    may_stay_empty: bool,
+}
+
+impl<F> Parallels<F> {
+    #[inline(always)]
+    fn on(&self, span: &Span) -> &[Other<F>] {
+        &self.squares[span.squares.clone()]
+    }
+}
 
 pub(crate) struct Bound<S: Lanes> {
     simd: S,
-    /// By kind, each line that has a square, and the other three lines of those squares.
-    lines: [Vec<Span>; 4],
-    others: [Vec<Other<S>>; 4],
+    /// By [`Kind`].
+    parallels: [Parallels<S::Float>; 4],
     /// By line, the weight of the scale that has been absorbed.
     absorbed: Vec<i64>,
-    /// How many factors of two each kind of line may be above 1. It is 0 for lines that may stay empty.
-    highest: [i64; 4],
     /// By line. Their number is a power of two, which spares the inner loops their bounds checks.
     scales: Vec<S::Words>,
     earlier: Vec<S::Words>,
@@ -85,14 +108,16 @@ impl<S: Lanes> Bound<S> {
     const RANGE: i64 = S::BIAS / 4;
 
     /// For squares with this many lines. `exact` are the kinds of diagonal whose open lines must all have a queen.
-    pub(crate) fn new(simd: S, lines: usize, exact: &[usize]) -> Self {
+    pub(crate) fn new(simd: S, lines: usize, exact: &[Kind]) -> Self {
         let zeros = vec![simd.int(0); lines.next_power_of_two()];
         Self {
             simd,
-            lines: Default::default(),
-            others: Default::default(),
+            parallels: Kind::ALL.map(|kind| Parallels {
+                spans: Vec::new(),
+                squares: Vec::new(),
+                may_stay_empty: Kind::DIAGONALS.contains(&kind) && !exact.contains(&kind),
+            }),
             absorbed: vec![0; lines],
-            highest: from_fn(|kind| if kind < 2 || exact.contains(&kind) { Self::RANGE } else { 0 }),
             slack: zeros[0],
             ceiling: zeros[0],
             scales: zeros.clone(),
@@ -100,6 +125,17 @@ impl<S: Lanes> Bound<S> {
             weights: zeros,
             work: 0,
         }
+    }
+
+    #[inline(always)]
+    fn of(&self, kind: Kind) -> &Parallels<S::Float> {
+        &self.parallels[kind as usize]
+    }
+
+    /// How many factors of two a scale may be above 1.
+    #[inline(always)]
+    fn highest(&self, kind: Kind) -> i64 {
+        if self.of(kind).may_stay_empty { 0 } else { Self::RANGE }
     }
 
     /// The lanes' scales will be relative to `absorbed`, if there are any, and so may be beyond their own range.
@@ -110,22 +146,27 @@ impl<S: Lanes> Bound<S> {
         let share =
             |square: &Crossing| square.iter().filter_map(|&line| absorbed.get(usize::from(line))).product();
         let share = |square: &Crossing| lane(&self.simd.float(f64::max(share(square), 1e-12)), 0);
+        // For each line: first how many squares it has, and then where its next one goes.
         let mut places = vec![0; self.scales.len()];
-        self.lines.iter_mut().for_each(Vec::clear);
-        for (kind, &line) in squares.iter().flat_map(|square| square.iter().enumerate()) {
-            self.lines[kind].extend((places[usize::from(line)] == 0).then_some((line, 0..0)));
-            places[usize::from(line)] += 1;
-        }
-        for (kind, (lines, others)) in self.lines.iter_mut().zip(&mut self.others).enumerate() {
-            let mut len = 0;
-            for (line, span) in lines {
-                *span = len..len + std::mem::replace(&mut places[usize::from(*line)], len);
-                len = span.end;
+        for (kind, parallels) in Kind::ALL.into_iter().zip(&mut self.parallels) {
+            parallels.spans.clear();
+            for line in squares.iter().map(|&square| usize::from(kind.of(square))) {
+                if places[line] == 0 {
+                    parallels.spans.push(Span { line, squares: 0..0 });
+                }
+                places[line] += 1;
             }
-            others.resize(squares.len(), ([0; 3], share(&[0; 4])));
+            let mut start = 0;
+            for span in &mut parallels.spans {
+                span.squares = start..start + places[span.line];
+                places[span.line] = start;
+                start = span.squares.end;
+            }
+            parallels.squares.resize(squares.len(), Other { lines: [0; 3], share: Zeroable::zeroed() });
             for square in squares {
-                let place = &mut places[usize::from(square[kind])];
-                others[*place] = (from_fn(|step| square[(kind + 1 + step) % 4]), share(square));
+                let place = &mut places[usize::from(kind.of(*square))];
+                let lines = from_fn(|step| square[(kind as usize + 1 + step) % 4]);
+                parallels.squares[*place] = Other { lines, share: share(square) };
                 *place += 1;
             }
         }
@@ -138,9 +179,9 @@ impl<S: Lanes> Bound<S> {
             set_lane(own, at, scale);
             set_lane(earlier, at, scale);
         }
-        closed.into_iter().for_each(|line| {
-            set_lane(&mut self.scales[usize::from(line)], at, <S::Float as bytemuck::Zeroable>::zeroed())
-        });
+        closed
+            .into_iter()
+            .for_each(|line| set_lane(&mut self.scales[usize::from(line)], at, S::Float::zeroed()));
     }
 
     pub(crate) fn scales(&self, at: usize) -> Vec<S::Float> {
@@ -148,10 +189,12 @@ impl<S: Lanes> Bound<S> {
     }
 
     pub(crate) fn squares_on(&self, line: u16) -> impl Iterator<Item = Crossing> {
-        (0..4).flat_map(move |kind| {
-            let spans = self.lines[kind].iter().filter(move |(own, _)| *own == line);
-            let others = spans.flat_map(move |(_, span)| &self.others[kind][span.clone()]);
-            others.map(move |&([a, b, c], _)| from_fn(|place| [line, a, b, c][(place + 4 - kind) % 4]))
+        Kind::ALL.into_iter().flat_map(move |kind| {
+            let spans = self.of(kind).spans.iter().filter(move |span| span.line == usize::from(line));
+            spans.flat_map(move |span| self.of(kind).on(span)).map(move |other| {
+                let [a, b, c] = other.lines;
+                from_fn(|place| [line, a, b, c][(place + 4 - kind as usize) % 4])
+            })
         })
     }
 
@@ -160,55 +203,48 @@ impl<S: Lanes> Bound<S> {
     pub(crate) fn look(&mut self) {
         let simd = self.simd;
         // Momentum: a proof lies along a steady drift, which this repeats but for one part in 32.
-        for kind in 0..4 {
-            for (line, _) in &self.lines[kind] {
-                let now = self.scales[usize::from(*line)];
-                let before = std::mem::replace(&mut self.earlier[usize::from(*line)], now);
+        for kind in Kind::ALL {
+            for &Span { line, .. } in &self.parallels[kind as usize].spans {
+                let now = self.scales[line];
+                let before = std::mem::replace(&mut self.earlier[line], now);
                 let drag =
                     simd.subtract(simd.shift_down(now, simd.int(5)), simd.shift_down(before, simd.int(5)));
                 let ahead = simd.add(now, simd.subtract(simd.subtract(now, before), drag));
-                self.scales[usize::from(*line)] = self.within_range(kind, now, ahead);
+                self.scales[line] = self.within_range(kind, now, ahead);
             }
         }
-        for pass in 1..=4 * SWEEPS {
-            self.scale(pass % 4);
+        for _ in 0..SWEEPS {
+            for kind in [Kind::Column, Kind::Rising, Kind::Falling, Kind::Row] {
+                self.scale(kind);
+            }
         }
-        self.work += (4 * SWEEPS * self.others[0].len()) as u64;
+        self.work += (4 * SWEEPS * self.of(Kind::Row).squares.len()) as u64;
         self.weigh();
     }
 
     /// A closed line stays so.
     #[inline(always)]
-    fn within_range(&self, kind: usize, old: S::Words, new: S::Words) -> S::Words {
+    fn within_range(&self, kind: Kind, old: S::Words, new: S::Words) -> S::Words {
         let simd = self.simd;
-        simd.both(
-            is_open(simd, old),
-            simd.least(
-                simd.most(new, simd.int((S::BIAS - Self::RANGE) << S::MANTISSA)),
-                simd.int((S::BIAS + self.highest[kind]) << S::MANTISSA),
-            ),
-        )
+        let lowest = simd.int((S::BIAS - Self::RANGE) << S::MANTISSA);
+        let highest = simd.int((S::BIAS + self.highest(kind)) << S::MANTISSA);
+        simd.both(is_open(simd, old), simd.least(simd.most(new, lowest), highest))
     }
 
     #[inline(always)]
-    fn scale(&mut self, kind: usize) {
+    fn scale(&mut self, kind: Kind) {
         let simd = self.simd;
-        for (line, span) in &self.lines[kind] {
+        let parallels = &self.parallels[kind as usize];
+        for span in &parallels.spans {
             let (mut sum, scales) = (simd.int(0), &self.scales[..]);
             assert!(!scales.is_empty());
-            for &(square, share) in &self.others[kind][span.clone()] {
-                let [&a, &b, &c] = three(scales, square);
-                sum = simd.add_floats(
-                    sum,
-                    simd.multiply_floats(
-                        simd.multiply_floats(a, b),
-                        simd.multiply_floats(c, simd.spread(share)),
-                    ),
-                );
+            for &Other { lines, share } in parallels.on(span) {
+                let [&a, &b, &c] = three(scales, lines);
+                let with_share = simd.multiply_floats(c, simd.spread(share));
+                sum = simd.add_floats(sum, simd.multiply_floats(simd.multiply_floats(a, b), with_share));
             }
-            let line = usize::from(*line);
-            self.scales[line] =
-                self.within_range(kind, scales[line], simd.divide_floats(simd.float(1.0), sum));
+            let balanced = simd.divide_floats(simd.float(1.0), sum);
+            self.scales[span.line] = self.within_range(kind, scales[span.line], balanced);
         }
     }
 
@@ -217,28 +253,31 @@ impl<S: Lanes> Bound<S> {
     fn weigh(&mut self) {
         let simd = self.simd;
         self.ceiling = simd.int(0);
-        for kind in 0..4 {
-            let lightest = simd.int(-self.highest[kind] * OCTAVE);
-            for (line, _) in &self.lines[kind] {
-                let scale = self.scales[usize::from(*line)];
-                let own = simd.least(weight_of(simd, scale), simd.int(Self::RANGE * OCTAVE));
-                let weight = simd.add(simd.most(own, lightest), simd.int(self.absorbed[usize::from(*line)]));
+        for parallels in &self.parallels {
+            // The proof needs this of the whole weight, whatever the floats have been.
+            let lightest = simd.int(if parallels.may_stay_empty { 0 } else { -CLOSED });
+            let (low, high) = (simd.int(-Self::RANGE * OCTAVE), simd.int(Self::RANGE * OCTAVE));
+            for &Span { line, .. } in &parallels.spans {
+                let scale = self.scales[line];
+                let own = simd.most(simd.least(weight_of(simd, scale), high), low);
+                let weight = simd.most(simd.add(own, simd.int(self.absorbed[line])), lightest);
                 let is_open = is_open(simd, scale);
                 self.ceiling = simd.add(self.ceiling, simd.both(is_open, weight));
                 let if_open = simd.both(is_open, simd.subtract(weight, simd.int(CLOSED)));
-                self.weights[usize::from(*line)] = simd.add(simd.int(CLOSED), if_open);
+                self.weights[line] = simd.add(simd.int(CLOSED), if_open);
             }
         }
         self.slack = self.ceiling;
-        for (row, span) in &self.lines[0] {
+        let rows = &self.parallels[Kind::Row as usize];
+        for span in &rows.spans {
             // A row with no free square may have any weight.
             let (mut least, weights) = (simd.int(CLOSED / 16), &self.weights[..]);
             assert!(!weights.is_empty());
-            for &(square, _) in &self.others[0][span.clone()] {
-                let [&a, &b, &c] = three(weights, square);
+            for other in rows.on(span) {
+                let [&a, &b, &c] = three(weights, other.lines);
                 least = simd.least(least, simd.add(simd.add(a, b), c));
             }
-            let row = usize::from(*row);
+            let row = span.line;
             let excess = simd.both(is_open(simd, self.scales[row]), simd.add(weights[row], least));
             self.slack = simd.subtract(self.slack, excess);
             self.weights[row] = simd.subtract(weights[row], excess);
@@ -256,12 +295,11 @@ impl<S: Lanes> Bound<S> {
     pub(crate) fn all_weights(&self, at: usize) -> Vec<i64> {
         let mut weights: Vec<i64> =
             self.weights.iter().map(|weight| lane::<S::Int>(weight, at).into()).collect();
-        for kind in [3, 2] {
-            for (line, span) in &self.lines[kind] {
-                let squares = self.others[kind][span.clone()].iter();
-                if weights[usize::from(*line)] == CLOSED {
-                    let sums = squares.map(|&(square, _)| three(&weights, square).into_iter().sum::<i64>());
-                    weights[usize::from(*line)] = -sums.fold(CLOSED / 16, i64::min);
+        for parallels in [self.of(Kind::Falling), self.of(Kind::Rising)] {
+            for span in &parallels.spans {
+                if weights[span.line] == CLOSED {
+                    let sum = |other: &Other<_>| three(&weights, other.lines).into_iter().sum::<i64>();
+                    weights[span.line] = -parallels.on(span).iter().map(sum).fold(CLOSED / 16, i64::min);
                 }
             }
         }
@@ -290,10 +328,10 @@ impl<S: Lanes> Bound<S> {
         let simd = self.simd;
         let mut breadths = vec![simd.int(0); self.scales.len()];
         let floor = simd.float(0.3);
-        for (row, span) in &self.lines[0] {
-            let row = usize::from(*row);
+        for span in &self.of(Kind::Row).spans {
+            let row = span.line;
             let room = simd.subtract(simd.add(self.slack, simd.int(1)), self.weights[row]);
-            for &(square, absorbed) in &self.others[0][span.clone()] {
+            for &Other { lines: square, share: absorbed } in self.of(Kind::Row).on(span) {
                 let ([&a, &b, &c], [&d, &e, &f]) =
                     (three(&self.weights, square), three(&self.scales, square));
                 let left = simd.most(simd.subtract(simd.subtract(room, a), simd.add(b, c)), simd.int(0));
@@ -311,11 +349,10 @@ impl<S: Lanes> Bound<S> {
         }
         // The low bits of a breadth carry its line.
         let mut best = simd.int(0);
-        for (line, _) in self.lines.iter().flatten() {
-            let key =
-                simd.add(simd.both(breadths[usize::from(*line)], simd.int(!1023)), simd.int((*line).into()));
+        for &Span { line, .. } in self.parallels.iter().flat_map(|parallels| &parallels.spans) {
+            let key = simd.add(simd.both(breadths[line], simd.int(!1023)), simd.int(line as i64));
             let rank = simd.subtract(simd.int(i32::MAX.into()), key);
-            best = simd.most(best, simd.both(is_open(simd, self.scales[usize::from(*line)]), rank));
+            best = simd.most(best, simd.both(is_open(simd, self.scales[line]), rank));
         }
         simd.both(simd.subtract(simd.int(i32::MAX.into()), best), simd.int(1023))
     }

@@ -6,6 +6,26 @@ use crate::board::{Remainder, Solution};
 /// A free square as the numbers of its row, its column and its two diagonals. No two lines share a number.
 pub(crate) type Crossing = [u16; 4];
 
+/// The four kinds of line, in the order that a crossing has them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Row,
+    Column,
+    Rising,
+    Falling,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Rising, Self::Falling];
+    pub(crate) const DIAGONALS: [Self; 2] = [Self::Rising, Self::Falling];
+
+    /// A square's line of this kind.
+    #[inline(always)]
+    pub(crate) fn of(self, square: Crossing) -> u16 {
+        square[self as usize]
+    }
+}
+
 /// The open squares, and how many lines they have. Their rows and columns are positions among the remainder's.
 pub(crate) fn crossings(remainder: &Remainder) -> (Vec<Crossing>, usize) {
     let queens = remainder.rows.len();

@@ -4,6 +4,6 @@ mod bound;
 mod crossing;
 mod endgame;
 
-pub(crate) use bound::{Bound, PATIENCE};
-pub(crate) use crossing::{Crossing, crossings, solution, square};
+pub(crate) use bound::{Bound, LOOKS_AT_THE_ROOT, LOOKS_ELSEWHERE};
+pub(crate) use crossing::{Crossing, Kind, crossings, solution, square};
 pub(crate) use endgame::{Endgame, Squares};

@@ -9,7 +9,7 @@ use crate::base::simd::Single;
 use crate::board::Remainder;
 use crate::search::lines::Bound;
 use crate::search::lines::Crossing;
-use crate::search::lines::{PATIENCE, crossings, square};
+use crate::search::lines::{LOOKS_AT_THE_ROOT, LOOKS_ELSEWHERE, crossings, square};
 use crate::text::export::{Formula, Line};
 
 /// Where weights are looked for.
@@ -135,7 +135,7 @@ impl<'a> Squares<'a> {
             } else if std::mem::replace(&mut frame.is_weighed, true) {
                 return Ok(Outlook::Try(queen));
             } else {
-                self.weigh(frame, PATIENCE[usize::from(!is_root)], log)?;
+                self.weigh(frame, if is_root { LOOKS_AT_THE_ROOT } else { LOOKS_ELSEWHERE }, log)?;
             }
         }
     }

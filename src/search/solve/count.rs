@@ -1,104 +1,97 @@
-//! Counting by the searches that do not go row by row.
+//! Counting by the complete searches, which do not go row by row.
 
-use super::bounded::{Bounded, Goal, bytes_per_stint};
+use std::convert::Infallible;
+
+use super::complete::Want;
 use super::formula::lattice::lattices;
-use super::schedule::{MILLISECOND, search};
-use super::tightest::Position;
-use super::tightest::Tightest;
+use super::means::Means;
+use super::race::{self, Race, Verdict};
+use super::schedule;
+use super::solver::first;
+use crate::base::bits::spread;
 use crate::base::error::Error;
-use crate::base::machine::PROGRAM_BYTES;
-use crate::base::monitor::{ENDLESS_SECONDS, Event, Monitor};
-use crate::base::simd::Backend;
-use crate::board::{Board, Classic, LARGEST_NARROW, SolutionSet};
+use crate::base::monitor::{ENDLESS_SECONDS, Event};
+use crate::board::{Board, LARGEST_NARROW, Solution};
 
-/// Up to these limits, solutions are first sought one by one: on a board of up to 64, and on a larger one, where a
-/// complete search may take very long to reach any.
-const MOST_SOUGHT: [u128; 2] = [1000, 10_000_000];
-
-/// What `limit` leaves for a search whose stints take `each` bytes, if that is enough for one at a time.
-fn room(limit: Option<u64>, each: u64) -> Result<u64, Error> {
-    Error::check_memory(PROGRAM_BYTES + 2 * each, limit)?;
-    Ok(limit.unwrap_or(u64::MAX) - PROGRAM_BYTES)
-}
+/// The queens that are first lifted from a solution, to look for others near it.
+const FEWEST_LIFTED: usize = 16;
+/// The core time after which the searches' own guess at the rest is worth anything.
+const SETTLED_SECONDS: f64 = 2.0;
 
 /// The lesser of `most` and the number of solutions.
-pub(crate) fn count(
-    board: &Board,
-    most: u128,
-    backend: Backend,
-    memory: Option<u64>,
-    monitor: &Monitor,
-) -> Result<u128, Error> {
-    if lattices(board, 0).count() as u128 >= most {
+pub(crate) fn count(board: &Board, most: u128, means: &Means) -> Result<u128, Error> {
+    if most == 0 {
+        return Ok(0);
+    }
+    if most < u128::MAX && lattices(board, 0).count() as u128 >= most {
         return Ok(most);
     }
-    // Each seed finds a solution of a roomy board at once, and seldom one that another has found.
-    let mut found = SolutionSet::new();
-    let is_wide = board.size() > LARGEST_NARROW;
-    for seed in (0..most).take_while(|_| most <= MOST_SOUGHT[usize::from(is_wide)]) {
-        monitor.set(seed as f64 / most as f64);
-        let Some(solution) = search(board, backend, seed as u64, &monitor.without_progress())? else {
-            return Ok(0);
-        };
-        if found.insert(solution.columns(), 0).is_some() || (seed > 8 && !is_wide) {
-            break;
-        } else if seed + 1 == most {
+    // On a wide board a complete search may take very long to reach any solution, where local search takes a moment.
+    if most == 1 || (most < u128::MAX && board.size() > LARGEST_NARROW) {
+        let Some(solution) = first(board, &means.without_progress())? else { return Ok(0) };
+        if most == 1 || has_enough_near(board, &solution, most, means)? {
             return Ok(most);
         }
     }
-    let count = if is_wide {
-        count_bounded(board.classic_for("a board past 64")?, most, memory, monitor)
-    } else {
-        count_narrow(board, most, backend, memory, monitor)
-    };
-    count.map(|count| count.min(most))
+    count_completely(board, most, means)
 }
 
-/// The number of solutions of a board of up to 64, or any number from `most` up to that. The search takes the tightest
-/// line first.
-pub(crate) fn count_narrow(
-    board: &Board,
-    most: u128,
-    backend: Backend,
-    memory: Option<u64>,
-    monitor: &Monitor,
-) -> Result<u128, Error> {
-    // A stint has a position for each queen, and leaves over at most one for each square.
-    let squares: u32 = board.open_rows().iter().map(|row| row.count_ones()).sum();
-    let each = (u64::from(squares) + 66) * size_of::<Position>() as u64;
-    let room = room(memory, each)?;
-    let mut tightest = Tightest::for_counting(board, backend);
-    while !tightest.frontier.is_exhausted() && tightest.frontier.solutions < most {
-        monitor.check()?;
-        let stints = tightest.frontier.affordable(64 * rayon::current_num_threads(), each, room);
-        let _ = tightest.round(stints, false);
-        monitor.set(tightest.frontier.done.max(tightest.frontier.solutions as f64 / most as f64));
+/// Whether `most` solutions have all but some of this one's queens.
+fn has_enough_near(board: &Board, solution: &Solution, most: u128, means: &Means) -> Result<bool, Error> {
+    let placed: Vec<_> = solution.squares().filter(|&queen| !board.is_given(queen)).collect();
+    let mut lifted = FEWEST_LIFTED;
+    while 3 * lifted < 2 * placed.len() {
+        let mut near = board.clone();
+        for index in spread(placed.len()).skip(lifted) {
+            near.place(placed[index])?;
+        }
+        if count_completely(&near, most, &means.without_progress())? == most {
+            return Ok(true);
+        }
+        lifted += lifted / 3;
     }
-    Ok(tightest.frontier.solutions)
+    Ok(false)
 }
 
-/// The same for a board of any size, by the bounded search.
-pub(super) fn count_bounded(
-    board: Classic,
-    most: u128,
-    memory: Option<u64>,
-    monitor: &Monitor,
-) -> Result<u128, Error> {
-    let Some(remainder) = board.viable_remainder() else { return Ok(0) };
-    let each = bytes_per_stint(&remainder);
-    let room = room(memory, each)?;
-    let mut bounded = Bounded::new(&remainder, 0);
+fn count_completely(board: &Board, most: u128, means: &Means) -> Result<u128, Error> {
     let mut may_warn = most == u128::MAX;
-    while !bounded.frontier.is_exhausted() && bounded.frontier.solutions < most {
-        let seconds = bounded.frontier.nanoseconds as f64 * 1e-9;
-        if may_warn && seconds > 2.0 && seconds > bounded.frontier.done * ENDLESS_SECONDS {
-            monitor.tell(Event::OutOfReach);
+    let never_give_up = |race: &Race| -> Option<Infallible> {
+        if may_warn && seconds_spent(race) > SETTLED_SECONDS && seconds_left(race) > ENDLESS_SECONDS {
+            means.monitor.tell(Event::OutOfReach);
             may_warn = false;
         }
-        monitor.check()?;
-        let stints = bounded.frontier.affordable(8 * rayon::current_num_threads(), each, room);
-        let _ = bounded.round(stints, 5 * MILLISECOND, Goal::Count);
-        monitor.set(bounded.frontier.done.max(bounded.frontier.solutions as f64 / most as f64));
+        None
+    };
+    let want = Want { most, is_kept: false };
+    match race::run(board, want, means, &mut 0, |race| schedule::every(race, never_give_up))? {
+        Verdict::All(found) | Verdict::Enough(found) => Ok(found.count.min(most)),
     }
-    Ok(bounded.frontier.solutions)
+}
+
+/// How a short try at a count went.
+pub(crate) enum Trial {
+    Counted(u128),
+    /// There are solutions. This is the searches' own rough guess at the core time that they need.
+    Unfinished {
+        seconds_left: f64,
+    },
+}
+
+/// Counts up to `most`, which is not 0, for about so many seconds of core time, or else until it meets a solution.
+pub(crate) fn try_count(board: &Board, most: u128, seconds: f64, means: &Means) -> Result<Trial, Error> {
+    let give_up =
+        |race: &Race| (race.most_found() > 0 && seconds_spent(race) > seconds).then(|| seconds_left(race));
+    let want = Want { most, is_kept: false };
+    Ok(match race::run(board, want, means, &mut 0, |race| schedule::every(race, give_up))? {
+        Verdict::All(found) | Verdict::Enough(found) => Trial::Counted(found.count.min(most)),
+        Verdict::Undecided(seconds_left) => Trial::Unfinished { seconds_left },
+    })
+}
+
+fn seconds_spent(race: &Race) -> f64 {
+    race.nanoseconds() as f64 * 1e-9
+}
+
+fn seconds_left(race: &Race) -> f64 {
+    race.favourite().nanoseconds_left * 1e-9
 }

@@ -1,6 +1,11 @@
-//! Finding one solution: by formula, by local search, or by a complete search on a constrained board.
+//! The solver behind `solve`, and behind `count` and `list` where going row by row would stall.
+//!
+//! Three [complete](complete::Complete) searches, `tightest`, `bounded` and `exact`, run in a `race` by a `schedule`.
+//! `solver` takes the first solution, `count` counts them, and `leap` takes all those of a prefix. `local` and `formula`
+//! find single solutions without a proof of anything.
 
 mod bounded;
+mod complete;
 mod count;
 mod empty;
 mod exact;
@@ -8,16 +13,19 @@ mod formula;
 mod frontier;
 mod leap;
 mod local;
+mod means;
+mod race;
 mod schedule;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod tightest;
 
-pub(crate) use count::{count, count_narrow};
+pub(crate) use count::{Trial, count, try_count};
 pub use formula::construct::construct;
-pub(crate) use leap::successor;
+pub(crate) use leap::{Leaper, Place};
 pub use local::random::random_solution;
-pub(crate) use schedule::{Search, search};
+pub(crate) use means::Means;
 pub use solver::Solver;
+pub(crate) use solver::first;
 pub(crate) use tightest::expected_seconds;

@@ -1,10 +1,20 @@
 //! Solving a constrained board: the options.
 
-use super::schedule::search;
+use super::complete::Want;
+use super::means::Means;
+use super::race::{self, Verdict};
+use super::schedule;
 use crate::base::error::Error;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Solution};
+
+/// Some solution, or `None` if there is none. On one thread, a seed always gives the same.
+pub(crate) fn first(board: &Board, means: &Means) -> Result<Option<Solution>, Error> {
+    match race::run(board, Want { most: 1, is_kept: true }, means, &mut 0, schedule::first)? {
+        Verdict::All(mut found) | Verdict::Enough(mut found) => Ok(found.solutions.pop()),
+    }
+}
 
 /// A search for one solution: a board and options. It runs on the current rayon pool.
 ///
@@ -20,13 +30,14 @@ pub struct Solver {
     pub(crate) board: Board,
     kernel: Kernel,
     seed: Option<u64>,
+    memory: Option<u64>,
     pub(crate) monitor: Monitor,
 }
 
 impl Solver {
     /// A search for any solution of `board`.
     pub fn new(board: Board) -> Self {
-        Self { board, kernel: Kernel::Auto, seed: None, monitor: Monitor::new() }
+        Self { board, kernel: Kernel::Auto, seed: None, memory: None, monitor: Monitor::new() }
     }
 
     /// Chooses the instruction set. The search fails if this CPU lacks it.
@@ -40,6 +51,12 @@ impl Solver {
         Self { seed: Some(seed), ..self }
     }
 
+    /// Caps the memory, in bytes, by searching less at once. There is no cap by default. One that is felt may change
+    /// which solution a seed gives.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
     /// Reports progress to `monitor`, and lets it cancel the search.
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
@@ -49,17 +66,19 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// If this CPU lacks the kernel, or the monitor cancels it.
+    /// If this CPU lacks the kernel, the memory is too little, or the monitor cancels it.
     pub fn run(&self) -> Result<Option<Solution>, Error> {
-        let backend = self.kernel.backend()?;
+        let means = Means {
+            seed: self.seed.unwrap_or(0),
+            ..Means::new(self.kernel.backend()?, self.memory, &self.monitor)
+        };
         self.monitor.set(0.0);
-        let Some(seed) = self.seed else { return search(&self.board, backend, 0, &self.monitor) };
-        if rayon::current_num_threads() == 1 {
-            return search(&self.board, backend, seed, &self.monitor);
+        if self.seed.is_none() || rayon::current_num_threads() == 1 {
+            return first(&self.board, &means);
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|error| Error::io("cannot start a thread", &std::io::Error::other(error)))?;
-        pool.install(|| search(&self.board, backend, seed, &self.monitor))
+        pool.install(|| first(&self.board, &means))
     }
 }
 

@@ -1,21 +1,46 @@
 //! No bound, search or leap ever loses a solution.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::count::{count, count_bounded};
-use super::exact::Choices;
-use super::exact::Exact;
-use super::{Solver, random_solution};
+use super::bounded::Bounded;
+use super::complete::{Basket, Complete, Ending, Want};
+use super::frontier::Room;
+use super::tightest::Tightest;
+use super::{Means, Solver, count, random_solution};
 use crate::base::monitor::Monitor;
 use crate::base::simd::{Backend, Single};
 use crate::base::square::Square;
 use crate::board::Board;
-use crate::search::backtrack::{Guided, classic};
-use crate::search::lines::Bound;
-use crate::search::lines::{crossings, square};
+use crate::search::backtrack::{Appetite, Guided, classic};
+use crate::search::lines::{Bound, Crossing};
+
+pub(super) const EVERY: Want = Want { most: u128::MAX, is_kept: true };
+
+fn means() -> Means {
+    Means::new(Backend::under_test()[0], None, &Monitor::new())
+}
+
+/// In the shortest rounds, so that most solutions are met after a hand-over.
+pub(super) fn to_the_end(search: &mut impl Complete, basket: &Basket) -> Ending {
+    loop {
+        if let ControlFlow::Break(ending) = search.round(0, basket) {
+            return ending;
+        }
+    }
+}
+
+pub(super) fn sorted(basket: &Basket) -> Vec<Vec<u32>> {
+    let mut all: Vec<_> = basket.take().solutions.into_iter().map(|solution| solution.0).collect();
+    all.sort();
+    all
+}
+
+fn by_leaps(board: &Board, may_try_whole: bool) -> impl Iterator<Item = Vec<u32>> {
+    let mut walk = Guided::new(board, board.size(), false, Appetite::All).impatient(may_try_whole);
+    std::iter::from_fn(move || walk.next_solution(&means()).unwrap()).map(|solution| solution.0)
+}
 
 /// Adds to `all` the completions of `columns`, knowing nothing but the rules.
 fn enumerate(choices: &[Vec<u32>], columns: &mut Vec<u32>, all: &mut Vec<Vec<u32>>) {
@@ -34,7 +59,7 @@ fn enumerate(choices: &[Vec<u32>], columns: &mut Vec<u32>, all: &mut Vec<Vec<u32
     }
 }
 
-fn solutions(board: &Board) -> Vec<Vec<u32>> {
+pub(super) fn solutions(board: &Board) -> Vec<Vec<u32>> {
     let (n, given, mut all) = (board.size(), board.given().collect::<Vec<_>>(), Vec::new());
     let is_open = |square: Square| {
         board.allows(square) && given.iter().all(|&queen| queen == square || !queen.attacks(square))
@@ -47,7 +72,7 @@ fn solutions(board: &Board) -> Vec<Vec<u32>> {
 }
 
 /// Excluded diagonals and rectangles, which are what give the bound something to do.
-fn narrow_board(random: &mut Rng) -> Board {
+pub(super) fn narrow_board(random: &mut Rng) -> Board {
     let n = random.usize(9..=12);
     let mut board = Board::new(n).unwrap();
     (0..random.usize(2..n)).for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
@@ -72,33 +97,36 @@ fn wide_board(random: &mut Rng) -> Board {
 
 #[test]
 fn every_search_agrees_with_plain_enumeration() {
-    let (mut random, monitor, mut outcomes) = (Rng::with_seed(1), Monitor::new(), [0; 2]);
+    let (mut random, mut outcomes) = (Rng::with_seed(1), [0; 2]);
     for case in 0..500 {
         let board = if case % 5 == 0 { wide_board(&mut random) } else { narrow_board(&mut random) };
         let expected = solutions(&board);
         outcomes[usize::from(expected.is_empty())] += 1;
-        assert_eq!(
-            count_bounded(
-                board.as_classic().unwrap(),
-                u128::MAX,
-                (case % 2 == 0).then_some(8 << 20),
-                &monitor
-            ),
-            Ok(expected.len() as u128),
-            "{board}"
-        );
-        let most = [1, 2, 5, 2000][case % 4];
-        assert_eq!(
-            count(&board, most, Backend::under_test()[0], None, &monitor),
-            Ok(most.min(expected.len() as u128))
-        );
+        // Every other board is cramped, so that the newest branches go first.
+        let bytes = if case % 2 == 0 { 0 } else { u64::MAX };
+        if let Some(remainder) = board.as_classic().unwrap().viable_remainder() {
+            let (room, basket) = (Room { in_all: bytes, for_a_stint: 1 }, Basket::new(EVERY));
+            assert_eq!(
+                to_the_end(&mut Bounded::new(&remainder, case as u64, room), &basket),
+                Ending::Exhausted
+            );
+            assert_eq!(sorted(&basket), expected, "{board}");
+        }
+        for backend in Backend::under_test().into_iter().filter(|_| board.size() <= 64) {
+            let basket = Basket::new(EVERY);
+            assert_eq!(
+                to_the_end(&mut Tightest::new(&board, false, backend, 0, bytes), &basket),
+                Ending::Exhausted
+            );
+            assert_eq!(sorted(&basket), expected, "{board}");
+        }
+        let most = [1, 2, 5, 2000, u128::MAX, 0, 3][case % 7];
+        assert_eq!(count(&board, most, &means()), Ok(most.min(expected.len() as u128)));
         let found = Solver::new(board.clone()).run().unwrap();
         assert!(found.map_or(expected.is_empty(), |solution| expected.contains(&solution.0)), "{board}");
         assert!(board.solutions().map(|solution| solution.0).eq(expected.clone()), "{board}");
 
-        let mut walk = Guided::new(board.clone(), board.size()).impatient();
-        let leaps = std::iter::from_fn(|| walk.next_solution(Backend::under_test()[0], &monitor).unwrap());
-        assert!(leaps.take(6).eq(expected.into_iter().take(6)), "{board}");
+        assert!(by_leaps(&board, case % 3 == 0).eq(expected), "{board}");
     }
     assert!(outcomes.iter().all(|&cases| cases > 50), "{outcomes:?}");
 }
@@ -134,127 +162,37 @@ fn no_scales_at_all_can_prune_a_square_of_a_solution() {
     assert!(pruned > 30, "the bound pruned only {pruned} boards");
 }
 
-/// By the exact search alone, which a small board would never reach.
-fn by_choices(board: &Board, backend: Backend) -> Option<Vec<u32>> {
-    let remainder = board.as_classic()?.viable_remainder()?;
-    let mut exact = Exact::new(&remainder, backend, 1 << 20).expect("the choices are few");
-    while !exact.is_exhausted {
-        if let ControlFlow::Break(solution) = exact.round(1_000_000) {
-            return Some(solution.0);
-        }
+/// A diagonal that may stay empty must never get a negative weight, even if the scale that was absorbed is far above 1.
+#[test]
+fn no_absorbed_scale_can_refute_a_board_that_has_a_solution() {
+    let board = Board::new(6).unwrap();
+    let (squares, lines) = crate::search::lines::crossings(&board.as_classic().unwrap().remainder().unwrap());
+    let is_diagonal =
+        |line: usize| squares.iter().any(|square: &Crossing| square[2..].contains(&(line as u16)));
+    let absorbed: Vec<_> = (0..lines).map(|line| if is_diagonal(line) { 1e6 } else { 1e-6 }).collect();
+    let mut bound = Bound::new(Single, lines, &[]);
+    bound.set_squares(&squares, &absorbed);
+    bound.load(0, &vec![1.0; lines], []);
+    for _ in 0..20 {
+        bound.look();
+        assert!(bound.slack(0) >= 0);
     }
-    None
-}
-
-/// The least solution, by asking the exact search about each prefix.
-fn first_by_choices(mut board: Board, backend: Backend) -> Option<Vec<u32>> {
-    let n = board.size();
-    let mut least = by_choices(&board, backend)?;
-    for row in 0..n - 1 {
-        let with = |column: usize| {
-            let mut placed = board.clone();
-            placed.place(Square::new(row, column)).unwrap();
-            placed
-        };
-        least =
-            (0..least[row] as usize).find_map(|column| by_choices(&with(column), backend)).unwrap_or(least);
-        board = with(least[row] as usize);
-    }
-    Some(least)
 }
 
 #[test]
-fn the_exact_search_finds_the_first_solution_on_every_kernel() {
-    let (mut random, mut outcomes) = (Rng::with_seed(3), [0; 2]);
-    let empty = (2..=11).map(|n| Board::new(n).unwrap());
-    for board in empty.chain((0..60).map(|_| narrow_board(&mut random))) {
-        let expected = solutions(&board).into_iter().next();
-        outcomes[usize::from(expected.is_none())] += 1;
-        for backend in Backend::under_test() {
-            assert_eq!(first_by_choices(board.clone(), backend), expected, "{} on {board}", backend.kernel());
-        }
-    }
-    assert!(outcomes.iter().all(|&cases| cases > 10), "{outcomes:?}");
+fn the_tightest_search_counts_across_many_stints() {
+    let (board, basket) = (Board::new(12).unwrap(), Basket::new(Want { most: u128::MAX, is_kept: false }));
+    let ending = to_the_end(&mut Tightest::new(&board, false, Backend::under_test()[0], 0, 1 << 20), &basket);
+    assert_eq!((ending, basket.count()), (Ending::Exhausted, 14_200));
 }
 
 #[test]
-fn the_choices_of_diagonals_are_all_the_sets_with_the_right_sums() {
-    let (mut random, mut total) = (Rng::with_seed(5), 0);
-    for n in (4..=11).cycle().take(80) {
-        let mut board = Board::new(n).unwrap();
-        (0..random.usize(..n / 2))
-            .for_each(|_| board.exclude_diagonal(random.bool(), random.usize(..2 * n - 1)));
-        (0..random.usize(..3)).for_each(|row| board.place(Square::new(row, random.usize(..n))).unwrap());
-        let Some(remainder) = board.as_classic().unwrap().remainder() else { continue };
-        let (squares, _) = crossings(&remainder);
-        let number = |place: usize, Square { row, column }| row as i32 + [1, -1][place - 2] * column as i32;
-        let sums = |numbers: &mut dyn Iterator<Item = i32>| {
-            numbers.fold([0; 3], |[a, b, c], x| [a + x, b + x * x, c + (x & 1)])
-        };
-        let [(rising, a), (falling, b)] = [2, 3].map(|place| {
-            let open = BTreeSet::from_iter(
-                squares.iter().map(|&lines| (lines[place], number(place, square(&remainder, lines)))),
-            );
-            let open = Vec::from_iter(open);
-            let sample = remainder.rows.iter().zip(&remainder.columns);
-            let wanted = sums(&mut sample.map(|(&row, &column)| number(place, Square::new(row, column))));
-            let sets = (0..1u32 << open.len())
-                .filter(|set| set.count_ones() as usize == remainder.rows.len())
-                .filter_map(|set| {
-                    let members = open
-                        .iter()
-                        .enumerate()
-                        .filter(|(at, _)| set >> at & 1 == 1)
-                        .map(|(_, member)| member);
-                    let own = sums(&mut members.clone().map(|member| member.1));
-                    (own[0] == wanted[0]).then(|| (own, BTreeSet::from_iter(members.map(|member| member.0))))
-                });
-            (sets.collect::<Vec<_>>(), wanted[1])
-        });
-        let mut expected = Vec::new();
-        for (own, set) in &rising {
-            let partners =
-                falling.iter().filter(|(other, _)| own[1] + other[1] == a + b && own[2] == other[2]);
-            expected.extend(partners.map(|(_, other)| set | other));
-        }
-
-        let choices = Choices::new(&remainder, &squares, |_| false, 1 << 20).unwrap();
-        let mut listed = Vec::new();
-        for group in (0..choices.groups()).map(|number| choices.group(number).unwrap()) {
-            for number in 0..group.len {
-                let mut changes = Vec::new();
-                choices.add_changes(&group, number, &mut changes);
-                listed.push(&BTreeSet::from_iter(choices.first()) ^ &BTreeSet::from_iter(changes));
-            }
-        }
-        listed.sort();
-        expected.sort();
-        assert!(listed == expected, "{} of {} on {board}", listed.len(), expected.len());
-        total += listed.len();
-    }
-    assert!(total > 300, "{total}");
-}
-
-#[test]
-fn the_exact_search_spares_a_planted_solution_up_to_128() {
-    let mut random = Rng::with_seed(4);
-    for n in (13..=40).chain([64, 65, 128]) {
-        let (mut board, whole) = (Board::new(n).unwrap(), random_solution(n, n as u64).unwrap().unwrap());
-        let queens: Vec<_> = whole.squares().collect();
-        for number in 0..2 * n - 1 {
-            let is_used = [
-                queens.iter().any(|queen| queen.row + queen.column == number),
-                queens.iter().any(|queen| queen.row + n - 1 - queen.column == number),
-            ];
-            for (is_used, is_rising) in is_used.into_iter().zip([true, false]) {
-                if !is_used && random.usize(..n) >= 4 {
-                    board.exclude_diagonal(is_rising, number);
-                }
-            }
-        }
-        queens.iter().take(n.saturating_sub(22)).for_each(|&queen| board.place(queen).unwrap());
-        let found = by_choices(&board, Backend::under_test()[0]);
-        assert!(found.is_some_and(|columns| board.verify(&columns).is_ok()), "{board}");
+fn a_leap_clears_its_row_however_it_ends() {
+    let means = means();
+    let mut walk = Guided::new(&Board::new(6).unwrap(), 6, false, Appetite::All).impatient(false);
+    while !walk.has_ended() {
+        walk.next_solution(&means).unwrap();
+        assert_eq!(means.monitor.row(), None);
     }
 }
 
@@ -264,26 +202,10 @@ fn leaps_reach_what_the_plain_backtracker_does_on_empty_boards() {
         let (board, monitor, mut expected) = (Board::new(n).unwrap(), Monitor::new(), Vec::new());
         let _ = classic::search(board.as_classic().unwrap(), &monitor, &mut |columns| {
             expected.push(columns.to_vec());
-            if expected.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if expected.len() < 40 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let mut walk = Guided::new(board, n).impatient();
-        let leaps = std::iter::from_fn(|| walk.next_solution(Backend::under_test()[0], &monitor).unwrap());
-        assert!(leaps.take(3).eq(expected), "N = {n}");
+        assert!(by_leaps(&board, false).take(40).eq(expected), "N = {n}");
     }
-}
-
-/// Fractions of queens fit this board, so the bound cannot refute it, and search would take minutes.
-#[test]
-fn the_sums_of_diagonals_refute_what_the_bound_cannot() {
-    let mut board = Board::new(28).unwrap();
-    for (is_rising, numbers) in [
-        (true, &[10, 11, 12, 16, 19, 21, 22, 24, 26, 30, 37, 38, 43, 48][..]),
-        (false, &[0, 1, 4, 9, 13, 19, 21, 23, 38, 43, 44, 52][..]),
-    ] {
-        numbers.iter().for_each(|&number| board.exclude_diagonal(is_rising, number));
-    }
-    assert_eq!(by_choices(&board, Backend::under_test()[0]), None);
-    assert_eq!((board.solve(), board.solutions().next()), (None, None));
 }
 
 /// Plain search would take years over each of these.

@@ -18,7 +18,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
     };
     let seed = args.sampling.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let mut sampler =
-        Sampler::new(board.clone()).seed(seed).by_square(args.by.is_some()).memory_limit(request.memory());
+        Sampler::new(board.clone()).seed(seed).by_square(args.by.is_some()).memory_limit(args.memory.bytes());
     if let Some(time) = args.sampling.seconds {
         sampler = sampler.time(time);
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use nq_fast::{Counter, Error};
 
 use crate::cli::args::{Common, CountArgs};
-use crate::cli::machine;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 use crate::cli::subject::Subject;
 
@@ -19,10 +18,6 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn memory(&self) -> u64 {
-        self.args.memory.unwrap_or_else(machine::memory_allowed)
-    }
-
     /// `doing` begins its label.
     pub(super) fn supervisor(&self, doing: &str) -> Supervisor {
         let mut supervisor = self.common.supervisor(format!("{doing}{}", self.subject.name()));
@@ -57,7 +52,7 @@ impl Request<'_> {
             .algorithm(*algorithm)
             .kernel(self.common.kernel())
             .unique(*unique)
-            .memory_limit(self.memory())
+            .memory_limit(self.args.memory.bytes())
             .save_every(Duration::from_secs_f64(saving.checkpoint_interval))
             .lock(!saving.no_lock)
             .recount(saving.recount.iter().copied());

@@ -7,26 +7,30 @@ use crate::base::simd::{Lanes, lane, set_lane};
 
 /// The cuts in a bank, one in each lane.
 const LANES: usize = 16;
-/// Measured: fewer let more choices through, and more take longer to try than a choice takes to refute.
-const BANKS: usize = 128;
 
-pub(in crate::search::solve) struct Cuts<S: Lanes> {
+pub(super) struct Cuts<S: Lanes> {
     simd: S,
     /// For each line, what W gains if a choice differs there; and last, W for the first set.
     banks: Vec<Vec<S::Words>>,
+    most_banks: usize,
     added: usize,
     /// The bank that last refuted a choice, and is likeliest to refute the next.
     likeliest: usize,
 }
 
 impl<S: Lanes> Cuts<S> {
-    pub(in crate::search::solve) fn new(simd: S) -> Self {
-        Self { simd, banks: Vec::new(), added: 0, likeliest: 0 }
+    pub(super) fn new(simd: S, most_banks: usize) -> Self {
+        Self { simd, banks: Vec::new(), most_banks, added: 0, likeliest: 0 }
+    }
+
+    #[cfg(test)]
+    pub(super) fn has_evicted(&self) -> bool {
+        self.added > LANES * self.most_banks
     }
 
     /// Adds one, in place of the oldest if need be. `is_taken` says which lines the first set has.
-    pub(in crate::search::solve) fn add(&mut self, weights: &[i64], is_taken: &[bool]) {
-        let (bank, at) = (self.added / LANES % BANKS, self.added % LANES);
+    pub(super) fn add(&mut self, weights: &[i64], is_taken: &[bool]) {
+        let (bank, at) = (self.added / LANES % self.most_banks, self.added % LANES);
         if bank == self.banks.len() {
             self.banks.push(vec![self.simd.int(0); is_taken.len() + 1]);
         }
@@ -43,7 +47,7 @@ impl<S: Lanes> Cuts<S> {
 
     /// Whether one refutes the choice that differs from the first set in these lines.
     #[inline(always)]
-    pub(in crate::search::solve) fn refute(&mut self, changes: &[u16]) -> bool {
+    pub(super) fn refute(&mut self, changes: &[u16]) -> bool {
         for bank in (self.likeliest..self.banks.len()).chain(0..self.likeliest) {
             let gains = &self.banks[bank];
             let mut slack = gains[gains.len() - 1];

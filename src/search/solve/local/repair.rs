@@ -52,7 +52,7 @@ impl Placement<'_> {
 pub(in crate::search::solve) fn complete(
     remainder: &Remainder,
     random: &mut Random,
-    mut swaps: usize,
+    mut swaps: u64,
 ) -> Option<Solution> {
     let len = remainder.rows.len();
     let mut placement =

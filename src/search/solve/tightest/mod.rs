@@ -3,164 +3,102 @@
 //! Solving starts with short random dives. They find a solution of a loose board, where one long
 //! search could get lost, and on a tight one they learn which lines fail most.
 
+mod explorer;
 mod position;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::frontier::{Frontier, Stint, Waiting};
+use explorer::{Branch, Explorer};
+use position::{Outlook, Position};
+
+use super::complete::{Basket, Complete, Ending, Progress};
+use super::frontier::{Frontier, Part, Room, Stint};
 use crate::base::bits::members;
-use crate::base::random::Random;
-use crate::base::simd::{Backend, vectorised, with_simd};
-use crate::board::{Board, Solution};
+use crate::base::simd::Backend;
+use crate::board::Board;
 use crate::search::tree::{Tree, expected_nodes};
-pub(super) use position::Position;
-use position::{Line, Outlook, Weights};
 
 /// The positions in a dive, and in a stint.
 const DIVE: usize = 300;
 const STINT: usize = 10_000;
-const NANOSECONDS_PER_POSITION: u64 = 100;
+/// What each line weighs at first. A failure adds 1, and should sway a search for many solutions less.
+const WEIGHT_FOR_ONE: f32 = 20.0;
+const WEIGHT_FOR_MANY: f32 = 1000.0;
 
-/// One depth-first search.
-struct Explorer {
-    backend: Backend,
-    weights: Weights,
-    random: Random,
-    /// The positions from the start down to the current one.
-    path: Vec<Position>,
-    /// For each of them but the last, the line being branched on and its untried squares.
-    branches: Vec<(Line, u64)>,
-    visited: u64,
-}
-
-impl Explorer {
-    fn new(backend: Backend, weights: Weights, seed: u64) -> Self {
-        Self {
-            backend,
-            weights,
-            random: Random::new(seed),
-            path: Vec::new(),
-            branches: Vec::new(),
-            visited: 0,
-        }
-    }
-
-    /// Searches up to `budget` positions below `start`. Breaks with a solution if `found` says so.
-    fn explore(
-        &mut self,
-        start: &Position,
-        budget: usize,
-        found: &mut impl FnMut() -> bool,
-    ) -> ControlFlow<Solution> {
-        self.path.resize(66, start.clone());
-        self.path[0].clone_from(start);
-        self.branches.clear();
-        with_simd!(self.backend, simd => vectorised!(simd, self.descend(budget, found)))
-    }
-
-    #[inline(always)]
-    fn descend(&mut self, budget: usize, found: &mut impl FnMut() -> bool) -> ControlFlow<Solution> {
-        let mut inverses = self.weights.map(f32::recip);
-        for remaining in (0..budget).rev() {
-            self.visited += 1;
-            let position = &self.path[self.branches.len()];
-            match position.outlook(&inverses) {
-                Outlook::Solved if found() => return ControlFlow::Break(position.solution()),
-                Outlook::Solved => {}
-                Outlook::Stuck(line) => {
-                    self.weights[line] += 1.0;
-                    inverses[line] = self.weights[line].recip();
-                }
-                Outlook::Branch(line) => self.branches.push((line, position.choices(line))),
-            }
-            while self.branches.pop_if(|(_, untried)| *untried == 0).is_some() {}
-            let depth = self.branches.len();
-            let Some((line, untried)) = self.branches.last_mut().filter(|_| remaining > 0) else { break };
-            let skipped = self.random.between(0, untried.count_ones() as usize);
-            let choice = members(*untried).nth(skipped).unwrap_or_default();
-            *untried ^= 1 << choice;
-            let (above, below) = self.path.split_at_mut(depth);
-            below[0].descend(&above[depth - 1], *line, choice);
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// What the last search left untried, each with its share of the start.
-    fn leftovers(&self) -> Vec<(Position, f64)> {
-        let (mut leftovers, mut share) = (Vec::new(), 1.0);
-        for (position, &(line, untried)) in self.path.iter().zip(&self.branches) {
-            share /= f64::from(position.choices(line).count_ones());
-            leftovers.extend(position.children(line, untried).map(|child| (child, share)));
-        }
-        leftovers
-    }
-}
-
-impl Waiting for Position {
-    fn bytes(&self) -> u64 {
-        size_of::<Self>() as u64
-    }
+/// Measured.
+fn nanoseconds_per_position(n: usize) -> u64 {
+    if n <= 32 { 60 } else { 100 }
 }
 
 pub(super) struct Tightest {
-    root: Position,
+    root: Arc<Position>,
     /// It makes the dives, and keeps what all have learned.
     explorer: Explorer,
-    pub frontier: Frontier<Position>,
+    frontier: Frontier<Branch>,
 }
 
 impl Tightest {
-    pub(super) fn for_solving(board: &Board, backend: Backend, seed: u64) -> Self {
-        let root = Position::new(board);
+    /// A stint has a position for each queen and keeps a copy, and it leaves over at most a branch for each square.
+    pub(super) fn bytes_per_stint(n: usize) -> u64 {
+        (2 * (n + 2) * size_of::<Position>() + 2 * n * n * size_of::<Part<Branch>>()) as u64
+    }
+
+    /// For a board of up to 64, in so many bytes.
+    pub(super) fn new(board: &Board, wants_only_one: bool, backend: Backend, seed: u64, bytes: u64) -> Self {
+        let root = Arc::new(Position::new(board));
+        let weight = if wants_only_one { WEIGHT_FOR_ONE } else { WEIGHT_FOR_MANY };
+        let room = Room { in_all: bytes, for_a_stint: Self::bytes_per_stint(board.size()) };
         Self {
-            explorer: Explorer::new(backend, [20.0; 128], seed),
-            frontier: Frontier::new(root.clone()),
+            explorer: Explorer::new(backend, [weight; 128], seed),
+            frontier: Frontier::new(Branch::Root(root.clone()), room),
             root,
         }
     }
 
-    /// Failures sway a count less.
-    pub(super) fn for_counting(board: &Board, backend: Backend) -> Self {
-        Self { explorer: Explorer::new(backend, [1000.0; 128], 0), ..Self::for_solving(board, backend, 0) }
-    }
-
-    /// Breaks with a solution, or with none if a dive has seen the whole tree.
-    pub(super) fn dive(&mut self, dives: usize) -> ControlFlow<Option<Solution>> {
+    /// These are no part of the complete search, so the basket must want only one solution.
+    pub(super) fn dive(&mut self, dives: usize, basket: &Basket) -> ControlFlow<Ending> {
+        assert!(basket.wants_only_one());
         for _ in 0..dives {
-            self.explorer.explore(&self.root, DIVE, &mut || true).map_break(Some)?;
-            if self.explorer.branches.is_empty() {
-                return ControlFlow::Break(None);
+            self.explorer.explore(&self.root, DIVE, &mut basket.hand())?;
+            if self.explorer.has_seen_all() {
+                return ControlFlow::Break(Ending::Exhausted);
             }
         }
         ControlFlow::Continue(())
     }
+}
 
-    /// Gives a stint to each of up to `branches`. It breaks with a solution if `first_only`.
-    pub(super) fn round(&mut self, branches: usize, first_only: bool) -> ControlFlow<Solution> {
+impl Complete for Tightest {
+    fn round(&mut self, nanoseconds: u64, basket: &Basket) -> ControlFlow<Ending> {
         let (backend, before) = (self.explorer.backend, self.explorer.weights);
-        let stint = |start: &Position, seed| {
-            let (mut explorer, mut solutions) = (Explorer::new(backend, before, seed), 0);
-            let mut found = || {
-                solutions += 1;
-                first_only
-            };
-            explorer.explore(start, STINT, &mut found)?;
-            let nanoseconds = explorer.visited * NANOSECONDS_PER_POSITION;
+        let per_position = nanoseconds_per_position(self.root.size());
+        let stint = |start: &Branch, seed| {
+            let mut explorer = Explorer::new(backend, before, seed);
+            explorer.explore(&start.position(), STINT, &mut basket.hand())?;
+            let nanoseconds = explorer.visited * per_position;
             ControlFlow::Continue(Stint {
-                solutions,
                 leftovers: explorer.leftovers(),
                 nanoseconds,
                 lesson: explorer.weights,
             })
         };
+        let each_thread = (nanoseconds / (STINT as u64 * per_position)).max(1) as usize;
+        let stints = self.frontier.affordable(each_thread * rayon::current_num_threads());
         let weights = &mut self.explorer.weights;
-        for learned in self.frontier.round(branches, stint)? {
-            (0..weights.len()).for_each(|line| weights[line] += learned[line] - before[line]);
+        for learned in self.frontier.round(stints, stint)? {
+            for line in 0..weights.len() {
+                weights[line] += learned[line] - before[line];
+            }
         }
         // Old failures fade, which also keeps the weights small enough for adding 1 to tell.
         let excess = (weights.iter().copied().fold(0.0, f32::max) / 100_000.0).max(1.0);
         *weights = weights.map(|weight| (weight / excess).max(1.0));
         ControlFlow::Continue(())
+    }
+
+    fn progress(&self) -> Progress {
+        self.frontier.progress()
     }
 }
 
@@ -180,11 +118,11 @@ impl Tree for Unweighted<'_> {
 
     fn children(&self, position: &Position, _: usize) -> Vec<Position> {
         let Outlook::Branch(line) = position.outlook(&[1.0; 128]) else { return Vec::new() };
-        position.children(line, position.choices(line)).collect()
+        members(position.choices(line)).map(|choice| position.child(line, choice)).collect()
     }
 }
 
 /// A quick guess at the core time of a count.
 pub(crate) fn expected_seconds(board: &Board) -> f64 {
-    expected_nodes(&Unweighted(board), 32) * NANOSECONDS_PER_POSITION as f64 * 1e-9
+    expected_nodes(&Unweighted(board), 32) * nanoseconds_per_position(board.size()) as f64 * 1e-9
 }

@@ -4,10 +4,10 @@ use crate::base::bits::{below, members};
 use crate::board::{Board, Rules, Solution};
 
 /// A row (0 to 63) or a column (64 to 127).
-pub(in crate::search::solve) type Line = usize;
+pub(super) type Line = usize;
 
 /// How much each line has mattered: it grows each time the line is left with no free square.
-pub(in crate::search::solve) type Weights = [f32; 128];
+pub(super) type Weights = [f32; 128];
 
 /// For a queen on line `i`, the lines `j` are `DISTANCES[64 - i + j]` away.
 static DISTANCES: [u64; 128] = {
@@ -20,7 +20,7 @@ static DISTANCES: [u64; 128] = {
 };
 
 #[derive(Clone)]
-pub(in crate::search::solve) struct Position {
+pub(super) struct Position {
     /// Each row's free columns, then each column's free rows.
     free: [[u64; 64]; 2],
     /// The rows, then the columns, that have no queen yet.
@@ -30,7 +30,7 @@ pub(in crate::search::solve) struct Position {
     rules: Rules,
 }
 
-pub(in crate::search::solve) enum Outlook {
+pub(super) enum Outlook {
     Solved,
     /// This line has no free square.
     Stuck(Line),
@@ -38,7 +38,7 @@ pub(in crate::search::solve) enum Outlook {
 }
 
 impl Position {
-    pub(in crate::search::solve) fn new(board: &Board) -> Self {
+    pub(super) fn new(board: &Board) -> Self {
         let (n, mut free) = (board.size(), [[0; 64]; 2]);
         for (row, open) in board.open_rows().into_iter().enumerate() {
             free[0][row] = open;
@@ -49,20 +49,30 @@ impl Position {
 
     /// The free squares of a line.
     #[inline(always)]
-    pub(in crate::search::solve) fn choices(&self, line: Line) -> u64 {
+    pub(super) fn choices(&self, line: Line) -> u64 {
         self.free.as_flattened()[line]
     }
 
     /// Becomes `parent` with a queen on square `choice` of `line`.
     #[inline(always)]
-    pub(in crate::search::solve) fn descend(&mut self, parent: &Self, line: Line, choice: usize) {
+    pub(super) fn descend(&mut self, parent: &Self, line: Line, choice: usize) {
+        if parent.n <= 32 {
+            self.descend_within::<32>(parent, line, choice)
+        } else {
+            self.descend_within::<64>(parent, line, choice)
+        }
+    }
+
+    /// The same on a board of at most so many rows. Its loops have a fixed length, and so become vector code.
+    #[inline(always)]
+    fn descend_within<const ROWS: usize>(&mut self, parent: &Self, line: Line, choice: usize) {
         let at = if line < 64 { [line, choice] } else { [choice, line - 64] };
         (self.columns, self.n, self.rules) = (parent.columns, parent.n, parent.rules);
         self.columns[at[0]] = at[1] as u8;
         for axis in 0..2 {
             let (own, queen) = (at[axis], 1u64 << at[1 - axis]);
             self.unfilled[axis] = parent.unfilled[axis] & !(1 << own);
-            let lines = self.free[axis].iter_mut().zip(&parent.free[axis]);
+            let lines = self.free[axis][..ROWS].iter_mut().zip(&parent.free[axis]);
             for ((free, before), distance) in lines.zip(&DISTANCES[64 - own..][..64]) {
                 *free = before & !(queen | queen << (distance % 64) | queen >> (distance % 64));
             }
@@ -77,14 +87,19 @@ impl Position {
     /// Picks the line with the fewest free squares for its weight, given one over each. One with a single square
     /// goes first.
     #[inline(always)]
-    pub(in crate::search::solve) fn outlook(&self, inverses: &Weights) -> Outlook {
+    pub(super) fn outlook(&self, inverses: &Weights) -> Outlook {
+        if self.n <= 32 { self.outlook_within::<32>(inverses) } else { self.outlook_within::<64>(inverses) }
+    }
+
+    #[inline(always)]
+    fn outlook_within<const ROWS: usize>(&self, inverses: &Weights) -> Outlook {
         if self.unfilled[0] == 0 {
             return Outlook::Solved;
         }
         // The bits of a float that is not negative order as it does. The lowest seven carry the line.
         let mut best = u32::MAX;
         for axis in 0..2 {
-            let lines = self.free[axis].iter().zip(&inverses[64 * axis..][..64]);
+            let lines = self.free[axis][..ROWS].iter().zip(&inverses[64 * axis..][..64]);
             for (i, (free, inverse)) in lines.enumerate() {
                 let choices = free.count_ones();
                 let score = if choices <= 1 { choices << 7 } else { (choices as f32 * inverse).to_bits() };
@@ -95,16 +110,18 @@ impl Position {
         if best < 128 { Outlook::Stuck(best as Line) } else { Outlook::Branch(best as Line % 128) }
     }
 
-    pub(in crate::search::solve) fn solution(&self) -> Solution {
+    pub(super) fn solution(&self) -> Solution {
         Solution(self.columns[..self.n].iter().map(|&column| column.into()).collect())
     }
 
-    /// The positions with a queen on each of `choices` of `line`.
-    pub(in crate::search::solve) fn children(&self, line: Line, choices: u64) -> impl Iterator<Item = Self> {
-        members(choices).map(move |choice| {
-            let mut child = self.clone();
-            child.descend(self, line, choice);
-            child
-        })
+    pub(super) fn size(&self) -> usize {
+        self.n
+    }
+
+    /// With a queen on square `choice` of `line`.
+    pub(super) fn child(&self, line: Line, choice: usize) -> Self {
+        let mut child = self.clone();
+        child.descend(self, line, choice);
+        child
     }
 }
