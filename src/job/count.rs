@@ -4,7 +4,7 @@ use super::published;
 use crate::base::algorithm::Algorithm;
 use crate::base::error::{Error, Variant};
 use crate::base::units::Numbered;
-use crate::search::backtrack::{Backtracker, Question};
+use crate::search::bitmask::{Backtracker, Question};
 use crate::split::numbering::{Numbering, Problem, Version};
 
 /// That of the backtracker. The earlier ones are the split's.

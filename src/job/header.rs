@@ -7,7 +7,7 @@ use crate::base::bits::{below, members};
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::{LARGEST_NARROW, Rectangle, Rules};
-use crate::search::backtrack::{LARGEST_QUARTER_TURN, Question};
+use crate::search::bitmask::{LARGEST_QUARTER_TURN, Question};
 use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem, Version, v3};
 
 const EMPTY: &str = "empty";

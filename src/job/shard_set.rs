@@ -11,7 +11,7 @@ use crate::base::algorithm::Algorithm;
 use crate::base::error::{Error, Variant};
 use crate::base::units::{Piece, SIXTHS, exact_quotient};
 use crate::board::{Board, Rectangle, Rules};
-use crate::search::backtrack::Question;
+use crate::search::bitmask::Question;
 use crate::split::numbering::Kind;
 
 /// One file of a [`ShardSet`].

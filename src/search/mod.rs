@@ -2,6 +2,7 @@
 
 pub(crate) mod approximate;
 pub(crate) mod backtrack;
+pub(crate) mod bitmask;
 mod lines;
 mod proof;
 pub(crate) mod solve;

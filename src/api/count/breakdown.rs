@@ -15,7 +15,7 @@ use crate::base::square::Square;
 use crate::base::units::exact_quotient;
 use crate::board::{Board, Classic, LARGEST_BY_SQUARE, LARGEST_NARROW, Turn};
 use crate::job::{Recount, ShardSet};
-use crate::search::backtrack::{Depths, Vectors};
+use crate::search::bitmask::{Depths, Vectors};
 
 /// For each square: its place in the lists here, its count, and a caller's text of that.
 const BYTES_PER_SQUARE: u64 = 160;

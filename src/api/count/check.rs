@@ -5,7 +5,8 @@ use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
 use crate::job::{LATEST_VERSION, PARTS_VERSION, Recount};
-use crate::search::backtrack::{LARGEST_QUARTER_TURN, permutation};
+use crate::search::backtrack::permutation;
+use crate::search::bitmask::LARGEST_QUARTER_TURN;
 use crate::split::numbering::{LARGEST_SPLIT, Version, v3};
 
 pub(super) fn refuse<T>(cause: &str) -> Result<T, Error> {

@@ -10,7 +10,7 @@ use crate::base::simd::Kernel;
 use crate::base::units::Limits;
 use crate::board::{Board, Classic, Rectangle, Turn};
 use crate::job::{Recount, Shard, published};
-use crate::search::backtrack::Question;
+use crate::search::bitmask::Question;
 use crate::split::numbering::{Kind, LARGEST_SPLIT, Problem};
 
 /// A count to run: a board and options. It runs on the current rayon pool.

@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::simd::{Backend, Kernel};
 use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
 use crate::job::{Count, Job, Shard};
-use crate::search::backtrack::{Backtracker, Question};
+use crate::search::bitmask::{Backtracker, Question};
 use crate::search::solve::{self, Means, Trial};
 use crate::split;
 use crate::split::numbering::{LARGEST_SPLIT, Version};

@@ -11,7 +11,8 @@ use crate::base::monitor::Monitor;
 use crate::base::units::Fit;
 use crate::board::{Classic, LARGEST_NARROW};
 use crate::job::{Count, Job, Sample, Shard};
-use crate::search::backtrack::{Backtracker, Question, SymmetricSearch};
+use crate::search::backtrack::SymmetricSearch;
+use crate::search::bitmask::{Backtracker, Question};
 use crate::search::tree::{Countable, core_seconds};
 use crate::split::numbering::{Problem, Version};
 

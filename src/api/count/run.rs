@@ -13,7 +13,8 @@ use crate::base::monitor::{ENDLESS_SECONDS, Event, Monitor};
 use crate::base::units::exact_quotient;
 use crate::board::{Board, Classic, LARGEST_NARROW, Turn};
 use crate::job::{self, Count, Job, Saving, Shard, published};
-use crate::search::backtrack::{Backtracker, SymmetricSearch, classic, permutation};
+use crate::search::backtrack::{SymmetricSearch, classic, permutation};
+use crate::search::bitmask::Backtracker;
 use crate::search::solve::{self, Means};
 use crate::split;
 

@@ -6,11 +6,12 @@
 use std::collections::VecDeque;
 
 use super::pace::Pace;
-use super::scalar::{Attacks, Pause, Walker};
+use super::scalar::{Pause, Walker};
 use super::wide::WideWalker;
 use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::{Board, Classic, LARGEST_NARROW, Solution};
+use crate::search::bitmask::Attacks;
 use crate::search::solve::{Leaper, Means};
 
 /// The steps between two looks at the pace, and about how long one takes.

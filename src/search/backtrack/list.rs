@@ -9,11 +9,12 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::guided::{Appetite, Guided};
-use super::scalar::{Attacks, Pause, Walker};
-use super::sieve::{self, Path};
+use super::scalar::{Pause, Walker};
 use crate::base::error::Error;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules, Solution, is_canonical};
+use crate::search::bitmask::Attacks;
+use crate::search::bitmask::{self, Path};
 use crate::search::solve::Means;
 
 /// For each thread in a round. More would only search further past the first solution.
@@ -177,7 +178,7 @@ impl Completer {
         let (n, rows) = (self.n, &self.lower_rows[..]);
         let mut completions = Vec::new();
         if n <= Path::MOST_COLUMNS {
-            completions.extend(sieve::list(self.backend, self.rules, n, rows, starts).into_iter().map(
+            completions.extend(bitmask::list(self.backend, self.rules, n, rows, starts).into_iter().map(
                 |path| Completion {
                     prefix: path.start() as u16,
                     columns: from_fn(|i| path.column(Path::MOST_ROWS - 1 - i) as u8),

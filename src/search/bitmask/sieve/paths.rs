@@ -5,11 +5,11 @@ use super::rows::{self, Knights, Plane, Row, RowStep, Torus};
 use super::step::{Children, Step};
 use crate::base::simd::{Backend, Batch, Masks, Simd, with_simd};
 use crate::board::Rules;
-use crate::search::backtrack::scalar::Attacks;
+use crate::search::bitmask::attacks::Attacks;
 
 /// A solution, as the index of its start and then five bits for each row. Paths sort as solutions do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::search::backtrack) struct Path(u64);
+pub(crate) struct Path(u64);
 
 impl Path {
     pub const MOST_COLUMNS: usize = 32;
@@ -71,7 +71,7 @@ impl<const FIELDS: usize> Finish<FIELDS> for Vec<Path> {
 }
 
 /// The ways to fill consecutive rows from each start, in order. All must be within the limits of [`Path`].
-pub(in crate::search::backtrack) fn list(
+pub(crate) fn list(
     backend: Backend,
     rules: Rules,
     columns: usize,

@@ -9,7 +9,7 @@ use super::question::Question;
 use crate::base::bits::members;
 use crate::base::units::Span;
 
-pub(in crate::search::backtrack) const UNITS: u64 = 1 << 48;
+pub(in crate::search::bitmask) const UNITS: u64 = 1 << 48;
 
 /// Takes a position, those of its moves whose solutions are wanted, and their weight. It returns whether to go on.
 type Visit<'a> = dyn FnMut(&Position, u64, u64) -> bool + 'a;
@@ -40,7 +40,7 @@ fn how_much(share: &Span, wanted: &Span) -> Wanted {
     }
 }
 
-pub(in crate::search::backtrack) struct Parts(Box<dyn Groups>);
+pub(in crate::search::bitmask) struct Parts(Box<dyn Groups>);
 
 impl Parts {
     pub fn new(question: &Question) -> Self {

@@ -4,7 +4,7 @@
 
 use super::step::{Children, Step, UNTRIED};
 use crate::base::simd::{Masks, Simd};
-use crate::search::backtrack::parts::Matching;
+use crate::search::bitmask::parts::Matching;
 
 const UNMATCHED: usize = 1;
 /// Whether the near distance of the pair is used, which is j. Bit 0 is set, since no line is its own partner.

@@ -43,7 +43,7 @@ impl Question {
     }
 
     /// What the weighted sum is divided by.
-    pub(in crate::search::backtrack) fn divisor(&self) -> u128 {
+    pub(in crate::search::bitmask) fn divisor(&self) -> u128 {
         match self {
             Self::Board { open_rows, is_unique: true, .. } if open_rows.len() > 1 => 8,
             _ => 1,
@@ -51,7 +51,7 @@ impl Question {
     }
 
     /// The number of pieces. It grows with the work, so that a piece is worth the line that a checkpoint gives it.
-    pub(in crate::search::backtrack) fn pieces(&self) -> u64 {
+    pub(in crate::search::bitmask) fn pieces(&self) -> u64 {
         let bits = match self {
             Self::Board { open_rows, .. } => {
                 open_rows.iter().filter(|open| open.count_ones() > 1).count().saturating_sub(10)

@@ -5,14 +5,14 @@ use super::rows::Rows;
 use crate::base::bits::members;
 
 /// Whether a count should give up, given what it has found so far.
-pub(in crate::search::backtrack) type Stop<'a> = &'a dyn Fn(u128) -> bool;
+pub(in crate::search::bitmask) type Stop<'a> = &'a dyn Fn(u128) -> bool;
 
 /// With fewer moves left than this, the plain search does not ask whether to stop.
 const SHORT: usize = 3;
 
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "a search copies one for each move, and must not allocate")]
-pub(in crate::search::backtrack) enum Position {
+pub(in crate::search::bitmask) enum Position {
     Rows(Rows),
     Matching(Matching),
 }

@@ -7,8 +7,8 @@ use super::step::Step;
 use crate::base::bits::members;
 use crate::base::simd::{Backend, Batch, Masks, Simd, with_simd};
 use crate::board::Rules;
-use crate::search::backtrack::parts::{Position, Rows, Stop};
-use crate::search::backtrack::scalar::Attacks;
+use crate::search::bitmask::attacks::Attacks;
+use crate::search::bitmask::parts::{Position, Rows, Stop};
 
 /// The batches between two looks at whether to stop.
 const BATCHES_PER_LOOK: u32 = 64;
@@ -48,7 +48,7 @@ macro_rules! with_masks {
 }
 
 /// One thread's means to count.
-pub(in crate::search::backtrack) struct Sieve {
+pub(in crate::search::bitmask) struct Sieve {
     vectors: Vectors,
     /// By the number of a step's fields.
     four: Levels<4>,
@@ -151,7 +151,7 @@ impl Finish<4> for Discard<'_> {
 
 /// For each of some consecutive rows of a classic board, the ways to fill it and those above it, from any start. They
 /// are too few if it is stopped.
-pub(in crate::search::backtrack) fn count_by_depth(
+pub(in crate::search::bitmask) fn count_by_depth(
     vectors: Vectors,
     columns: usize,
     open_rows: &[u64],

@@ -5,7 +5,7 @@ use crate::base::square::Square;
 use crate::board::{LARGEST_NARROW, Rules, Turn};
 
 #[derive(Clone)]
-pub(in crate::search::backtrack) struct Rows {
+pub(in crate::search::bitmask) struct Rows {
     pub rules: Rules,
     pub columns: usize,
     /// The rows, as a set.

@@ -1,6 +1,6 @@
 //! The nodes of the textbook backtracker at each depth, counted across threads.
 
-use super::scalar::Attacks;
+use super::attacks::Attacks;
 use super::sieve::{Vectors, count_by_depth};
 use crate::base::bits::members;
 use crate::base::error::Error;

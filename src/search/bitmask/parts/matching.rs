@@ -12,7 +12,7 @@ use crate::base::bits::{below, members};
 pub(crate) const LARGEST_QUARTER_TURN: usize = 77;
 
 #[derive(Clone)]
-pub(in crate::search::backtrack) struct Matching {
+pub(in crate::search::bitmask) struct Matching {
     is_odd: bool,
     /// The lines that have no partner yet.
     pub unmatched: u64,

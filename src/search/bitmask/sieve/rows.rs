@@ -8,7 +8,7 @@ use std::array::from_fn;
 use super::step::{Children, Step, UNTRIED};
 use crate::base::bits::below;
 use crate::base::simd::{Masks, Simd};
-use crate::search::backtrack::scalar::Attacks;
+use crate::search::bitmask::attacks::Attacks;
 
 const COLUMNS: usize = 1;
 /// Along the diagonals that run towards higher columns, and towards lower ones.

@@ -11,7 +11,7 @@ use crate::base::simd::Backend;
 use crate::base::square::Square;
 use crate::base::units::Span;
 use crate::board::{Board, Rectangle, Rules, Solution};
-use crate::search::backtrack::sieve::{Sieve, Vectors};
+use crate::search::bitmask::sieve::{Sieve, Vectors};
 
 const RULES: [Rules; 3] = [Rules::Classic, Rules::Superqueens, Rules::Toroidal];
 
