@@ -234,9 +234,7 @@ impl Counter {
         match &self.subject {
             Subject::Rectangle(rectangle) => Question::Rectangle(rectangle.normal()),
             Subject::Board(board) if self.turn.is_some() => Question::QuarterTurns { n: board.size() },
-            Subject::Board(board) => {
-                Question::Board { rules: board.rules(), open_rows: board.open_rows(), is_unique: self.unique }
-            }
+            Subject::Board(board) => Question::of_board(board, self.unique),
         }
     }
 }

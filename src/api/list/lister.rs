@@ -112,15 +112,20 @@ impl Lister {
     /// If an empty board is more than 128 wide, the options do not go with the board, this CPU lacks the kernel,
     /// the memory is too little, or the monitor cancels it.
     pub fn for_each(&self, mut visit: impl FnMut(&[u32]) -> ControlFlow<()>) -> Result<(), Error> {
+        self.one_by_one(|columns, _| visit(columns))
+    }
+
+    /// `visit` is also told whether another solution is sure to follow at once.
+    fn one_by_one(&self, mut visit: impl FnMut(&[u32], bool) -> ControlFlow<()>) -> Result<(), Error> {
         self.check()?;
         let (mut left, mut scratch) = (self.most(), Vec::new());
         if left == 0 {
             return Ok(());
         }
-        let mut emit = |columns: &[u32]| {
+        let mut emit = |columns: &[u32], has_more: bool| {
             self.monitor.reach(columns);
             left -= 1;
-            visit(columns)?;
+            visit(columns, has_more && left > 0)?;
             if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let means = self.means()?;
@@ -130,7 +135,9 @@ impl Lister {
             _ if self.is_wide() => {
                 let mut walk = Guided::new(&self.board, 0, self.unique, self.appetite());
                 while let Some(solution) = walk.next_solution(&means)? {
-                    if (!self.unique || solution.is_canonical()) && emit(solution.columns()).is_break() {
+                    if (!self.unique || solution.is_canonical())
+                        && emit(solution.columns(), walk.has_ready() && !self.unique).is_break()
+                    {
                         break;
                     }
                 }
@@ -138,8 +145,9 @@ impl Lister {
             }
             _ => {
                 let mut listing = self.listing(0)?;
-                let mut emit_all =
-                    |chunks: Vec<Chunk>| chunks.iter().try_for_each(|chunk| chunk.for_each(&mut emit));
+                let mut emit_all = |chunks: Vec<Chunk>| {
+                    chunks.iter().try_for_each(|chunk| chunk.for_each(|columns| emit(columns, false)))
+                };
                 while listing.next_round(&means)?.is_some_and(|chunks| emit_all(chunks).is_continue()) {}
                 return Ok(());
             }
@@ -147,7 +155,7 @@ impl Lister {
         if !self.board.open_rows().contains(&0) {
             let _ = search(self.textbook_board()?, &self.monitor, &mut |columns| match self.unique {
                 true if !is_canonical(columns, &mut scratch) => ControlFlow::Continue(()),
-                _ => emit(columns),
+                _ => emit(columns, false),
             });
         }
         self.monitor.check()
@@ -236,11 +244,11 @@ impl Lister {
 
     fn write_one_by_one(&self, style: Style, out: &mut impl Write) -> Result<(), Error> {
         let (mut text, mut number, mut written) = (Vec::new(), 0, Ok(()));
-        self.for_each(|columns| {
+        self.one_by_one(|columns, has_more| {
             number += 1;
             text.clear();
             style.append(number, columns, &mut text);
-            written = out.write_all(&text).and_then(|()| out.flush());
+            written = out.write_all(&text).and_then(|()| if has_more { Ok(()) } else { out.flush() });
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         written.map_err(Error::writing)

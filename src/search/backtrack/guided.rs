@@ -128,6 +128,11 @@ impl Guided {
         self.plain.is_none() && self.ready.is_empty()
     }
 
+    /// Whether the next solution takes no search.
+    pub(crate) fn has_ready(&self) -> bool {
+        !self.ready.is_empty()
+    }
+
     /// The next of the solutions that a leap has passed, up to `most`.
     pub(crate) fn take_ready(&mut self, most: usize) -> Vec<Solution> {
         self.ready.drain(..most.min(self.ready.len())).collect()

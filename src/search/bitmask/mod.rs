@@ -3,6 +3,7 @@
 mod attacks;
 mod depths;
 mod numbered;
+mod partial;
 mod parts;
 mod sieve;
 mod size;
@@ -10,5 +11,6 @@ mod size;
 pub(crate) use attacks::Attacks;
 pub(crate) use depths::Depths;
 pub(crate) use numbered::Backtracker;
+pub(crate) use partial::Partial;
 pub(crate) use parts::{LARGEST_QUARTER_TURN, Question};
-pub(crate) use sieve::{Path, Vectors, list};
+pub(crate) use sieve::{Path, Tracer, Vectors, list};

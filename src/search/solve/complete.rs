@@ -108,6 +108,11 @@ pub(super) struct Hand<'a> {
 }
 
 impl Hand<'_> {
+    /// So many more solutions are sure to fill the basket, if they meet all the rules.
+    pub(super) fn room(&self) -> usize {
+        self.room.try_into().unwrap_or(usize::MAX)
+    }
+
     /// Takes a solution, which is made only if it is needed.
     #[inline(always)]
     pub(super) fn add(&mut self, solution: impl FnOnce() -> Solution) -> ControlFlow<Ending> {

@@ -13,10 +13,10 @@ const MOST_KEPT_BYTES: u64 = 128 << 20;
 /// A share of the memory, in eighths.
 #[derive(Clone, Copy)]
 pub(super) enum Share {
-    /// That of the tightest search, and of kept solutions.
+    /// That of the search by rows, of the tightest, and of kept solutions.
     Small = 1,
     Bounded = 2,
-    Exact = 4,
+    Exact = 3,
     /// That of the bounded search where there is no other.
     Alone = 7,
 }
@@ -49,10 +49,10 @@ impl Means {
         Error::check_memory(PROGRAM_BYTES + needed.div_ceil(share as u64) * 8, self.memory)
     }
 
-    /// How many solutions of a board of this size each of the three searches may hold.
+    /// How many solutions of a board of this size each of the four searches may hold.
     pub(crate) fn most_kept(&self, n: usize) -> u64 {
         // Their list doubles as it grows, and the allocator takes some bytes of its own.
         let each = (n * size_of::<u32>() + 2 * size_of::<Solution>() + 16) as u64;
-        ((self.bytes(Share::Small) / 3).min(MOST_KEPT_BYTES) / each).clamp(1, MOST_KEPT)
+        ((self.bytes(Share::Small) / 4).min(MOST_KEPT_BYTES) / each).clamp(1, MOST_KEPT)
     }
 }

@@ -1,10 +1,11 @@
 //! The solver behind `solve`, and behind `count` and `list` where going row by row would stall.
 //!
-//! Three [complete](complete::Complete) searches, `tightest`, `bounded` and `exact`, run in a `race` by a `schedule`.
+//! Four [complete](complete::Complete) searches, `by_rows`, `tightest`, `bounded` and `exact`, run in a `race` by a `schedule`.
 //! `solver` takes the first solution, `count` counts them, and `leap` takes all those of a prefix. `local` and `formula`
 //! find single solutions without a proof of anything.
 
 mod bounded;
+mod by_rows;
 mod complete;
 mod count;
 mod empty;

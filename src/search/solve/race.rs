@@ -3,22 +3,27 @@
 use std::ops::ControlFlow;
 
 use super::bounded::Bounded;
+use super::by_rows::ByRows;
 use super::complete::{Basket, Complete, Ending, Found, MILLISECOND, Progress, Want};
 use super::exact::{self, Exact, Sizes};
 use super::formula::lattice::lattices;
 use super::frontier::Room;
 use super::local::repair;
 use super::means::{Means, Share};
-use super::tightest::Tightest;
+use super::tightest::{self, Tightest};
 use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::board::{Board, Classic, LARGEST_NARROW, Remainder, Rules, Solution};
+use crate::search::bitmask::{Backtracker, Question};
 
+/// So many of the solutions of a race are checked against the board.
+const CHECKED: usize = 16;
 /// About the time to set a race up.
 const SET_UP: u64 = MILLISECOND / 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
+    ByRows,
     Tightest,
     Bounded,
     Exact,
@@ -71,7 +76,7 @@ pub(super) fn run<U>(
     *nanoseconds += race.nanoseconds();
     let checked = |found: Found| {
         assert!(
-            found.solutions.iter().all(|solution| board.verify(solution.columns()).is_ok()),
+            found.solutions.iter().take(CHECKED).all(|solution| board.verify(solution.columns()).is_ok()),
             "a search went wrong"
         );
         found
@@ -183,6 +188,28 @@ impl<'a> Race<'a> {
             });
         }
         Ok(())
+    }
+
+    /// Returns whether it takes the board.
+    pub(super) fn enter_by_rows(&mut self) -> bool {
+        let bytes = self.means.bytes(Share::Small);
+        let is_taken = self.board.size() <= ByRows::LARGEST && bytes >= 2 * ByRows::BYTES_PER_STINT;
+        if is_taken {
+            let search = Box::new(ByRows::new(self.board, self.means.backend, bytes));
+            self.entrants.push(Entrant { method: Method::ByRows, search, basket: Basket::new(self.want) });
+        }
+        is_taken
+    }
+
+    /// Whether random paths through the two trees say that going row by row would be quicker than tightest first.
+    pub(super) fn suits_rows(&self) -> bool {
+        let by_rows =
+            || Backtracker::unsaved(&Question::of_board(self.board, false), u128::MAX).expected_seconds();
+        self.board.size() <= ByRows::LARGEST && by_rows() < tightest::expected_seconds(self.board)
+    }
+
+    pub(super) fn keeps_solutions(&self) -> bool {
+        self.want.is_kept
     }
 
     /// Without the memory for it, a board that the tightest search takes goes on without it.

@@ -52,8 +52,13 @@ pub(super) fn first(race: &mut Race) -> Result<Infallible, Stop> {
 
 /// All the solutions that are wanted, unless `give_up` has a reason to stop between two turns.
 pub(super) fn every<U>(race: &mut Race, mut give_up: impl FnMut(&Race) -> Option<U>) -> Result<U, Stop> {
-    race.enter_tightest()?;
-    race.turn(Method::Tightest, MILLISECOND)?;
+    // A count that suits the sieve has been given to it before it came here.
+    if race.keeps_solutions() && race.suits_rows() && race.enter_by_rows() {
+        race.turn(Method::ByRows, MILLISECOND)?;
+    } else {
+        race.enter_tightest()?;
+        race.turn(Method::Tightest, MILLISECOND)?;
+    }
     race.enter_bounded()?;
     race.turn(Method::Bounded, MILLISECOND)?;
     loop {
@@ -80,9 +85,12 @@ pub(super) fn attempt(race: &mut Race, wanted: u64, allowance: u64) -> Result<Ro
     }
     race.enter_tightest()?;
     if wanted > 1 {
-        race.turn(Method::Tightest, MILLISECOND)?;
-        if has_too_many(race) {
-            return Ok(Roomy);
+        race.enter_by_rows();
+        for method in [Method::ByRows, Method::Tightest] {
+            race.turn(method, MILLISECOND)?;
+            if has_too_many(race) {
+                return Ok(Roomy);
+            }
         }
     }
     race.enter_bounded()?;

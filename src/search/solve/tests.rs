@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::bounded::Bounded;
+use super::by_rows::ByRows;
 use super::complete::{Basket, Complete, Ending, Want};
 use super::frontier::Room;
 use super::tightest::Tightest;
@@ -12,7 +13,7 @@ use super::{Means, Solver, count, random_solution};
 use crate::base::monitor::Monitor;
 use crate::base::simd::{Backend, Single};
 use crate::base::square::Square;
-use crate::board::Board;
+use crate::board::{Board, Rules};
 use crate::search::backtrack::{Appetite, Guided, classic};
 use crate::search::lines::{Bound, Crossing};
 
@@ -120,6 +121,11 @@ fn every_search_agrees_with_plain_enumeration() {
             );
             assert_eq!(sorted(&basket), expected, "{board}");
         }
+        for backend in Backend::under_test().into_iter().filter(|_| board.size() <= ByRows::LARGEST) {
+            let basket = Basket::new(EVERY);
+            assert_eq!(to_the_end(&mut ByRows::new(&board, backend, bytes), &basket), Ending::Exhausted);
+            assert_eq!(sorted(&basket), expected, "{board}");
+        }
         let most = [1, 2, 5, 2000, u128::MAX, 0, 3][case % 7];
         assert_eq!(count(&board, most, &means()), Ok(most.min(expected.len() as u128)));
         let found = Solver::new(board.clone()).run().unwrap();
@@ -184,6 +190,44 @@ fn the_tightest_search_counts_across_many_stints() {
     let (board, basket) = (Board::new(12).unwrap(), Basket::new(Want { most: u128::MAX, is_kept: false }));
     let ending = to_the_end(&mut Tightest::new(&board, false, Backend::under_test()[0], 0, 1 << 20), &basket);
     assert_eq!((ending, basket.count()), (Ending::Exhausted, 14_200));
+}
+
+/// These have more rows than the sieve traces, and more than it takes in one pass.
+#[test]
+fn the_search_by_rows_agrees_with_the_tightest_on_taller_boards() {
+    let mut random = Rng::with_seed(7);
+    for (n, rules) in [
+        (17, Rules::Toroidal),
+        (19, Rules::Classic),
+        (21, Rules::Superqueens),
+        (23, Rules::Classic),
+        (32, Rules::Classic),
+    ] {
+        let (mut board, planted) =
+            (Board::new(n).unwrap().with_rules(rules).unwrap(), rules.solve(n, Some(1)).unwrap().unwrap());
+        for square in (0..n * n).map(|at| Square::new(at / n, at % n)) {
+            if planted[square.row] as usize != square.column
+                && random.usize(..n) >= if n > 30 { 5 } else { 7 }
+            {
+                board.block(square).unwrap();
+            }
+        }
+        let tightest = Basket::new(EVERY);
+        to_the_end(&mut Tightest::new(&board, false, Backend::under_test()[0], 0, u64::MAX), &tightest);
+        let expected = sorted(&tightest);
+        assert!(expected.contains(&planted.0));
+        for backend in Backend::under_test() {
+            let basket = Basket::new(EVERY);
+            assert_eq!(to_the_end(&mut ByRows::new(&board, backend, u64::MAX), &basket), Ending::Exhausted);
+            assert_eq!(sorted(&basket), expected, "{board}");
+        }
+    }
+    let basket = Basket::new(Want { most: 1000, is_kept: true });
+    assert_eq!(
+        to_the_end(&mut ByRows::new(&Board::new(20).unwrap(), Backend::under_test()[0], u64::MAX), &basket),
+        Ending::Full
+    );
+    assert_eq!(sorted(&basket).len(), 1000);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::rows::Rows;
 use super::torus::BySlope;
 use crate::base::bits::{below, members};
 use crate::base::square::Square;
-use crate::board::{Rectangle, Rules};
+use crate::board::{Board, Rectangle, Rules};
 
 /// On a smaller classic board, listing the queens on the edges takes longer than they save.
 const CLASSIC_EDGES_FROM: usize = 13;
@@ -31,6 +31,11 @@ pub(crate) enum Question {
 }
 
 impl Question {
+    /// For a board of up to 64.
+    pub(crate) fn of_board(board: &Board, is_unique: bool) -> Self {
+        Self::Board { rules: board.rules(), open_rows: board.open_rows(), is_unique }
+    }
+
     pub(super) fn groups(&self) -> Box<dyn Groups> {
         match self {
             Self::Board { rules, open_rows, is_unique } => of_board(*rules, open_rows, *is_unique),

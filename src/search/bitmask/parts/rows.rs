@@ -17,7 +17,7 @@ pub(in crate::search::bitmask) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(rules: Rules, columns: usize, unfilled: u64, open_in: impl Fn(usize) -> u64) -> Self {
+    pub fn new(rules: Rules, columns: usize, unfilled: u64, open_in: impl Fn(usize) -> u64) -> Self {
         let mut open = [0; LARGEST_NARROW];
         for row in members(unfilled) {
             open[row] = open_in(row);
@@ -34,12 +34,12 @@ impl Rows {
         self.turn.is_some()
     }
 
-    pub(super) fn first(&self) -> usize {
+    pub fn first(&self) -> usize {
         self.unfilled.trailing_zeros() as usize
     }
 
     /// Puts queens on these squares, of which some may be the same. False if one is not open by then.
-    pub(super) fn place(&mut self, queens: &[Square]) -> bool {
+    pub fn place(&mut self, queens: &[Square]) -> bool {
         for (index, queen) in queens.iter().enumerate() {
             if queens[..index].contains(queen) {
                 continue;

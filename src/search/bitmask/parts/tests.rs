@@ -80,7 +80,7 @@ impl Puzzle {
     }
 
     fn of_board(&self, is_unique: bool) -> Question {
-        Question::Board { rules: self.rules, open_rows: self.board().open_rows(), is_unique }
+        Question::of_board(&self.board(), is_unique)
     }
 
     fn of_rectangle(&self) -> Question {

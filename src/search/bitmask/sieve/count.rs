@@ -4,7 +4,6 @@ use super::levels::{Finish, Levels, count_endings};
 use super::pairs::{self, Pair};
 use super::rows::{self, Knights, Plane, Row, RowStep, Torus};
 use super::step::Step;
-use crate::base::bits::members;
 use crate::base::simd::{Backend, Batch, Masks, Simd, with_simd};
 use crate::board::Rules;
 use crate::search::bitmask::attacks::Attacks;
@@ -88,8 +87,7 @@ fn count_rows<T: RowStep + Step<FIELDS>, const FIELDS: usize>(
     moves: u64,
     stop: Stop,
 ) -> u128 {
-    let row = |number: usize| Row { number: number as u32, open: position.open[number] };
-    let rows: Vec<_> = members(position.unfilled).map(row).collect();
+    let rows = Row::unfilled(position);
     let steps = rows::steps::<T>(&rows, position.columns, rows.len() - T::COUNTED_MOVES);
     let start = rows::start(Attacks::default(), moves);
     with_masks!(vectors, position.columns, masks => count(masks, levels, &steps, start, stop))

@@ -11,4 +11,4 @@ mod step;
 
 pub(crate) use count::Vectors;
 pub(super) use count::{Sieve, count_by_depth};
-pub(crate) use paths::{Path, list};
+pub(crate) use paths::{Path, Tracer, list};

@@ -6,9 +6,10 @@
 use std::array::from_fn;
 
 use super::step::{Children, Step, UNTRIED};
-use crate::base::bits::below;
+use crate::base::bits::{below, members};
 use crate::base::simd::{Masks, Simd};
 use crate::search::bitmask::attacks::Attacks;
+use crate::search::bitmask::parts::Rows;
 
 const COLUMNS: usize = 1;
 /// Along the diagonals that run towards higher columns, and towards lower ones.
@@ -28,6 +29,12 @@ pub(super) struct Row {
 }
 
 impl Row {
+    pub(super) fn unfilled(position: &Rows) -> Vec<Self> {
+        members(position.unfilled)
+            .map(|number| Self { number: number as u32, open: position.open[number] })
+            .collect()
+    }
+
     pub(super) fn consecutive(open_rows: &[u64]) -> Vec<Self> {
         open_rows.iter().zip(0..).map(|(&open, number)| Self { number, open }).collect()
     }
