@@ -70,3 +70,16 @@ fn a_wide_board_keeps_within_its_cap() {
     let kibibytes: u64 = peak.split_whitespace().nth(1).unwrap().parse().unwrap();
     assert!(kibibytes < 100_000, "{peak}");
 }
+
+#[test]
+fn a_listing_stays_in_its_memory_on_many_threads() {
+    for request in ["list 18", "list 115 --limit 1"] {
+        let start = format!(r#""$0" {request} --memory 32M --threads 64 > /dev/null"#);
+        let script = format!("{start} & sleep 1; grep RssAnon /proc/$!/status; kill $!");
+        let line = shell(".".as_ref(), &script).ok();
+        let kibibytes: u64 = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+        assert!(kibibytes < 28 << 10, "{request}: {line}");
+    }
+    crate::run("list 12 --memory 8M").fails(2, "memory");
+    crate::run("solve 100 --queen r1c1 --memory 6M").fails(2, "memory");
+}

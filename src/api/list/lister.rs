@@ -21,6 +21,8 @@ const MOST_PICTURES: [u64; 2] = [1000, 100_000];
 const ROUND_BYTES: u64 = 3 << 20;
 /// The least memory for a listing, besides the program's.
 const LEAST_BYTES: u64 = 8 << 20;
+/// What each thread takes for its stack and its sieve. As much again must be left for its solutions.
+const THREAD_BYTES: u64 = 3 << 19;
 
 /// A listing to run: a board and options. It searches on the current rayon pool, in bounded memory.
 ///
@@ -83,7 +85,8 @@ impl Lister {
         Self { limit: Some(limit), ..self }
     }
 
-    /// Caps the memory, in bytes, by holding fewer solutions and searching less at once. There is no cap by default.
+    /// Caps the memory, in bytes, by holding fewer solutions and searching less at once. It must leave 3 MiB for each
+    /// thread of the pool. There is no cap by default.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -193,13 +196,13 @@ impl Lister {
 
     /// What the two rounds of solutions may take, each.
     fn round_bytes(&self) -> u64 {
-        let spare = self.memory.unwrap_or(u64::MAX).saturating_sub(PROGRAM_BYTES);
+        let spare = self.memory.unwrap_or(u64::MAX).saturating_sub(PROGRAM_BYTES + thread_bytes());
         (ROUND_BYTES * rayon::current_num_threads() as u64).min(spare / 16)
     }
 
     /// The solver gets the memory that the rounds leave. Their buffers double as they grow.
     fn means(&self) -> Result<Means, Error> {
-        let memory = self.memory.map(|bytes| bytes - 4 * self.round_bytes());
+        let memory = self.memory.map(|bytes| bytes - thread_bytes() - 4 * self.round_bytes());
         Ok(Means::new(self.kernel.backend()?, memory, &self.monitor))
     }
 
@@ -228,7 +231,7 @@ impl Lister {
             }
             _ => {}
         }
-        Error::check_memory(PROGRAM_BYTES + LEAST_BYTES, self.memory)?;
+        Error::check_memory(PROGRAM_BYTES + LEAST_BYTES.max(2 * thread_bytes()), self.memory)?;
         self.monitor.set(0.0);
         self.kernel.backend().map(drop)
     }
@@ -319,4 +322,8 @@ impl Lister {
                 .map_err(Error::writing),
         }
     }
+}
+
+fn thread_bytes() -> u64 {
+    THREAD_BYTES * rayon::current_num_threads() as u64
 }

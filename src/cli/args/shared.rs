@@ -117,6 +117,11 @@ impl Memory {
     pub(crate) fn bytes(&self) -> u64 {
         self.memory.unwrap_or_else(machine::memory_allowed)
     }
+
+    /// The most threads that a search should start in this memory.
+    pub(crate) fn most_threads(&self) -> usize {
+        (self.bytes() / (8 << 20)).try_into().unwrap_or(usize::MAX).max(1)
+    }
 }
 
 #[derive(Args)]

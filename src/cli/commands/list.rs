@@ -59,9 +59,7 @@ pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
     if common.progress == Progress::Auto && (io::stdout().is_terminal() || args.limit.is_some()) {
         supervisor.progress = Progress::Rows;
     }
-    if n <= 10 {
-        supervisor.threads = 1;
-    }
+    supervisor.threads = if n <= 10 { 1 } else { supervisor.threads.min(args.memory.most_threads()) };
     let outcome = supervisor.run_with(work, hint);
     if io::stdout().is_terminal()
         && args.notation.format.is_none()

@@ -38,7 +38,8 @@ pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let inputs = args.constraints.board.as_slice();
     let proof = args.proof.as_ref().map(|path| OutputFile::claim(path, &PROOF, inputs)).transpose()?;
 
-    let supervisor = common.supervisor(format!("N = {n}"));
+    let mut supervisor = common.supervisor(format!("N = {n}"));
+    supervisor.threads = supervisor.threads.min(args.memory.most_threads());
     let seed = args.random.then(|| args.seed.unwrap_or_else(|| fastrand::u64(..)));
     let answer = Answer { args, style, n, rules, seed, clock: Instant::now() };
     let board = match board.filter(|board| !board.is_empty()) {
