@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The slow checks, on Debian or Ubuntu for x86-64: run them before a release, and when the code that they try changes.
 #
-# usage: check-release.sh [slurm] [emulated] [platforms]    all three by default
+# usage: check-release.sh [slurm] [emulated] [platforms] [first]    all four by default
 #
 # It installs what they need, except that `platforms` needs micromamba.
 set -euo pipefail
@@ -26,12 +26,13 @@ if [[ -z ${NQ_FAST:-} ]]; then
     cargo build --quiet --locked --release
     export NQ_FAST=$PWD/target/release/nq-fast
 fi
-(($#)) || set -- slurm emulated platforms
+(($#)) || set -- slurm emulated platforms first
 for check in "$@"; do
     case $check in
         slurm) slurm ;;
         emulated) emulated ;;
         platforms) platforms ;;
+        first) scripts/first-solutions.sh ;;
         *) echo "no such check: $check" >&2 && exit 2 ;;
     esac
 done
