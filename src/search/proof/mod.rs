@@ -1,7 +1,7 @@
 //! Proofs that a board has no solution, for VeriPB to check against the board's OPB formula.
 //!
-//! The solver logs nothing. Once it has said no, the refutation is found again here, by the same means and on
-//! one thread. Each way is tried on a growing allowance, and the first that fits is run again and written.
+//! The solver logs nothing. Once it has said no, a refutation is found here, on one thread, by searches of its own that a
+//! checker can follow. Each way is tried on a growing allowance, and the first that fits is run again and written.
 
 mod diagonals;
 mod log;
