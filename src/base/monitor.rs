@@ -71,6 +71,12 @@ pub enum Event {
     Warning(String),
     /// A count would take over ten thousand years of a core's time. It goes on all the same.
     OutOfReach,
+    /// A [random listing](crate::Lister::random) has ended that was no exact shuffle.
+    #[non_exhaustive]
+    Drawn {
+        /// The estimated distance of each solution's draw from a uniform one, in total variation. It is under 0.001.
+        distance: f64,
+    },
 }
 
 impl Monitor {
@@ -137,7 +143,7 @@ impl Monitor {
     pub(crate) fn tell(&self, event: Event) {
         match (&self.0.whole, &event) {
             (None, _) => self.events().push(event),
-            (Some(whole), Event::Warning(_) | Event::OutOfReach) => whole.tell(event),
+            (Some(whole), Event::Warning(_) | Event::OutOfReach | Event::Drawn { .. }) => whole.tell(event),
             (Some(_), Event::Resumed { .. }) => {}
         }
     }

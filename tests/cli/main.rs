@@ -20,6 +20,7 @@ mod list;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod parts;
+mod random;
 mod rules;
 #[cfg(target_os = "linux")]
 mod slurm;

@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
+use super::random::{Emit, LEAST_BYTES, RandomOrder};
 use crate::base::algorithm::Algorithm;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Classic, LARGEST_NARROW, is_canonical};
+use crate::search::approximate::Draw;
 use crate::search::backtrack::{Appetite, Chunk, Guided, Listing, classic, permutation};
 use crate::search::solve::Means;
 use crate::text::write::{Format, Style, svg};
@@ -19,14 +21,13 @@ use crate::text::write::{Format, Style, svg};
 const MOST_PICTURES: [u64; 2] = [1000, 100_000];
 /// About how much memory a round of solutions takes for each thread. Two rounds exist at a time.
 const ROUND_BYTES: u64 = 3 << 20;
-/// The least memory for a listing, besides the program's.
-const LEAST_BYTES: u64 = 8 << 20;
 /// What each thread takes for its stack and its sieve. As much again must be left for its solutions.
 const THREAD_BYTES: u64 = 3 << 19;
 
 /// A listing to run: a board and options. It searches on the current rayon pool, in bounded memory.
 ///
-/// Solutions come in lexicographic order, except that [`Algorithm::Permutation`] keeps its own.
+/// Solutions come in lexicographic order, except that [`Algorithm::Permutation`] keeps its own, unless the order is
+/// [random](Self::random).
 ///
 /// ```
 /// use nq_fast::{Board, Format, Lister, Style};
@@ -44,6 +45,7 @@ pub struct Lister {
     kernel: Kernel,
     unique: bool,
     limit: Option<u64>,
+    seed: Option<u64>,
     memory: Option<u64>,
     monitor: Monitor,
 }
@@ -51,6 +53,8 @@ pub struct Lister {
 impl Lister {
     /// The largest empty board.
     pub const LARGEST_EMPTY: usize = 128;
+    /// The same for a random order.
+    pub const LARGEST_RANDOM: usize = Draw::LARGEST;
 
     /// A listing of all the solutions of `board`.
     pub fn new(board: Board) -> Self {
@@ -60,6 +64,7 @@ impl Lister {
             kernel: Kernel::Auto,
             unique: false,
             limit: None,
+            seed: None,
             memory: None,
             monitor: Monitor::new(),
         }
@@ -83,6 +88,15 @@ impl Lister {
     /// Stops after this many solutions.
     pub fn limit(self, limit: u64) -> Self {
         Self { limit: Some(limit), ..self }
+    }
+
+    /// Lists in a random order, without repeats, and with every solution as likely as any other. A seed gives one order on any
+    /// machine, and a higher limit only adds to it.
+    ///
+    /// Up to some two million solutions are shuffled. More are drawn one by one, which needs a [limit](Self::limit) and a
+    /// classic board, and ends with [`Event::Drawn`](crate::Event::Drawn). The listing fails where neither is sure to be fair.
+    pub fn random(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
     }
 
     /// Caps the memory, in bytes, by holding fewer solutions and searching less at once. It must leave 3 MiB for each
@@ -126,11 +140,16 @@ impl Lister {
             return Ok(());
         }
         let mut emit = |columns: &[u32], has_more: bool| {
-            self.monitor.reach(columns);
+            if self.seed.is_none() {
+                self.monitor.reach(columns);
+            }
             left -= 1;
             visit(columns, has_more && left > 0)?;
             if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
+        if let Some(seed) = self.seed {
+            return self.in_random_order(seed, &mut emit);
+        }
         let means = self.means()?;
         let search = match self.algorithm {
             Algorithm::Classic => classic::search,
@@ -164,6 +183,25 @@ impl Lister {
         self.monitor.check()
     }
 
+    fn in_random_order(&self, seed: u64, emit: &mut Emit) -> Result<(), Error> {
+        let in_order = |memory, visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>| {
+            Self { seed: None, limit: None, memory, ..self.clone() }.for_each(visit)
+        };
+        let Self { board, unique, limit, memory, monitor, .. } = self;
+        let backend = self.kernel.backend()?;
+        let order = RandomOrder {
+            board,
+            unique: *unique,
+            limit: *limit,
+            seed,
+            backend,
+            memory: *memory,
+            monitor,
+            in_order: &in_order,
+        };
+        order.run(emit)
+    }
+
     /// Writes the solutions, formatting them on all threads, and flushes `out` as they come.
     ///
     /// [`Format::Svg`] draws one sheet of up to 1,000 boards, or 100,000 with a [limit](Self::limit).
@@ -177,7 +215,7 @@ impl Lister {
         match self.algorithm {
             _ if style.format == Format::Svg => self.draw(out),
             Algorithm::Classic | Algorithm::Permutation => self.write_one_by_one(style, out),
-            _ if self.is_wide() => self.write_one_by_one(style, out),
+            _ if self.is_wide() || self.seed.is_some() => self.write_one_by_one(style, out),
             _ => self.write_in_rounds(style, out),
         }
     }
@@ -224,8 +262,17 @@ impl Lister {
                     "the split counts solutions without finding them; list with the bitmask algorithm";
                 return Err(Error::Unsupported(cause.into()));
             }
+            Algorithm::Classic | Algorithm::Permutation if self.seed.is_some() => {
+                return Err(Error::Unsupported(format!(
+                    "the {} algorithm has no random order",
+                    self.algorithm
+                )));
+            }
             Algorithm::Permutation if n > permutation::LARGEST => return Err(Error::TooManyPermutations(n)),
             Algorithm::Classic => Error::check_size(n, LARGEST_NARROW, "the classic algorithm")?,
+            _ if self.board.is_empty() && self.seed.is_some() => {
+                Error::check_size(n, Self::LARGEST_RANDOM, "a random listing")?
+            }
             _ if self.board.is_empty() => {
                 Error::check_size(n, Self::LARGEST_EMPTY, "listing an empty board")?
             }

@@ -57,12 +57,13 @@ pub(crate) enum Command {
   nq-fast count 20 --by column --checkpoint columns
   nq-fast count 20 --symmetric half-turn")]
     Count(CountArgs),
-    /// Print every solution, in lexicographic order
+    /// Print every solution, in lexicographic or random order
     #[command(after_help = "Examples:
   nq-fast list 4
   nq-fast list 8 --format compact --base 1
   nq-fast list 8 --unique --format svg > eight.svg
-  nq-fast list 30 --limit 1 --format board")]
+  nq-fast list 30 --limit 1 --format board
+  nq-fast list 50 --random --limit 1000 --format compact")]
     List(ListArgs),
     /// Print one solution
     #[command(after_help = "Examples:
@@ -166,7 +167,7 @@ pub(crate) struct TraceArgs {
 
 #[derive(Args)]
 pub(crate) struct ListArgs {
-    /// The size, up to 128 (10000 on a constrained board) [default: read from stdin]
+    /// The size, up to 128 (1000 with --random, 10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
     /// The method; `permutation` lists in its own order
@@ -178,6 +179,12 @@ pub(crate) struct ListArgs {
     /// Stop after K solutions
     #[arg(short, long, value_name = "K", value_parser = whole, allow_negative_numbers = true)]
     pub limit: Option<u64>,
+    /// List in a random order, with every solution as likely as any other; a large board needs --limit
+    #[arg(long)]
+    pub random: bool,
+    /// Make --random repeatable
+    #[arg(long, value_name = "TEXT", requires = "random", value_parser = seed, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub notation: Notation,
     #[command(flatten)]
@@ -191,7 +198,7 @@ pub(crate) struct SolveArgs {
     /// The size, up to 1000000000 (10000 on a constrained board) [default: read from stdin]
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true)]
     pub size: Option<String>,
-    /// Find an irregular solution, for N up to 100000000; solutions are not equally likely
+    /// Find an irregular solution, for N up to 100000000; for equal chances, use `list --random`
     #[arg(long)]
     pub random: bool,
     /// Print a JSON object

@@ -31,8 +31,8 @@ impl Write for Watched<'_> {
 }
 
 pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
-    let board =
-        args.constraints.build_or_empty(args.size.as_deref(), Lister::LARGEST_EMPTY, "for listing")?;
+    let largest = if args.random { Lister::LARGEST_RANDOM } else { Lister::LARGEST_EMPTY };
+    let board = args.constraints.build_or_empty(args.size.as_deref(), largest, "for listing")?;
     let (n, style) = (board.size(), args.notation.style(Format::Grid, output::is_coloured()));
     let mut lister = Lister::new(board)
         .algorithm(args.algorithm)
@@ -42,13 +42,17 @@ pub(crate) fn run(args: &ListArgs, common: &Common) -> Result<(), Failure> {
     if let Some(limit) = args.limit {
         lister = lister.limit(limit);
     }
+    if args.random {
+        lister = lister.random(args.seed.unwrap_or_else(|| fastrand::u64(..)));
+    }
 
     let has_spoken = &AtomicBool::new(false);
     let work = |monitor: &Monitor| {
         lister.monitor(monitor).write(style, &mut io::BufWriter::with_capacity(1 << 16, Watched(has_spoken)))
     };
     let hint = |display: &Display| {
-        if display.elapsed().as_secs() >= PATIENCE_SECONDS && !has_spoken.swap(true, Relaxed) {
+        if !args.random && display.elapsed().as_secs() >= PATIENCE_SECONDS && !has_spoken.swap(true, Relaxed)
+        {
             display.note(
                 "hint: the first solution in this order is slow to reach; `nq-fast solve` finds one quickly",
             );

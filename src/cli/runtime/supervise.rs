@@ -142,6 +142,9 @@ fn relay_events(monitor: &Monitor, display: &mut Display, way_out: &str) {
                 display.note(&format!("resuming at {} after {}", percent(fraction), duration(seconds)));
             }
             Event::Warning(warning) => display.note(&format!("warning: {warning}")),
+            Event::Drawn { distance, .. } => {
+                display.note(&format!("estimated distance from uniform: {distance:.4}"))
+            }
             Event::OutOfReach if !display.is_endless => {
                 display.is_endless = true;
                 display.note(&format!(

@@ -1,21 +1,25 @@
 //! An unbiased Monte Carlo estimate of a count. It shares nothing with the split, and so can check it.
+//!
+//! `draw` turns the same probes into solutions with equal chances.
 
+mod ceiling;
+mod draw;
 mod field;
 mod moments;
 mod probe;
+mod prober;
 mod shares;
 #[cfg(test)]
 mod tests;
 mod weight;
 
-use std::ops::Range;
 use std::time::Duration;
 
-use field::{Field, Lines};
+pub(crate) use draw::{Draw, Prospect};
 pub use moments::Approximate;
 use moments::Moments;
-use probe::{Outcome, Probe};
-use rayon::prelude::*;
+use probe::Detail;
+use prober::Prober;
 pub use shares::Share;
 use shares::Shares;
 
@@ -23,13 +27,10 @@ use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
 use crate::base::monitor::Monitor;
-use crate::base::random::{Random, scrambled};
-use crate::base::simd::{Backend, Kernel, vectorised, with_simd};
+use crate::base::simd::Kernel;
 use crate::board::{Board, Classic, LARGEST_BY_SQUARE};
 use crate::search::solve::{self, Means};
 
-/// The sweeps that balance the starting board, which all probes share.
-const FIRST_SWEEPS: usize = 30;
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// A round that is quicker than this is doubled.
 const SHORT_ROUND: Duration = Duration::from_millis(30);
@@ -130,11 +131,10 @@ impl Sampler {
     /// For other rules than the classic ones, shares of a board past 1,000, too little memory, or if it is cancelled.
     pub fn run(&self) -> Result<Approximation, Error> {
         let clock = Stopwatch::start();
-        let backend = Kernel::Auto.backend()?;
         let board = self.board.classic_for("an approximate count")?;
         let largest_round = self.largest_round()?;
-        let field = Field::new(board);
-        let start = self.balanced(board, &field, backend)?;
+        let prober = self.prober(board)?;
+        let detail = if self.by_square { Detail::Squares } else { Detail::None };
 
         let mut total = Moments::default();
         let mut layers = vec![Moments::default(); self.board.size().div_ceil(2) + 1];
@@ -142,13 +142,13 @@ impl Sampler {
         let mut is_exact = true;
         let mut probes = 0;
         let mut round = rayon::current_num_threads() as u64;
-        while let Some(start) = &start {
+        while let Some(prober) = &prober {
             let before = clock.elapsed();
             let most = if let Effort::Probes(most) = self.effort { most } else { u64::MAX };
             let numbers = probes..most.min(probes + round.min(largest_round));
             probes = numbers.end;
             // In order, so that the sums do not depend on the threads.
-            for outcome in self.probe_all(&field, start, numbers, backend)? {
+            for outcome in prober.run(numbers, detail, &self.monitor)? {
                 is_exact &= !outcome.is_random;
                 total.add(outcome.weight, outcome.solutions());
                 for (layer, &endings) in layers[outcome.layer..].iter_mut().zip(&outcome.endings) {
@@ -183,8 +183,9 @@ impl Sampler {
         }
     }
 
-    /// The board that every probe starts from. `None` if it has no solution.
-    fn balanced(&self, board: Classic, field: &Field, backend: Backend) -> Result<Option<Lines>, Error> {
+    /// `None` if the board has no solution.
+    fn prober(&self, board: Classic) -> Result<Option<Prober>, Error> {
+        let backend = Kernel::Auto.backend()?;
         let Some(remainder) = board.viable_remainder() else { return Ok(None) };
         // Probes cannot show that there is none. The solver gets up to half of the time.
         let time = if let Effort::Time(time) = self.effort { time } else { USUAL_TIME };
@@ -194,27 +195,7 @@ impl Sampler {
         {
             return Ok(None);
         }
-        let mut lines = Lines::new(field, &remainder);
-        for _ in 0..FIRST_SWEEPS {
-            self.monitor.check()?;
-            with_simd!(backend, simd => vectorised!(simd, lines.balance(field)));
-        }
-        Ok(Some(lines))
-    }
-
-    fn probe_all(
-        &self,
-        field: &Field,
-        start: &Lines,
-        numbers: Range<u64>,
-        backend: Backend,
-    ) -> Result<Vec<Outcome>, Error> {
-        let run = |probe: &mut Probe, number: u64| {
-            self.monitor.check()?;
-            let mut random = Random::new(scrambled(scrambled(self.seed).wrapping_add(number)));
-            Ok(with_simd!(backend, simd => vectorised!(simd, probe.run(start, &mut random, self.by_square))))
-        };
-        numbers.into_par_iter().map_init(|| Probe::new(field), run).collect()
+        Prober::new(board, &remainder, self.seed, backend, &self.monitor).map(Some)
     }
 
     /// How many probes fit in memory at once.

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use super::field::{Field, Lines};
 use super::weight::Weight;
 use crate::base::bits::members;
+use crate::base::error::Error;
+use crate::base::monitor::Monitor;
 use crate::base::random::Random;
 use crate::search::lines::{Crossing, Endgame, Squares};
 
@@ -13,6 +15,15 @@ const USUAL_TICKETS: f32 = 65_536.0;
 /// Whatever the weights say, every free square gets this many. That keeps the estimate unbiased, and bounds the harm
 /// that poor weights can do.
 const LEAST_TICKETS: u32 = 1 << 12;
+
+/// What a probe tells, besides its weight.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    None,
+    Squares,
+    /// One of its solutions, each as likely as another.
+    Solution,
+}
 
 /// What one probe found.
 pub(super) struct Outcome {
@@ -24,7 +35,7 @@ pub(super) struct Outcome {
     pub layer: usize,
     /// The ways to finish it, by how many more such queens they have.
     pub endings: Vec<u64>,
-    /// If they were asked for: its squares, each with the number of endings that use it.
+    /// As asked for: its squares, each with the number of endings that use it, or those of its one solution.
     pub squares: Vec<([u16; 2], u64)>,
 }
 
@@ -37,6 +48,8 @@ impl Outcome {
 /// One thread's working memory.
 pub(super) struct Probe<'a> {
     field: &'a Field,
+    detail: Detail,
+    endgame_squares: usize,
     lines: Lines,
     /// The free squares of some lines.
     squares: Vec<Crossing>,
@@ -46,10 +59,12 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn new(field: &'a Field) -> Self {
+    pub(super) fn new(field: &'a Field, detail: Detail, endgame_squares: usize) -> Self {
         let endgame = Endgame::new(field.lines());
         Self {
             field,
+            detail,
+            endgame_squares,
             lines: Lines::default(),
             squares: Vec::new(),
             promises: Vec::new(),
@@ -59,7 +74,13 @@ impl<'a> Probe<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn run(&mut self, start: &Lines, random: &mut Random, by_square: bool) -> Outcome {
+    pub(super) fn run(
+        &mut self,
+        start: &Lines,
+        random: &mut Random,
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error> {
+        monitor.check()?;
         self.lines.copy_from(start);
         let mut outcome = Outcome {
             weight: Weight::ONE,
@@ -69,21 +90,25 @@ impl<'a> Probe<'a> {
             squares: Vec::new(),
         };
         let mut next_balance = Self::next_balance(start.queens_left());
-        while self.lines.free_squares > u64::MOST {
+        while self.lines.free_squares > self.endgame_squares {
             if self.lines.queens_left() <= next_balance {
+                // A probe of a large board takes seconds.
+                if self.lines.queens_left() > 500 {
+                    monitor.check()?;
+                }
                 self.lines.balance(self.field);
                 next_balance = Self::next_balance(self.lines.queens_left());
             }
-            let Some(line) = self.lines.tightest() else { return outcome };
+            let Some(line) = self.lines.tightest() else { return Ok(outcome) };
             let (queen, odds) = self.draw(line, random);
             outcome.weight = outcome.weight.times(odds);
             outcome.is_random |= self.squares.len() > 1;
             outcome.layer += usize::from(is_even(queen));
-            outcome.squares.extend(by_square.then(|| (self.field.square(queen), 0)));
+            outcome.squares.extend((self.detail != Detail::None).then(|| (self.field.square(queen), 0)));
             self.lines.place(self.field, queen, &mut self.squares);
         }
-        self.finish(&mut outcome, by_square);
-        outcome
+        self.finish(&mut outcome, random);
+        Ok(outcome)
     }
 
     /// The weights are balanced again once only this many queens are left. The harm of stale weights adds up with each
@@ -116,7 +141,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Counts the ways to place the last queens.
-    fn finish(&mut self, outcome: &mut Outcome, by_square: bool) {
+    fn finish(&mut self, outcome: &mut Outcome, random: &mut Random) {
         self.squares.clear();
         for &row in &self.lines.vacant[0] {
             self.lines.list_free(self.field, row, &mut self.squares);
@@ -124,14 +149,21 @@ impl<'a> Probe<'a> {
         let squares = &self.squares;
         let even = squares.iter().rfold(0, |set: u64, &square| set << 1 | u64::from(is_even(square)));
         let mut uses = [0; u64::MOST];
+        let (mut endings, mut picked) = (0, 0);
         outcome.endings.resize(self.lines.queens_left() + 1, 0);
         // A call adds 1, so no counter can wrap.
         let _ = self.endgame.search(squares, self.lines.queens_left(), &mut |chosen| {
             outcome.endings[(chosen & even).count_ones() as usize] += 1;
-            members(if by_square { chosen } else { 0 }).for_each(|square| uses[square] += 1);
+            endings += 1;
+            match self.detail {
+                Detail::Squares => members(chosen).for_each(|square| uses[square] += 1),
+                // Each ending so far stays as likely as another to be the one that is picked.
+                Detail::Solution if random.up_to(endings) == 0 => picked = chosen,
+                _ => {}
+            }
             ControlFlow::<()>::Continue(())
         });
-        let endings = outcome.solutions();
+        members(picked).for_each(|square| uses[square] = 1);
         outcome.squares.iter_mut().for_each(|(_, uses)| *uses = endings);
         let used = squares.iter().zip(uses).filter(|&(_, uses)| uses > 0);
         outcome.squares.extend(used.map(|(&square, uses)| (self.field.square(square), uses)));
