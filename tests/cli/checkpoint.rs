@@ -207,7 +207,7 @@ fn a_file_that_is_not_right_is_refused_and_left_alone() {
         (good[..good.len() - 3].to_owned(), "16", "truncated"),
         (String::new(), "16", "truncated"),
         (good.replacen("done ", "done 1", 1), "16", "altered"),
-        (good.replace("checkpoint 1", "checkpoint 4"), "16", "newer"),
+        (good.replace("checkpoint 1", "checkpoint 5"), "16", "newer"),
         ("shopping list\n".into(), "16", "not an nq-fast checkpoint"),
         (signed(&good.replace("units ", "units 1")), "16", "damaged"),
         (signed(&good.replace("crc32", "done 0 1 0\ncrc32")), "16", "damaged"),

@@ -81,5 +81,5 @@ fn a_listing_stays_in_its_memory_on_many_threads() {
         assert!(kibibytes < 28 << 10, "{request}: {line}");
     }
     crate::run("list 12 --memory 8M").fails(2, "memory");
-    crate::run("solve 100 --queen r1c1 --memory 6M").fails(2, "memory");
+    crate::run("solve 30 --queen r1c1 --memory 6M").fails(2, "memory");
 }

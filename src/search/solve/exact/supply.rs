@@ -35,6 +35,9 @@ pub(super) struct Batch {
 pub(super) struct Supply {
     pub choices: Choices,
     pub is_sifting: bool,
+    /// The held sets that were left when sifting was given up.
+    #[cfg(test)]
+    pub unsifted: u64,
     sizes: Sizes,
     seed: u64,
     survivors: Mutex<Vec<u64>>,
@@ -60,6 +63,8 @@ impl Supply {
         Self {
             choices,
             is_sifting: true,
+            #[cfg(test)]
+            unsifted: 0,
             sizes,
             seed,
             survivors: Mutex::default(),
@@ -153,6 +158,10 @@ impl Supply {
     /// No set may still be in a thread's hands. Those that were never handed out survive too.
     pub(super) fn end_sifting(&mut self) {
         let mut is_kept = vec![false; self.len() as usize];
+        #[cfg(test)]
+        {
+            self.unsifted = self.len() - self.begun.load(Relaxed);
+        }
         for number in lock(&self.survivors).drain(..).chain(self.begun.swap(0, Relaxed)..self.len()) {
             is_kept[self.mixed(number) as usize] = true;
         }

@@ -58,17 +58,17 @@ fn small_sizes_lose_no_solution() {
         // There is room for one group at a time, so the workers must wait for each other.
         let halves = if case % 3 == 0 { 4 } else { 4096 };
         let bytes_for_groups = halves as u64 * Group::BYTES_PER_HALF;
-        let sizes =
-            Sizes { workers: 1 + case % 4, banks: 1, survivors: 2, halves, bytes_for_groups, ..ample() };
+        let sizes = Sizes {
+            workers: 1 + case % 4,
+            banks: 1,
+            survivors: case % 2,
+            halves,
+            bytes_for_groups,
+            ..ample()
+        };
         let mut exact = Exact::new(&remainder, Backend::under_test()[0], 0, sizes).unwrap();
         let basket = Basket::new(EVERY);
-        let mut is_abandoned = false;
-        let ending = loop {
-            is_abandoned |= exact.task.supply.is_sifting && exact.task.supply.is_sifting_useless();
-            if let ControlFlow::Break(ending) = exact.round(0, &basket) {
-                break ending;
-            }
-        };
+        let ending = to_the_end(&mut exact, &basket);
         let (found, expected) = (sorted(&basket), solutions(&board));
         if ending == Ending::GivenUp {
             assert!(found.iter().all(|solution| expected.contains(solution)), "{board}");
@@ -77,7 +77,7 @@ fn small_sizes_lose_no_solution() {
         }
         assert_eq!(found, expected, "{board}");
         successes += 1;
-        abandoned_sifts += usize::from(is_abandoned);
+        abandoned_sifts += usize::from(exact.task.supply.unsifted > 0);
         evictions += usize::from(exact.workers.iter().any(|worker| worker.has_evicted_a_cut()));
     }
     let reached = [evictions, abandoned_sifts, failures, successes];
