@@ -59,7 +59,7 @@ pub use search::approximate::{Approximate, Approximation, Sampler, Share};
 pub use search::backtrack::classic::Step;
 pub use search::solve::{Solver, construct, random_solution};
 pub use text::export::Export;
-pub use text::read::{BoardFile, Entry, Marks, Reader, Reading, StatedTotal};
+pub use text::read::{BoardFile, Claim, Entry, Marks, Reader, Reading, Stated};
 pub use text::write::{Format, Style, write_heat_map, write_share_map};
 
 /// The number of solutions of the empty board of this size, from 0 to 32.

@@ -209,3 +209,59 @@ fn a_damaged_listing_passes_only_if_it_still_shows_every_solution() {
     }
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
 }
+
+/// The words of the manual's table of patterns.
+fn words_of_the_table() -> Vec<&'static str> {
+    let table = include_str!("../../docs/verify.md").rsplit("```").nth(1).unwrap();
+    let patterns = table.lines().filter_map(|row| row.get(11..));
+    let words = patterns.flat_map(|pattern| pattern.split(|c: char| !c.is_alphabetic()));
+    words.filter(|word| word.len() > 1 && !word.contains(char::is_uppercase)).collect()
+}
+
+const OTHER_WORDS: [&str; 10] =
+    ["limit", "exceeded", "invalid", "pointer", "none", "timeout", "fehler", "ошибка", "oops", "placed"];
+
+#[test]
+fn no_words_pass_a_wrong_listing_or_fault_a_right_one() {
+    let cases = std::env::var("DAMAGE_CASES").map_or(4, |cases| cases.parse().unwrap());
+    let known = words_of_the_table();
+    let mut failures = Vec::new();
+    for (shape, seed) in SHAPES.iter().flat_map(|&shape| (0..cases).map(move |_| shape)).zip(0..) {
+        let random = &mut Rng::with_seed(seed);
+        let mut check = |text: String, flags: &str, codes: [i32; 2]| {
+            let verdict = pipe(&text, &format!("verify {flags}"));
+            failures.extend((!codes.contains(&verdict.code)).then(|| format!("{text:?} gave {verdict:?}")));
+        };
+        // Some words of the table, with these among them.
+        let sentence = |random: &mut Rng, musts: &[&str]| {
+            let mut words: Vec<_> = (0..random.usize(..4)).map(|_| *random.choice(&known).unwrap()).collect();
+            words.extend(musts);
+            random.shuffle(&mut words);
+            words.join(" ") + "\n"
+        };
+        let solutions: Vec<_> = nq_fast::solutions(5).unwrap().collect();
+        let records: Vec<_> = solutions.iter().map(|solution| shape(solution.columns(), 0) + "\n").collect();
+        let plain = |records: &[String]| records.concat().replace([OPEN, CLOSE], "");
+        let other = *random.choice(&OTHER_WORDS).unwrap();
+
+        let mut worded = records.clone();
+        let victim = &mut worded[random.usize(..records.len())];
+        let values = victim.matches(OPEN).count();
+        let (first, share) = (random.usize(..values), random.f32());
+        let pieces = victim.split([OPEN, CLOSE]).enumerate().map(|(at, piece)| {
+            let is_replaced = at % 2 == 1 && (at / 2 == first || random.f32() < share);
+            if is_replaced { *random.choice(&OTHER_WORDS).unwrap() } else { piece }
+        });
+        *victim = pieces.collect();
+        check(plain(&worded), "--complete", [1, 2]);
+
+        let some = plain(&records[..random.usize(2..records.len())]);
+        check(some.clone() + &sentence(random, &[other]), "", [1, 2]);
+        let wrong = random.choice(["3", "7", "9", "11", "92"]).unwrap();
+        let total = sentence(random, &["solutions", wrong]);
+        check(some + &total, "", [1, 2]);
+        check(plain(&records) + &total, "", [1, 2]);
+        check(plain(&records) + &sentence(random, &[other, wrong]), "", [0, 2]);
+    }
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+}

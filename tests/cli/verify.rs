@@ -73,25 +73,141 @@ fn a_lone_number_is_a_count_and_not_a_board() {
         assert!(pipe(text, &format!("verify {flags}")).ok().contains("is right"), "{text}");
     }
     assert!(pipe("Found 39,029,188,884 solutions\n", "verify --size 20").ok().contains("is right"));
-    rejects("Total solutions: 93\n", "--size 8", "nor the count, 92");
+    rejects("Total solutions: 93\n", "--size 8", "not the count, 92");
     rejects("4 queens: 2 solutions\n5 queens: 9 solutions\n", "", "line 2: the total of 9");
-    rejects("92\n", "--size 8 --queen a1", "nor the count, 4");
+    rejects("92\n", "--size 8 --queen a1", "not the count, 4");
+}
+
+/// Two of the four solutions for N = 6, and the others.
+const SOME: &str = "1 3 5 0 2 4\n2 5 1 4 0 3\n";
+const OTHERS: &str = "3 0 4 1 5 2\n4 2 0 5 3 1\n";
+
+#[test]
+fn a_total_must_be_the_true_count() {
+    for total in
+        ["#", "Total: #", "Found # solutions", "Number of solutions = #", "{\"count\": #}", "Q(6) = #"]
+    {
+        for text in [format!("{SOME}{total}\n"), format!("{total}\n{SOME}")] {
+            pipe(&text.replace('#', "4"), "verify").ok();
+            rejects(&text.replace('#', "3"), "", "1 faulty total");
+            pipe(&text.replace('#', "2"), "verify")
+                .fails(2, "2 is only the number of boards shown, and the count is 4");
+        }
+    }
+    pipe("1 3 5 0 2 4\nTotal: 1\n", "verify").ok();
+    rejects(&format!("Total: 1\n{SOME}"), "", "1 faulty total");
+    rejects(&format!("{SOME}Total: 4\nTotal: 5\n"), "", "line 4: the total of 5");
+    rejects("92\n", "--size 8 --unique", "the count of classes, 12");
+    pipe("12\n", "verify --size 8 --unique").ok();
+    let large = run("list 70 --queen r1c1 --random --limit 2 -f compact").ok() + "Total: 2\n";
+    pipe(&large, "verify --queen r1c1").fails(2, "the count is more than 2");
+    for remark in ["Total steps: 876", "Total time: 3", "Solutions per second: 9000", "First 10 solutions:"] {
+        pipe(&format!("{remark}\n{SOME}"), "verify").ok();
+    }
 }
 
 #[test]
-fn a_total_is_the_number_shown_or_the_true_count() {
-    let some = "1 3 5 0 2 4\n2 5 1 4 0 3\n";
-    for total in ["#", "Total: #", "Found # solutions", "Number of solutions = #", "{\"count\": #}"] {
-        for text in [format!("{some}{total}\n"), format!("{total}\n{some}")] {
-            pipe(&text.replace('#', "2"), "verify").ok();
-            pipe(&text.replace('#', "4"), "verify").ok();
-            rejects(&text.replace('#', "3"), "", "1 faulty total");
-        }
+fn unknown_closing_text_is_free_only_after_a_whole_answer() {
+    let all = format!("{SOME}{OTHERS}");
+    // The exit codes after one solution, after two, and after all.
+    for (closing, codes) in [
+        ("Done\nNodes visited: 153 (0.2 ms)", [0, 0, 0]),
+        ("Time limit exceeded", [0, 2, 0]),
+        ("free(): invalid pointer", [0, 2, 0]),
+        ("No solutions left", [0, 2, 0]),
+        ("None", [0, 2, 0]),
+        ("Boards that work: 4", [0, 0, 0]),
+        ("Total permutations: 720", [2, 2, 2]),
+        ("Total permutations: 720\nTotal solutions: 4", [0, 0, 0]),
+        ("Total ways queens can be placed: 7", [2, 2, 2]),
+        ("Total: -4", [2, 2, 2]),
+        ("Total: NaN", [2, 2, 2]),
+        ("Total: 7   Time: 4", [1, 1, 1]),
+        ("No solutions found.", [1, 1, 1]),
+    ] {
+        let code = |boards: &str| pipe(&format!("{boards}{closing}\n"), "verify").code;
+        assert_eq!([&SOME[..12], SOME, &all].map(code), codes, "{closing}");
     }
-    rejects(&format!("Total: 1\n{some}"), "", "1 faulty total");
-    for remark in ["Total steps: 876", "Total time: 3", "Solutions per second: 9000", "First 10 solutions:"] {
-        pipe(&format!("{remark}\n{some}"), "verify").ok();
+}
+
+#[test]
+fn text_between_boards_is_like_that_around_them() {
+    pipe("Next\n1 3 0 2\nNext\n2 0 3 1\n", "verify").ok();
+    pipe("1 3 0 2\nok after 3 tries\n2 0 3 1\nok after 9 tries\nTotal: 2\n", "verify").ok();
+    pipe(&SOME.replace('\n', " is safe\n"), "verify").ok();
+    pipe("1 3 0 2\nOops\n2 0 3 1\n", "verify").fails(2, "line 2");
+    pipe("4\n1 3 0 2\n7\n2 0 3 1\n", "verify").fails(2, "line 3");
+    rejects("[1, 3, 0, 2]\n[none, ?, ?, nil]\n[2, 0, 3, 1]\n", "", "3 boards: 2 valid, 1 faulty");
+    rejects("No. 1: 1 3 0 2\nNo. 2: gave up\nNo. 3: 2 0 3 1\n", "", "line 2");
+    pipe("No. 1: None\nNo. 2: 2 0 3 1\n", "verify").fails(2, "line 1");
+    pipe("No. 1: a2 b4 c1 d3\nNo. 2: a3\nTotal: 2\n", "verify").fails(2, "line 2");
+    pipe("2 0 3 1\n2", "verify").fails(2, "line 2");
+}
+
+#[test]
+fn prompts_and_headings_are_no_boards() {
+    let rows = "□ □ ♛ □\n♛ □ □ □\n□ □ □ ♛\n□ ♛ □ □\n";
+    let mirrored: String = rows.lines().rev().flat_map(|row| [row, "\n"]).collect();
+    for text in [
+        "Enter the size: 1: 2 0 3 1\n2: 1 3 0 2\n".into(),
+        "Valor de n: 1: 2 0 3 1\n2: 1 3 0 2\n".into(),
+        "Please give n (1-4): 2 0 3 1\n1 3 0 2\n".into(),
+        format!("Board 1 of 2\n{rows}Board 2 of 2\n{mirrored}"),
+        "Try 1 on the 4-queen board\n2 0 3 1\nTry 2 on the 4-queen board\n1 3 0 2\n".into(),
+    ] {
+        assert_eq!(pipe(&text, "verify").ok(), "2 boards: 2 valid\n", "{text}");
     }
+    pipe("q1,q2,q3,q4\n", "verify").fails(2, "");
+    pipe(".. .. [] ..\n[] .. .. ..\n.. .. .. []\n.. [] .. ..\n", "verify").fails(2, "line 1");
+}
+
+#[test]
+fn a_sure_no_outranks_a_refusal() {
+    let fifty = run("list 8 --limit 50 -f compact").ok();
+    for trace in [
+        "Traceback (most recent call last):\n  File \"q.py\", line 7, in place\n    board[row] = 1\n    ~~~~~^^^^^\nIndexError: bad\n",
+        "thread 'main' panicked at src/main.rs:4:5:\nindex out of bounds\n",
+    ] {
+        rejects(&format!("{fifty}{trace}"), "--complete", "42 missing of 92");
+        pipe(&format!("{fifty}{trace}"), "verify").fails(2, "line 51");
+    }
+    rejects("1 3 0 2\n0 1 2 3\n[2, 0, 3, 1]\n", "", "line 2");
+    // What could not be read may be the missing solution.
+    pipe("1 3 0 2\n[2, 0, 3, 1]\n", "verify --complete").fails(2, "line 2");
+    let refused = pipe(&format!("{SOME}Oops\n"), "verify --json");
+    let summary: serde_json::Value = serde_json::from_str(&refused.out).unwrap();
+    assert!(refused.code == 2 && summary["ok"] == false && summary["refusal"].is_string(), "{refused:?}");
+}
+
+#[test]
+fn a_table_of_counts_is_checked_row_by_row() {
+    for sizes in ["4..8", "1..4", "0..12", "7..8"] {
+        pipe(&run(&format!("count {sizes}")).ok(), "verify").ok();
+    }
+    pipe(&run("count 5..8 --unique").ok(), "verify --unique").ok();
+    rejects(
+        "n count time\n6 4 0.1\n7 41 0.1\n8 92 0.2\n",
+        "",
+        "line 3: the total of 41 is not the count, 40",
+    );
+    pipe("7 41\n8 92\n", "verify").fails(2, "line 1");
+}
+
+#[test]
+fn several_files_get_a_line_each_and_the_worst_code() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("good", "1 3 0 2\n"), ("bad", "0 1 2 3\n"), ("odd", "1 3 0 2\nGadgets: 9\n")] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let verdict = |files: &str| crate::run_in(folder.path(), &format!("verify {files}"));
+    assert_eq!(verdict("good good").ok(), "good: 1 board: 1 valid\n".repeat(2));
+    assert_eq!(verdict("bad good").code, 1);
+    let all = verdict("odd absent bad good");
+    let starts =
+        ["odd: refused: line 2", "absent: refused: ", "bad: 1 board: 0 valid", "good: 1 board: 1 valid"];
+    assert!(all.code == 2 && all.out.lines().count() == 4, "{all:?}");
+    assert!(all.out.lines().zip(starts).all(|(line, start)| line.starts_with(start)), "{all:?}");
+    assert_eq!(verdict("odd bad --json").out.matches(r#""kind":"summary""#).count(), 2);
 }
 
 #[test]
@@ -220,6 +336,9 @@ fn strict_reads_our_formats_and_nothing_else() {
     pipe("[1,3,0,2]\n", "verify --strict --format compact").fails(2, "line 1");
     let long = run("solve 400000 --format jsonl").ok();
     assert_eq!(pipe(&long, "verify --strict").ok(), "1 board: 1 valid\n");
+    pipe(&format!("{long}Done\n"), "verify --strict").fails(2, "line 2");
+    pipe(&long.replace('[', "q = ["), "verify --strict").fails(2, "line 1");
+    pipe(&run("list 4").ok().replace("Solution 2", "Solution 3"), "verify --strict").fails(2, "Solution 3");
     assert_eq!(pipe(&long, "verify").ok(), "1 board: 1 valid\n");
 }
 

@@ -233,8 +233,9 @@ pub(crate) struct ExportArgs {
 #[derive(Args)]
 #[command(mut_arg("format", |format| format.value_parser(all_but(Format::Svg))))]
 pub(crate) struct VerifyArgs {
-    /// The solutions, in any text format [default: stdin]
-    pub file: Option<PathBuf>,
+    /// The solutions, in any text format; several files get a line each [default: stdin]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// Read only nq-fast's own formats, exactly, and skip nothing but empty lines
     #[arg(long)]
     pub strict: bool,

@@ -22,7 +22,7 @@ use std::fmt::Display;
 use crate::base::error::Error;
 use crate::text::write::{Format, LARGEST_DRAWING};
 pub use board_file::BoardFile;
-pub use listing::{Entry, Reader, Reading, StatedTotal};
+pub use listing::{Claim, Entry, Reader, Reading, Stated};
 pub use marks::Marks;
 
 /// Some of the user's text, short and safe to print in a message.

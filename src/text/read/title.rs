@@ -13,7 +13,7 @@ pub(super) fn check(line: u64, text: &str, n: usize) -> Result<(), Error> {
     let is_binary = lower.chars().all(|c| "01,;".contains(c) || c.is_whitespace());
     let what = match () {
         () if names_square(&lower, n) => "a square",
-        () if names_pair(&lower, n) => "a row and a column",
+        () if has_two_in_a_row(&lower, n) || names_line(&lower) => "a row and a column",
         () if !names_cells(&lower).is_empty() || (is_binary && !is_rule(&lower)) => "a row of cells",
         () => return Ok(()),
     };
@@ -38,15 +38,24 @@ fn names_square(text: &str, n: usize) -> bool {
     text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_square)
 }
 
-/// Two numbers up to `largest` with no word between them, or one after the name of a line.
-fn names_pair(text: &str, largest: usize) -> bool {
-    let is_telling = |token: &Token| !matches!(token, Token::Sign(_));
-    let tokens: Vec<_> = tokens(text).into_iter().filter(is_telling).collect();
-    tokens.windows(2).any(|two| match *two {
-        [Token::Number(first), Token::Number(second)] => first.max(second) <= Some(largest as u128),
-        [Token::Word(name), Token::Number(_)] => ["row", "col", "column", "rank", "r"].contains(&name),
-        _ => false,
-    })
+fn without_signs(text: &str) -> Vec<Token<'_>> {
+    tokens(text).into_iter().filter(|token| !matches!(token, Token::Sign(_))).collect()
+}
+
+/// Two numbers up to `largest`, with no word between them but `col`, `column` or one letter.
+pub(super) fn has_two_in_a_row(text: &str, largest: usize) -> bool {
+    let lower = text.to_lowercase();
+    let mut tokens = without_signs(&lower);
+    tokens.retain(|token| !matches!(token, Token::Word(word) if ["col", "column"].contains(word) || (word.len() == 1 && *word != "x")));
+    tokens.windows(2).any(|two| matches!(*two, [Token::Number(first), Token::Number(second)] if first.max(second) <= Some(largest as u128)))
+}
+
+/// A number after the name of a line.
+fn names_line(text: &str) -> bool {
+    let is_name = |name| ["row", "col", "column", "rank", "r"].contains(&name);
+    without_signs(text)
+        .windows(2)
+        .any(|two| matches!(*two, [Token::Word(name), Token::Number(_)] if is_name(name)))
 }
 
 /// The first three or more marks in a row, outside any word, of which one is free and one is not.

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::read::square::SquareName;
-use super::read::{BoardFile, Reader};
+use super::read::{BoardFile, Claim, Reader, Stated};
 use super::write::{Format, Style};
 use crate::base::decode::read_text;
 use crate::base::square::Square;
@@ -17,14 +17,23 @@ const FORMATS: [Format; 6] =
 
 type Outcome = Result<Vec<Result<Vec<u32>, String>>, String>;
 
-/// A total that is not the number of boards comes last, as a fault.
+/// The boards are taken to be all that there are. A claim that is then wrong or in doubt comes last, as a fault.
 fn collect(mut reader: Reader) -> Outcome {
     let boards = reader.by_ref().map(|entry| {
         entry.map(|entry| entry.columns.map_err(|flaw| flaw.to_string())).map_err(|error| error.to_string())
     });
     let boards: Vec<_> = boards.collect::<Result<_, _>>()?;
-    let totals = reader.other_totals().iter().map(|stated| Err(format!("a total of {}", stated.total)));
-    Ok(boards.into_iter().chain(totals).collect())
+    let claims = reader.claims().unwrap();
+    let is_right =
+        |claim: &Claim| matches!(claim.stated, Stated::Total { value, .. } if value == claim.shown);
+    let objection = |claim: &Claim| match &claim.stated {
+        Stated::Total { value, .. } => (!is_right(claim)).then(|| format!("a total of {value}")),
+        Stated::Unknown(numbers) if numbers.is_empty() || numbers.contains(&Some(claim.shown)) => None,
+        Stated::Unknown(_) => {
+            (!claims.iter().any(is_right)).then(|| format!("line {}: {}", claim.line, claim.quoted))
+        }
+    };
+    Ok(boards.into_iter().chain(claims.iter().filter_map(objection).map(Err)).collect())
 }
 
 fn read(bytes: &[u8]) -> Outcome {
@@ -127,7 +136,7 @@ fn solutions_read_as_other_programs_print_them() {
         "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n[[0. 0. 1. 0.]\n [1. 0. 0. 0.]\n [0. 0. 0. 1.]\n [0. 1. 0. 0.]]\n",
         "{\n \"n\": \"4\",\n \"all\": [\n [\n \"1\",\n \"3\",\n \"0\",\n \"2\"\n ],\n [\n \"2\",\n \"0\",\n \"3\",\n \"1\"\n ]\n ]\n}",
         "{\"queens\":[1,3,0,2],\"n\":4,\"errors\":[]}\n{\"queens\":[2,0,3,1],\"n\":4,\"errors\":[]}\n",
-        "Run 1 of 3\n[1, 3, 0, 2]\n[INFO] half\n[2, 0, 3, 1]\nThreads: 2, depth 3\n",
+        "Run 1 of 3\n[1, 3, 0, 2]\n[INFO] next\n[2, 0, 3, 1]\n[INFO] next\nThreads: 2, depth 3\n",
         "q0;q1;q2;q3\n1;3;0;2\n2;0;3;1\n",
         "Qs = [2, 4, 1, 3] ;\nQs = [3, 1, 4, 2].\n",
         "q = array1d(1..4, [2, 4, 1, 3]);\n----------\nq = array1d(1..4, [3, 1, 4, 2]);\n----------\n==========\n",

@@ -1,8 +1,9 @@
 //! The true counts that `verify` holds a listing to.
 
 use std::collections::HashMap;
+use std::fmt;
 
-use nq_fast::{Board, Counter, Error, Rules, StatedTotal, published_count};
+use nq_fast::{Board, Counter, Error, Rules, published_count};
 
 use crate::cli::args::Common;
 use crate::cli::machine;
@@ -18,6 +19,21 @@ pub(super) fn largest(rules: Rules) -> usize {
         Rules::Classic => Counter::LARGEST_CHECKED,
         Rules::Superqueens => 20,
         _ => 24,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Truth {
+    Exactly(u128),
+    MoreThan(u128),
+}
+
+impl fmt::Display for Truth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(count) => write!(f, "{count}"),
+            Self::MoreThan(count) => write!(f, "more than {count}"),
+        }
     }
 }
 
@@ -62,45 +78,32 @@ impl<'a> TrueCounts<'a> {
         if let Some(&count) = self.known.get(&(n, unique)) {
             return Ok(count);
         }
-        let counter = Counter::new(self.board(n)?).unique(unique).kernel(self.common.kernel());
-        let counter = counter.memory_limit(machine::memory_allowed());
-        let supervisor =
-            Supervisor { stake: Stake::Verdict, ..self.common.supervisor(format!("counting N = {n}")) };
-        let count = supervisor.run(|monitor| counter.monitor(monitor).run())?;
+        let count = self.run(n, Counter::new(self.board(n)?).unique(unique))?;
         self.known.insert((n, unique), count);
         Ok(count)
     }
 
-    /// What is wrong with a total that is not the number of boards shown, if anything is.
-    pub(super) fn fault_in(
-        &mut self,
-        stated: &StatedTotal,
-        n: usize,
-        unique: bool,
-    ) -> Result<Option<String>, Failure> {
-        let StatedTotal { line, total, .. } = *stated;
-        let is_empty = self.is_empty();
-        let fault = |truth: &str| {
-            Some(format!("the total of {total} is neither the number of boards shown nor {truth}"))
-        };
+    /// The count, or as much of it as shows that it passes `beyond`.
+    pub(super) fn truth(&mut self, n: usize, unique: bool, beyond: u128) -> Result<Truth, Failure> {
         if self.is_published(n) && n > Counter::LARGEST_CHECKED {
             // From there on even the classes are more than 2^61.
-            return match total {
-                _ if [false, true].iter().any(|&unique| published_count(n, unique) == Some(total)) => {
-                    Ok(None)
-                }
-                _ if total < 1 << 61 => Ok(fault("the count, which is far larger")),
-                _ => Err(Failure::usage(format!(
-                    "line {line}: a total for N = {n} cannot be checked: no count is confirmed"
-                ))),
-            };
+            return Ok(published_count(n, unique).map_or(Truth::MoreThan(1 << 61), Truth::Exactly));
         }
-        let name = if self.is_published(n) { "the published count" } else { "the count" };
-        let all = self.of(n, false)?;
-        let is_of_classes = is_empty
-            && self.rules != Rules::Toroidal
-            && (unique || stated.may_be_classes)
-            && self.of(n, true)? == total;
-        Ok(fault(&format!("{name}, {all}")).filter(|_| total != all && !is_of_classes))
+        if self.is_empty() || n <= LARGEST_COUNTED {
+            return self.of(n, unique).map(Truth::Exactly);
+        }
+        let count = self.run(n, Counter::new(self.board(n)?).limit(beyond.saturating_add(1)))?;
+        Ok(if count > beyond { Truth::MoreThan(beyond) } else { Truth::Exactly(count) })
+    }
+
+    pub(super) fn has_classes(&self) -> bool {
+        self.is_empty() && self.rules != Rules::Toroidal
+    }
+
+    fn run(&self, n: usize, counter: Counter) -> Result<u128, Failure> {
+        let counter = counter.kernel(self.common.kernel()).memory_limit(machine::memory_allowed());
+        let supervisor =
+            Supervisor { stake: Stake::Verdict, ..self.common.supervisor(format!("counting N = {n}")) };
+        supervisor.run(|monitor| counter.monitor(monitor).run())
     }
 }

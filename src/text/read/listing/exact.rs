@@ -13,6 +13,8 @@ use crate::text::write::{Format, Style};
 const FORMATS: [Format; 6] =
     [Format::Compact, Format::Jsonl, Format::Grid, Format::Board, Format::Fen, Format::Chess];
 
+const LONG: &str = "...";
+
 #[derive(Default)]
 pub(super) struct Exact {
     /// The first board settles it.
@@ -22,11 +24,15 @@ pub(super) struct Exact {
     written: VecDeque<String>,
     /// A board that cannot be written is a fault already, so nothing more is compared.
     has_failed: bool,
+    /// Whether the latest phrase is a list that is too long to keep as text. [`LONG`] stands for its numbers.
+    is_long: bool,
+    /// That of the latest grid.
+    number: Option<u64>,
 }
 
 fn plain(line: &str) -> String {
     let words = line.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-    // The ledger checks a grid's number.
+    // A grid's number is checked apart.
     let is_heading = words.starts_with("solution");
     words
         .chars()
@@ -40,9 +46,18 @@ impl Exact {
     }
 
     pub(super) fn read(&mut self, phrase: &Phrase) {
-        // A list too long to keep as text is nothing but numbers.
-        self.has_failed |= !phrase.long_list.is_empty();
-        self.read.extend((!phrase.is_blank() && !self.has_failed).then(|| phrase.clone()));
+        self.is_long = !phrase.long_list.is_empty();
+        let numbers = if self.is_long { LONG } else { "" };
+        let bracket = if self.is_long && phrase.inside.is_some() { "]" } else { "" };
+        if !phrase.is_blank() && !self.has_failed {
+            let text = format!("{}{numbers}{bracket}", phrase.text);
+            self.read.push_back(Phrase {
+                line: phrase.line,
+                text,
+                begins_line: phrase.begins_line,
+                ..Phrase::default()
+            });
+        }
     }
 
     pub(super) fn write(&mut self, entry: &Entry, base: u32) {
@@ -50,6 +65,9 @@ impl Exact {
             return *self = Self { has_failed: true, ..Self::default() };
         };
         let lines = |format| {
+            if self.is_long {
+                return vec![if format == Format::Jsonl { format!("[{LONG}]") } else { LONG.into() }];
+            }
             let mut text = Vec::new();
             // A board too large to draw has no lines.
             let _ = Style::new(format).base(base).write(columns.iter().copied(), &mut text);
@@ -69,7 +87,16 @@ impl Exact {
     /// Compares what has come of both. At the end, it returns whether the last board lacks some lines.
     pub(super) fn compare(&mut self, is_end: bool) -> Result<bool, Error> {
         while let Some(phrase) = self.read.front().filter(|_| is_end || !self.written.is_empty()) {
-            if self.written.front() != Some(&plain(&phrase.text))
+            let lower = phrase.text.trim().to_lowercase();
+            let number = lower
+                .strip_prefix("solution")
+                .and_then(|rest| rest.trim_matches([' ', '\t', ':']).parse::<u64>().ok());
+            // Listings that have been joined each count from 1.
+            let has_gap =
+                number.zip(self.number).is_some_and(|(own, last)| own != 1 && own.wrapping_sub(1) != last);
+            self.number = number.or(self.number);
+            if has_gap
+                || self.written.front() != Some(&plain(&phrase.text))
                 || !phrase.begins_line
                 || phrase.text.contains('\n')
             {

@@ -8,9 +8,12 @@ use super::record::{Part, Record, base_of, is_permutation};
 use super::shape::{Shape, drawn_as, is_chosen};
 use crate::base::error::Error;
 use crate::board::Fault;
-use crate::text::read::cells::names_columns;
-use crate::text::read::phrase::Phrase;
+use crate::text::read::cells::{is_border, is_rule, names_columns};
+use crate::text::read::phrase::{Phrase, ends_label};
 use crate::text::read::{Format, excerpt};
+
+/// The counts up to N = 4 fit a board, so a table of them reads as a faulty one.
+const FIRST_COUNTS: [u32; 5] = [1, 1, 0, 0, 2];
 
 /// What the caller has said about a listing.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +38,9 @@ pub(super) struct First {
 /// The kind of record that these phrases begin, by the first that fits.
 fn shape_of(phrases: &[Phrase], given: Given) -> Option<Shape> {
     let phrase = &phrases[0];
-    let next = || phrases[1..].iter().take(8).find(|next| next.text.contains(char::is_alphanumeric));
+    let ahead =
+        || phrases[1..].iter().take(8).take_while(|next| drawn_as(next).is_none() || is_rule(&next.text));
+    let next = || ahead().find(|next| next.text.contains(char::is_alphanumeric));
     match drawn_as(phrase) {
         // The board of size 1 is `Q` in FEN too.
         drawn if !is_chosen(drawn, given.format) && phrase.text.trim() != "Q" => None,
@@ -44,7 +49,7 @@ fn shape_of(phrases: &[Phrase], given: Given) -> Option<Shape> {
         None if phrase.is_comment() => None,
         None => (Model::of(phrase, given.size).map(Shape::Model))
             .or_else(|| Lists::of(phrase, given.size).map(Shape::Lists))
-            .or_else(|| Pairs::of(phrase, next()).map(Shape::Pairs)),
+            .or_else(|| Pairs::of(phrase, next()).filter(|_| !names_columns(&phrase.text)).map(Shape::Pairs)),
     }
 }
 
@@ -84,7 +89,11 @@ pub(super) fn find(phrases: &[Phrase], is_all: bool, given: Given) -> Option<Fir
             Shape::Lists(lists) if lists.is_joined => given.size == Some(size) && fits,
             Shape::Lists(_) => size > 2 || size == 0,
             Shape::Pairs(_) => {
-                size > 3 && fits && columns.as_ref().err().map(Fault::code) != Some("off-board")
+                let is_table_of_counts = FIRST_COUNTS.windows(size.max(1)).any(|counts| counts == numbers);
+                size > 3
+                    && fits
+                    && !is_table_of_counts
+                    && columns.as_ref().err().map(Fault::code) != Some("off-board")
             }
             Shape::Grids(_) => size > 0,
             _ => true,
@@ -107,6 +116,20 @@ pub(super) fn find(phrases: &[Phrase], is_all: bool, given: Given) -> Option<Fir
 
 /// Refuses lists that would be called faulty, and may be right solutions in a shape that is not read.
 pub(super) fn check_lists(phrases: &[Phrase], given: Given) -> Result<(), Error> {
+    let is_cell = |phrase: &&Phrase| {
+        let is_among_marks =
+            !phrase.text.contains(char::is_alphanumeric) && !phrase.text.chars().all(is_border);
+        phrase.inside.as_ref().is_some_and(|inside| inside.is_empty())
+            && is_among_marks
+            && !phrase.text.contains(ends_label)
+    };
+    if let Some(phrase) = phrases.iter().find(is_cell) {
+        return Err(Error::Unaccounted(format!(
+            "line {}: {} may be a row of cells",
+            phrase.line,
+            excerpt(&phrase.text)
+        )));
+    }
     let lists = phrases.iter().map(|phrase| (phrase, numbers(phrase))).filter(|(_, list)| !list.is_empty());
     let lists: Vec<_> = lists.skip_while(|(_, list)| list.len() < 3).take(1000).collect();
     let Some(((phrase, first), later)) = lists.split_first() else { return Ok(()) };

@@ -4,9 +4,9 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::claim::Claim;
 use super::exact::Exact;
 use super::first::{self, First, Given};
-use super::ledger::StatedTotal;
 use super::parser::Parser;
 use super::record::Entry;
 use super::shape::Shape;
@@ -39,6 +39,8 @@ pub struct Reader<'a> {
     /// `None` until the shape is known.
     parser: Option<Parser>,
     has_ended: bool,
+    /// Whether that is because the text has.
+    is_all_read: bool,
     barren: Barren,
 }
 
@@ -92,6 +94,7 @@ impl<'a> Reader<'a> {
             is_strict: false,
             parser: None,
             has_ended: false,
+            is_all_read: false,
             barren: Barren::default(),
         })
     }
@@ -143,15 +146,15 @@ impl<'a> Reader<'a> {
         self.parser.as_ref().filter(|parser| parser.ledger.boards > 0).map(|parser| Reading {
             form: parser.shape.name(),
             size: parser.ledger.size.unwrap_or(0),
-            base: parser.ledger.base,
+            base: parser.base.value,
             skipped_lines: parser.skipped_lines,
-            fit_other_base: parser.ledger.fit_other_base,
+            fit_other_base: parser.base.fit_other,
         })
     }
 
-    /// Once the listing has been read: the totals in it that are not the number of its boards.
-    pub fn other_totals(&self) -> &[StatedTotal] {
-        self.parser.as_ref().map_or(&[], |parser| &parser.ledger.other_totals)
+    /// What the text claims, which only the board's count can judge. `None` unless all of it has been read.
+    pub fn claims(&self) -> Option<&[Claim]> {
+        self.parser.as_ref().filter(|_| self.is_all_read).map(|parser| &parser.ledger.claims[..])
     }
 
     /// Reads until a record has fixed the shape.
@@ -209,10 +212,14 @@ impl<'a> Reader<'a> {
                 self.begin()?;
                 continue;
             };
-            if !parser.ready.is_empty() || self.has_ended {
-                return Ok(parser.ready.pop_front());
+            if let Some(entry) = parser.ready.pop_front() {
+                return Ok(Some(entry));
+            }
+            if self.has_ended {
+                return parser.doubt.take().map_or(Ok(None), Err);
             }
             if let Shape::Lists(lists) = &parser.shape
+                && parser.is_settled()
                 && let Some((line, numbers)) = lists.bare_size().and_then(|size| self.scanner.bare_list(size))
             {
                 return parser.bare_list(line, numbers).map(Some);
@@ -222,6 +229,7 @@ impl<'a> Reader<'a> {
                 None => {
                     self.has_ended = true;
                     parser.finish(self.scanner.line, self.scanner.depth > 0)?;
+                    self.is_all_read = true;
                 }
             }
         }
@@ -244,10 +252,18 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let entry = self.next_entry();
         self.barren = Barren::default();
-        if entry.is_err() {
-            (self.has_ended, self.parser) = (true, None);
+        let Err(error) = entry else { return entry.transpose() };
+        self.has_ended = true;
+        // The boards before it still come first, unless their very shape is in doubt.
+        match self.parser.as_mut() {
+            Some(parser) if parser.is_shape_sure && !parser.ready.is_empty() => {
+                parser.doubt = Some(error);
+                return parser.ready.pop_front().map(Ok);
+            }
+            Some(parser) => (parser.ready, parser.doubt) = Default::default(),
+            None => {}
         }
-        entry.transpose()
+        Some(Err(error))
     }
 }
 

@@ -85,3 +85,30 @@ pub(super) fn is_permutation(numbers: &[u32]) -> bool {
         .iter()
         .all(|number| is_free.get_mut(number.wrapping_sub(base) as usize).is_some_and(std::mem::take))
 }
+
+/// The number that a listing gives its first column.
+pub(super) struct Base {
+    pub value: Option<u32>,
+    /// The lists with a column off the board that would have none in the other base.
+    pub fit_other: u64,
+}
+
+impl Base {
+    /// The text's own numbers as columns from 0.
+    pub(super) fn subtract(&mut self, mut numbers: Vec<u32>, is_size_sure: bool) -> Result<Vec<u32>, Fault> {
+        self.value = self.value.or_else(|| base_of(&numbers));
+        let (base, n) = (self.value.unwrap_or(0), numbers.len());
+        let is_off = |number: &u32, base| number.wrapping_sub(base) as usize >= n;
+        let Some(row) = numbers.iter().position(|number| is_off(number, base)) else {
+            numbers.iter_mut().for_each(|number| *number -= base);
+            return Ok(numbers);
+        };
+        self.fit_other += u64::from(!numbers.iter().any(|number| is_off(number, 1 - base)));
+        let cause = format!("column {} in row {} is off the board", numbers[row], row + 1);
+        Err(if is_size_sure {
+            malformed("off-board", cause)
+        } else {
+            malformed("short", cause + ", or the list is short")
+        })
+    }
+}
