@@ -1,7 +1,6 @@
 //! The exact search alone, which a small board would never reach.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
@@ -11,7 +10,7 @@ use crate::base::simd::Backend;
 use crate::base::square::Square;
 use crate::board::Board;
 use crate::search::lines::{Kind, crossings, square};
-use crate::search::solve::complete::{Basket, Complete, Ending, Want};
+use crate::search::solve::complete::{Basket, Ending, Want};
 use crate::search::solve::random_solution;
 use crate::search::solve::tests::{EVERY, narrow_board, solutions, sorted, to_the_end};
 

@@ -8,7 +8,7 @@ use super::record::{Part, Record, base_of, is_permutation};
 use super::shape::{Shape, drawn_as, is_chosen};
 use crate::base::error::Error;
 use crate::board::Fault;
-use crate::text::read::cells::{is_border, is_rule, names_columns};
+use crate::text::read::cells::{Border, is_border, is_rule, names_columns};
 use crate::text::read::phrase::{Phrase, ends_label};
 use crate::text::read::{Format, excerpt};
 
@@ -41,6 +41,7 @@ fn shape_of(phrases: &[Phrase], given: Given) -> Option<Shape> {
     let ahead =
         || phrases[1..].iter().take(8).take_while(|next| drawn_as(next).is_none() || is_rule(&next.text));
     let next = || ahead().find(|next| next.text.contains(char::is_alphanumeric));
+    let is_header = names_columns(&phrase.text) && Border::Space.split(&phrase.text).len() > 3;
     match drawn_as(phrase) {
         // The board of size 1 is `Q` in FEN too.
         drawn if !is_chosen(drawn, given.format) && phrase.text.trim() != "Q" => None,
@@ -49,7 +50,7 @@ fn shape_of(phrases: &[Phrase], given: Given) -> Option<Shape> {
         None if phrase.is_comment() => None,
         None => (Model::of(phrase, given.size).map(Shape::Model))
             .or_else(|| Lists::of(phrase, given.size).map(Shape::Lists))
-            .or_else(|| Pairs::of(phrase, next()).filter(|_| !names_columns(&phrase.text)).map(Shape::Pairs)),
+            .or_else(|| Pairs::of(phrase, next()).filter(|_| !is_header).map(Shape::Pairs)),
     }
 }
 

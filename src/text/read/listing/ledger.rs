@@ -180,15 +180,15 @@ impl Ledger {
                 || !(place.is_beside_record && self.frame.is_usual_remark(&clause.outline))
         });
         if self.boards == 0 {
-            // Without a board, the opening lasts until the last clause that may be a count.
+            // Without a board, the opening lasts until the first total or, if there is none, the first unknown number.
             let first_count = closing
                 .iter()
                 .position(|said| !matches!(said.clause.meaning, Meaning::Harmless | Meaning::Unknown));
-            let last_number = closing
+            let first_number = closing
                 .iter()
-                .rposition(|said| said.clause.meaning == Meaning::Unknown && !said.clause.numbers.is_empty());
+                .position(|said| said.clause.meaning == Meaning::Unknown && !said.clause.numbers.is_empty());
             closing.drain(
-                ..first_count.or(last_number.filter(|_| self.size.is_none())).unwrap_or(closing.len()),
+                ..first_count.or(first_number.filter(|_| self.size.is_none())).unwrap_or(closing.len()),
             );
             if closing.iter().filter_map(Said::bare).count() == 2 && closing[0].bare().is_some() {
                 size = closing.remove(0).bare().map(as_size);

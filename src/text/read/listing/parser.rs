@@ -280,7 +280,9 @@ impl Parser {
     /// Two columns in a row may be part of a board. With enough of them, a whole one may have been missed.
     fn check_for_row(&mut self, place: &Place, numbers: usize) -> Result<(), Error> {
         let size = self.ledger.size.filter(|&size| size > 3).or(self.given.size).unwrap_or(100);
-        if numbers < 2 || !has_two_in_a_row(&place.text, size) {
+        let is_row =
+            (numbers > 1 && has_two_in_a_row(&place.text, size)) || (numbers > 2 && !has_word(&place.text));
+        if !is_row {
             return Ok(());
         }
         let refusal = place.refusal("has a row of numbers, and is not written as the boards are");
