@@ -130,3 +130,10 @@ fn an_estimate_whose_time_is_up_is_a_lower_bound() {
     let object = run(&format!("{arguments} --json")).json();
     assert!(object["lower_bound"] == true && object["estimated_seconds_high"].is_null(), "{object}");
 }
+
+#[test]
+fn a_deadline_that_no_probe_meets_gives_no_estimate() {
+    let late = run("count 6000 --approximate --seconds 0.001");
+    assert!(late.err.contains("no probe ended in time"), "{late:?}");
+    assert_eq!(late.ok(), "no estimate\n");
+}

@@ -32,6 +32,8 @@ use crate::board::{Board, Classic, LARGEST_BY_SQUARE};
 use crate::search::solve::{self, Means};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
+/// A round that goes on for this long past the time is dropped whole, since its quick probes are no fair sample.
+const GRACE: Duration = Duration::from_millis(100);
 /// A round that is quicker than this is doubled.
 const SHORT_ROUND: Duration = Duration::from_millis(30);
 
@@ -93,7 +95,7 @@ impl Sampler {
         }
     }
 
-    /// Samples for about this long.
+    /// Samples for this long. On a large board that may be too short for even one probe.
     pub fn time(self, time: Duration) -> Self {
         Self { effort: Effort::Time(time), ..self }
     }
@@ -133,23 +135,30 @@ impl Sampler {
         let clock = Stopwatch::start();
         let board = self.board.classic_for("an approximate count")?;
         let largest_round = self.largest_round()?;
-        let prober = self.prober(board)?;
+        let deadline = if let Effort::Time(time) = self.effort { Some(time + GRACE) } else { None };
+        let timely = self.monitor.without_progress().within(deadline);
+        let prober = self.prober(board, &timely);
+        let mut is_exact = matches!(prober, Ok(None));
+        let prober = self.unless_late(prober)?.flatten();
         let detail = if self.by_square { Detail::Squares } else { Detail::None };
 
         let mut total = Moments::default();
         let mut layers = vec![Moments::default(); self.board.size().div_ceil(2) + 1];
         let mut shares = self.by_square.then(|| Shares::new(board));
-        let mut is_exact = true;
         let mut probes = 0;
         let mut round = rayon::current_num_threads() as u64;
         while let Some(prober) = &prober {
             let before = clock.elapsed();
             let most = if let Effort::Probes(most) = self.effort { most } else { u64::MAX };
             let numbers = probes..most.min(probes + round.min(largest_round));
+            let Some(outcomes) = self.unless_late(prober.run(numbers.clone(), detail, &timely))? else {
+                break;
+            };
+            // One probe that had no choice is like all the others.
+            is_exact = !outcomes[0].is_random;
             probes = numbers.end;
             // In order, so that the sums do not depend on the threads.
-            for outcome in prober.run(numbers, detail, &self.monitor)? {
-                is_exact &= !outcome.is_random;
+            for outcome in outcomes {
                 total.add(outcome.weight, outcome.solutions());
                 for (layer, &endings) in layers[outcome.layer..].iter_mut().zip(&outcome.endings) {
                     layer.add(outcome.weight, endings);
@@ -173,6 +182,14 @@ impl Sampler {
         Ok(Approximation { total: mean(&total), layers: layers.iter().map(mean).collect(), squares, probes })
     }
 
+    /// `None` for work that the deadline has cut short.
+    fn unless_late<T>(&self, work: Result<T, Error>) -> Result<Option<T>, Error> {
+        match work {
+            Err(Error::Cancelled) => self.monitor.check().map(|()| None),
+            work => work.map(Some),
+        }
+    }
+
     fn share_done(&self, probes: u64, time: Duration, is_trusted: bool) -> f64 {
         let patience = Duration::from_millis(60 * self.board.size().max(1000) as u64);
         match self.effort {
@@ -184,7 +201,7 @@ impl Sampler {
     }
 
     /// `None` if the board has no solution.
-    fn prober(&self, board: Classic) -> Result<Option<Prober>, Error> {
+    fn prober(&self, board: Classic, timely: &Monitor) -> Result<Option<Prober>, Error> {
         let backend = Kernel::Auto.backend()?;
         let Some(remainder) = board.viable_remainder() else { return Ok(None) };
         // Probes cannot show that there is none. The solver gets up to half of the time.
@@ -195,7 +212,7 @@ impl Sampler {
         {
             return Ok(None);
         }
-        Prober::new(board, &remainder, self.seed, backend, &self.monitor).map(Some)
+        Prober::new(board, &remainder, self.seed, backend, timely).map(Some)
     }
 
     /// How many probes fit in memory at once.

@@ -30,6 +30,7 @@ pub(super) fn run(request: &Request) -> Result<(), Failure> {
     let is_met = total.log10.is_finite();
     if !error.is_finite() {
         note(match is_met {
+            _ if found.probes == 0 => "warning: no probe ended in time; let it sample for longer",
             true => {
                 "warning: too few probes carry the weight to tell the error, and the value is likely too low; let it sample for longer"
             }
