@@ -91,11 +91,14 @@ fn an_animation_shows_its_keys_and_obeys_them() {
 
 #[test]
 fn ctrl_c_puts_the_terminal_back() {
-    let mut terminal = Terminal::run("trace 12 --animate", "1");
-    terminal.press_after("q quits", b"\x03");
-    let (status, shown) = terminal.end();
-    assert_eq!(status.signal(), Some(2));
-    assert!(left_standing(&shown).contains("r12 "));
+    // Also after an escape sequence or a character that is not finished.
+    for keys in [&b"\x03"[..], b"\x1b[\x03", b"\x1b[1;\x03", b"\xc3\x03"] {
+        let mut terminal = Terminal::run("trace 12 --animate", "1");
+        terminal.press_after("q quits", keys);
+        let (status, shown) = terminal.end();
+        assert_eq!(status.signal(), Some(2));
+        assert!(left_standing(&shown).contains("r12 "));
+    }
 }
 
 #[test]

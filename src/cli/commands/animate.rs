@@ -1,12 +1,11 @@
 //! `trace --animate`: a board that is redrawn on the terminal's second screen.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anstyle::{Ansi256Color, Style};
-use crossterm::event::{self, KeyModifiers};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
@@ -205,17 +204,22 @@ impl Drop for Screen<'_> {
     }
 }
 
-/// The keys of a terminal, from a thread of their own: even a poll waits for ever on bytes that make no event. Ctrl-C is
-/// a key too, and is passed on as its signal.
+/// The keys of a terminal, from a thread of their own. Each that is wanted is one byte, so no escape sequence is waited for.
+/// Ctrl-C is a byte too, and is passed on as its signal.
 fn read_keys() -> Option<Receiver<char>> {
+    const CTRL_C: u8 = 3;
+    const ESCAPE: u8 = 0x1b;
     io::stdin().is_terminal().then(terminal::enable_raw_mode)?.ok()?;
     let (sender, keys) = mpsc::channel();
     let read = move || {
-        for key in std::iter::from_fn(|| event::read().ok()).filter_map(|event| event.as_key_press_event()) {
-            match (key.code.as_char(), key.modifiers.contains(KeyModifiers::CONTROL)) {
-                (Some('c'), true) => drop(signal_hook::low_level::raise(signal_hook::consts::SIGINT)),
-                (Some(key), false) => drop(sender.send(key.to_ascii_lowercase())),
-                _ => {}
+        let mut bytes = [0; 64];
+        while let Ok(len @ 1..) = io::stdin().read(&mut bytes) {
+            if bytes[..len].contains(&CTRL_C) {
+                let _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT);
+            }
+            // What comes at once after an escape belongs to it.
+            for byte in bytes[..len].iter().take_while(|&&byte| byte != ESCAPE) {
+                let _ = sender.send(byte.to_ascii_lowercase().into());
             }
         }
     };
