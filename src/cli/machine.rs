@@ -31,7 +31,7 @@ fn tightest_limit() -> u64 {
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     groups
         .lines()
-        .filter_map(cgroup_limit)
+        .filter_map(|line| cgroup_limit(line, Path::new("/sys/fs/cgroup")))
         .chain(available().map(|kibibytes| kibibytes << 10))
         .chain(address_space().map(|bytes| bytes / 2))
         .min()
@@ -50,14 +50,17 @@ pub(crate) fn address_space() -> Option<u64> {
 }
 
 /// The tightest limit on the group in a line of /proc/self/cgroup, or on any above it.
-fn cgroup_limit(line: &str) -> Option<u64> {
-    let (root, files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-        [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"][..], group),
-        [_, "memory", group] => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"][..], group),
+fn cgroup_limit(line: &str, root: &Path) -> Option<u64> {
+    let (hierarchy, files, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        [_, "", group] => ("", &["memory.max", "memory.high"][..], group),
+        [_, controllers, group] if controllers.split(',').any(|name| name == "memory") => {
+            (controllers, &["memory.limit_in_bytes"][..], group)
+        }
         _ => return None,
     };
     let groups = Path::new(group.trim_start_matches('/')).ancestors();
-    let paths = groups.flat_map(|group| files.iter().map(move |file| Path::new(root).join(group).join(file)));
+    let paths =
+        groups.flat_map(|group| files.iter().map(move |file| root.join(hierarchy).join(group).join(file)));
     paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
 }
 
@@ -87,6 +90,15 @@ fn cores_in_affinity() -> Option<usize> {
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
+    #[test]
+    fn memory_may_be_one_of_several_controllers() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(root.path().join("cpu,memory/job")).unwrap();
+        std::fs::write(root.path().join("cpu,memory/job/memory.limit_in_bytes"), "5000\n").unwrap();
+        assert_eq!(super::cgroup_limit("4:cpu,memory:/job/step", root.path()), Some(5000));
+        assert_eq!(super::cgroup_limit("4:cpu:/job/step", root.path()), None);
+    }
+
     #[test]
     fn two_cpus_of_one_core_are_one_core() {
         let folder = tempfile::tempdir().unwrap();
