@@ -54,28 +54,32 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-latest, name: nq-fast-linux-x86_64, suffix: '' }
+          - # It links to the glibc of this image, 2.28, and so starts wherever there is that or a later one.
+          - { os: ubuntu-latest, container: 'almalinux:8', name: nq-fast-linux-x86_64, suffix: '' }
           - { os: macos-latest, name: nq-fast-macos-arm64, suffix: '' }
           - { os: windows-latest, name: nq-fast-windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 30
     env:
-      # So that the binaries need no C library of any age, and no Visual C++ runtime. Static glibc keeps the usual
-      # allocator and threads, where musl would bring its own.
-      CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS: -C target-feature=+crt-static
+      # So that the binary needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     defaults:
       run:
         shell: bash
     steps:
+      - if: matrix.container
+        run: |
+          dnf install -y gcc git
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal
-      # With a target named, those flags spare the macros, which cannot be static.
+      # With a target named, that flag spares the macros, which cannot be static.
       - run: cargo build --locked --release --target "$(rustc --print host-tuple)"
       - run: cp target/*/release/nq-fast${{ matrix.suffix }} ${{ matrix.name }}${{ matrix.suffix }}
       - run: test "$(./${{ matrix.name }} count 16)" = 14772512
-      - if: runner.os == 'Linux'
-        run: file ${{ matrix.name }} | grep static
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
