@@ -1,12 +1,14 @@
-//! The one way to write a file: whole or not at all, through any link, and with no access widened and no permission
+//! The one way to write a file: whole or not at all, through any symbolic link, and with no access widened and no permission
 //! overridden.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+
+use crate::base::access::{create_like, denied, is_unsupported};
 
 /// As in Linux.
 const MOST_LINKS: usize = 40;
@@ -27,7 +29,7 @@ pub struct Destination {
 #[derive(Clone, Copy, Debug)]
 pub enum Synced {
     Yes,
-    Unsupported,
+    No,
 }
 
 pub(crate) fn hidden_sibling(path: &Path, extension: &str) -> PathBuf {
@@ -85,24 +87,60 @@ impl Destination {
 
     /// Fails now if [`replace`](Self::replace) would fail later, for any cause but the size of its content.
     pub fn rehearse(&self) -> io::Result<()> {
-        self.file().map_or(Ok(()), |_| self.with_draft(|_, draft| fs::remove_file(draft)))
+        let Some(path) = self.file() else { return Ok(()) };
+        self.with_draft(|_, draft| {
+            fs::remove_file(draft)?;
+            // No link to a mount point can be made beside it, and no rename can replace it.
+            match fs::hard_link(path, draft) {
+                Ok(()) => fs::remove_file(draft),
+                Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                    Err(denied("it is a mount point, so mount its folder instead"))
+                }
+                Err(_) => Ok(()),
+            }
+        })
+    }
+
+    /// Fails now if [`append`](Self::append) would fail later, for any cause but the size of its lines. Nobody appends
+    /// while the result lives.
+    pub fn rehearse_append(&self) -> io::Result<Option<File>> {
+        match self.file().map(|path| open_locked(path, false)) {
+            Some(Err(error)) if error.kind() == ErrorKind::NotFound => self.rehearse().map(|()| None),
+            file => file.transpose(),
+        }
+    }
+
+    /// Adds lines to the file itself, the first on a line of its own. Afterwards all are there, or none. Processes take turns.
+    pub fn append(&self, lines: &str) -> io::Result<()> {
+        let Some(path) = self.file() else { return self.replace(lines.as_bytes()).map(drop) };
+        let mut file = open_locked(path, true)?;
+        let len = file.metadata()?.len();
+        let mut last = [b'\n'];
+        if len > 0 {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
+        let text = if last == [b'\n'] { lines.into() } else { format!("\n{lines}") };
+        let written = file.write_all(text.as_bytes()).and_then(|()| sync(&file));
+        written.map(drop).inspect_err(|_| drop(file.set_len(len)))
     }
 
     /// Afterwards either the whole new file is there, or the old one is untouched.
     pub fn replace(&self, mut content: impl Read) -> io::Result<Synced> {
         if let Some(mut stream) = self.stream() {
-            return io::copy(&mut content, &mut stream).map(|_| Synced::Unsupported);
+            return io::copy(&mut content, &mut stream).map(|_| Synced::No);
         }
         self.with_draft(|mut file, draft| {
             io::copy(&mut content, &mut file)?;
             let synced = sync(&file)?;
             drop(file);
             fs::rename(draft, &self.path)?;
+            // The file is in place by now, so nothing that follows is a failure to write it.
             #[cfg(unix)]
-            match File::open(self.path.parent().unwrap_or(&self.path)) {
+            match File::open(self.path.parent().unwrap_or(&self.path)).and_then(|folder| sync(&folder)) {
                 // A folder that may not be listed cannot be opened to sync it.
-                Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
-                folder => _ = sync(&folder?)?,
+                Err(error) if error.kind() != ErrorKind::PermissionDenied => return Ok(Synced::No),
+                _ => {}
             }
             Ok(synced)
         })
@@ -126,53 +164,15 @@ impl Destination {
     }
 }
 
-fn denied(cause: &str) -> io::Error {
-    io::Error::new(ErrorKind::PermissionDenied, format!("{cause}; it has been left alone"))
-}
-
-/// A new file that those who may use `old` may use, and no others.
-#[cfg(unix)]
-fn create_like(old: File, path: &Path) -> io::Result<File> {
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-
-    use xattr::FileExt;
-
-    const STICKY: u32 = 0o1000;
-    const ROOT: u32 = 0;
-    let new = File::options().write(true).create_new(true).mode(0o600).open(path)?;
-    let (was, user) = (old.metadata()?, new.metadata()?.uid());
-    let folder = fs::metadata(path.parent().unwrap_or(path))?;
-    if folder.mode() & STICKY != 0 && ![ROOT, was.uid(), folder.uid()].contains(&user) {
-        return Err(denied("it is another user's, in a folder where only its owner may replace it"));
+/// One that is to be written is made if need be, and has the lock to itself.
+fn open_locked(path: &Path, is_to_write: bool) -> io::Result<File> {
+    let file = File::options().read(true).write(true).create(is_to_write).truncate(false).open(path)?;
+    if file.metadata()?.permissions().readonly() {
+        return Err(denied("it is read-only"));
     }
-
-    // Only root may give a file away, and only a member may give it to a group.
-    let _ = fchown(&new, Some(was.uid()), Some(was.gid())).or_else(|_| fchown(&new, None, Some(was.gid())));
-    let lists = |file: &File| {
-        let names = file.list_xattr().into_iter().flatten();
-        names.filter(|name| name.as_encoded_bytes().starts_with(b"system.")).collect::<Vec<_>>()
-    };
-    let old_lists = lists(&old);
-    let does_group_matter = (was.mode() >> 3 ^ was.mode()) & 0o7 != 0 || !old_lists.is_empty();
-    if does_group_matter && new.metadata()?.gid() != was.gid() {
-        return Err(denied("it belongs to a group that you are not in"));
-    }
-
-    // The folder may have handed down an access control list that the old file did not have.
-    for name in lists(&new).iter().filter(|name| !old_lists.contains(name)) {
-        new.remove_xattr(name)?;
-    }
-    for name in old_lists {
-        new.set_xattr(&name, &old.get_xattr(&name)?.unwrap_or_default())?;
-    }
-    // Some file systems have no permissions.
-    let _ = new.set_permissions(fs::Permissions::from_mode(was.mode() & 0o777));
-    Ok(new)
-}
-
-#[cfg(not(unix))]
-fn create_like(_old: File, path: &Path) -> io::Result<File> {
-    File::create_new(path)
+    let locked = if is_to_write { file.lock() } else { file.lock_shared() };
+    locked.map_err(|error| io::Error::other(format!("it cannot be locked: {error}")))?;
+    Ok(file)
 }
 
 /// Stdout or stderr, if it goes to this file. Writing through it keeps the order of all that is written.
@@ -183,10 +183,8 @@ fn own_stream(path: &Path) -> Option<File> {
 }
 
 fn sync(file: &File) -> io::Result<Synced> {
-    /// On macOS it is not the same as EOPNOTSUPP, and has no kind.
-    const APPLE_ENOTSUP: i32 = 45;
-    let Err(error) = file.sync_all() else { return Ok(Synced::Yes) };
-    let is_unsupported = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-        || (cfg!(target_vendor = "apple") && error.raw_os_error() == Some(APPLE_ENOTSUP));
-    if is_unsupported { Ok(Synced::Unsupported) } else { Err(error) }
+    match file.sync_all() {
+        Err(error) if is_unsupported(&error) => Ok(Synced::No),
+        outcome => outcome.map(|()| Synced::Yes),
+    }
 }

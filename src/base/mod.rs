@@ -1,5 +1,6 @@
 //! What every other floor stands on: vectors, errors, progress, files and the machine.
 
+mod access;
 pub(crate) mod algorithm;
 pub(crate) mod bits;
 pub(crate) mod clock;

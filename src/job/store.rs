@@ -158,7 +158,7 @@ impl<'a> Store<'a> {
         loop {
             let error = match self.destination.replace(text.as_bytes()) {
                 Ok(Synced::Yes) => return Ok(()),
-                Ok(Synced::Unsupported) => {
+                Ok(Synced::No) => {
                     let path = self.path.display();
                     let warning =
                         format!("the file system of {path} cannot sync, so a power cut may lose the file");

@@ -89,3 +89,17 @@ fn a_lock_file_that_nfs_cannot_lock_is_named_and_ours_is_open_to_others() {
         stat -c %a .b.lock; kill $!; wait"#;
     assert_eq!(shell(folder.path(), script).ok(), "666\n");
 }
+
+#[test]
+fn a_folder_that_fails_to_sync_has_still_been_written_in() {
+    let folder = tempdir().unwrap();
+    let source = "#include <errno.h>\n#include <sys/stat.h>\n\
+        int fsync(int file) { struct stat its; fstat(file, &its); errno = EIO; return S_ISDIR(its.st_mode) ? -1 : 0; }\n";
+    fs::write(folder.path().join("mock.c"), source).unwrap();
+    let counted = shell(
+        folder.path(),
+        r#"cc -shared -fPIC mock.c -o mock.so && LD_PRELOAD=./mock.so "$0" count 12 --checkpoint file"#,
+    );
+    assert!(counted.err.contains("cannot sync"), "{counted:?}");
+    assert_eq!(counted.ok(), "14200\n");
+}

@@ -199,14 +199,69 @@ fn what_is_another_users_is_refused_before_the_work() {
         ("chmod 777 .; chmod 644 file.svg", "Permission denied"),
         ("chmod 1777 .; chmod 666 file.svg", "only its owner may replace it"),
         ("chmod 777 .; chown 12345 file.svg; chmod 660 file.svg", "a group that you are not in"),
+        ("chown 23456:12345 file.svg; chmod 660 file.svg", "who would lose access"),
     ];
     after_each_writer(|folder, command| {
         let before = read(folder.join("file.svg"));
-        for (setting, cause) in cases {
+        // An export is added to, which changes nobody's access.
+        for (setting, cause) in &cases[..if command.ends_with("--export") { 1 } else { cases.len() }] {
             let as_user = "setpriv --reuid 12345 --regid 12345 --clear-groups";
             shell(folder, &format!(r#"cp "$0" nq; {setting}; {as_user} ./nq {command} file.svg"#))
                 .fails(2, cause);
             assert_eq!(read(folder.join("file.svg")), before, "{command}");
         }
+    });
+}
+
+#[test]
+fn exports_at_once_are_all_kept() {
+    let folder = tempdir().unwrap();
+    let script = r#"for run in {1..12}; do "$0" bench 8 -t 1 --runs 1 --label $run --export all & jobs+=($!); done
+        for job in "${jobs[@]}"; do wait $job || exit; done"#;
+    shell(folder.path(), script).ok();
+    assert_eq!(read(folder.path().join("all")).lines().count(), 12);
+    run_in(folder.path(), "bench --compare all").ok();
+    run_in(folder.path(), "bench 8 --export all.CSV").fails(2, "lines of JSON");
+}
+
+#[test]
+fn results_are_printed_even_if_their_file_fails() {
+    for flag in ["--export", "--plot"] {
+        let failed = shell(
+            tempdir().unwrap().path(),
+            &format!(r#"trap '' XFSZ; ulimit -f 0; "$0" bench 8 --runs 1 {flag} file.svg"#),
+        );
+        assert!(
+            failed.code == 2 && failed.out.contains("speed-up") && failed.err.contains("too large"),
+            "{failed:?}"
+        );
+    }
+}
+
+/// The mounts are in a namespace of the test's own.
+#[test]
+fn an_export_works_on_a_mount_point_and_survives_a_full_disk() {
+    let folder = tempdir().unwrap();
+    if shell(folder.path(), "unshare --map-root-user --mount mount -t tmpfs none .").code != 0 {
+        return skip("mount points: this machine allows no mount namespace");
+    }
+    let script = r#"mkdir disk; mount -t tmpfs -o size=4k none disk; touch disk/real file.svg; mount --bind disk/real file.svg
+        "$0" bench 8 --plot file.svg
+        while "$0" bench 8 -t 1 --runs 1 --export file.svg > /dev/null; do echo kept; done; cp disk/real saved"#;
+    fs::write(folder.path().join("script"), script).unwrap();
+    let said = shell(folder.path(), r#"unshare --map-root-user --mount bash -c "$(< script)" "$0""#);
+    assert!(said.err.contains("it is a mount point") && said.err.contains("No space left"), "{said:?}");
+    assert_eq!(read(folder.path().join("saved")).lines().count(), said.out.lines().count());
+    run_in(folder.path(), "bench --compare saved").ok();
+}
+
+#[test]
+fn a_users_attributes_are_kept() {
+    after_each_writer(|folder, command| {
+        if xattr::set(folder.join("file.svg"), "user.note", b"mine").is_err() {
+            return skip("extended attributes, which this file system lacks");
+        }
+        assert!(run_in(folder, &format!("{command} file.svg")).code < 2);
+        assert_eq!(xattr::get(folder.join("file.svg"), "user.note").unwrap().unwrap(), b"mine", "{command}");
     });
 }

@@ -14,8 +14,11 @@ use crate::cli::runtime::file::{Kind, OutputFile, head};
 use crate::cli::runtime::output;
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 
-const PROOF: Kind =
-    Kind { name: "a proof", is_in: |path| head(path).starts_with("pseudo-Boolean proof version") };
+const PROOF: Kind = Kind {
+    name: "a proof",
+    is_in: |path| head(path).starts_with("pseudo-Boolean proof version"),
+    is_appended: false,
+};
 
 pub(crate) fn run(args: &SolveArgs, common: &Common) -> Result<(), Failure> {
     let board =

@@ -15,6 +15,8 @@ pub(crate) struct Kind {
     pub name: &'static str,
     /// Whether a file that is there already is one too.
     pub is_in: fn(&Path) -> bool,
+    /// Whether it is added to, and not replaced.
+    pub is_appended: bool,
 }
 
 pub(crate) struct OutputFile {
@@ -52,7 +54,12 @@ impl OutputFile {
             return refuse("this command reads it");
         }
         let destination = Destination::new(path).map_err(|error| cannot_write(path, error))?;
-        destination.rehearse().map_err(|error| cannot_write(path, error))?;
+        let rehearsal = if kind.is_appended {
+            destination.rehearse_append()
+        } else {
+            destination.rehearse().map(|()| None)
+        };
+        let _lock = rehearsal.map_err(|error| cannot_write(path, error))?;
         let has_content = existing.is_some_and(|existing| existing.len() > 0) && destination.file().is_some();
         if has_content && !(kind.is_in)(path) {
             return refuse(&format!("it is not {}", kind.name));
@@ -88,12 +95,7 @@ impl OutputFile {
 
     /// Adds some lines, the first on a line of its own.
     pub(crate) fn append(&self, lines: &str) -> Result<(), Failure> {
-        let earlier = match self.destination.file().map(fs::read) {
-            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => return Err(self.failed(error)),
-            earlier => earlier.and_then(Result::ok).unwrap_or_default(),
-        };
-        let line_end = if earlier.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-        self.replace(earlier.chain(line_end.as_bytes()).chain(lines.as_bytes()))
+        self.destination.append(lines).map_err(|error| self.failed(error))
     }
 
     pub(crate) fn failed(&self, error: io::Error) -> Failure {

@@ -26,18 +26,29 @@ const PLOT: Kind = Kind {
         let head = head(path);
         head.starts_with("<svg") && head.contains(plot::HEADING)
     },
+    is_appended: false,
 };
 /// Lines in UTF-8 cannot be added to a file in UTF-16.
 const RESULTS: Kind = Kind {
     name: "a file of results from `nq-fast bench`, in UTF-8",
     is_in: |path| !head(path).contains('\0') && saved::read(path).is_ok(),
+    is_appended: true,
 };
 
 pub(crate) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
-    let is_svg =
-        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-    if let Some(path) = args.plot.as_deref().filter(|path| !is_svg(path) && !path.exists()) {
+    let is_new_with = |path: &Path, extensions: &[&str]| {
+        let own = path.extension().unwrap_or_default();
+        (!path.exists()).then(|| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+    };
+    if let Some(path) = args.plot.as_deref().filter(|path| is_new_with(path, &["svg"]) == Some(false)) {
         return Err(Failure::usage(format!("--plot writes SVG, so {} must end in .svg", path.display())));
+    }
+    let tables = ["csv", "tsv", "xls", "xlsx", "ods"];
+    if let Some(path) = args.export.as_deref().filter(|path| is_new_with(path, &tables) == Some(true)) {
+        return Err(Failure::usage(format!(
+            "--export writes lines of JSON, so {} should end in .jsonl",
+            path.display()
+        )));
     }
     let claim = |path: &Option<PathBuf>, kind| {
         path.as_ref().map(|path| OutputFile::claim(path, kind, &args.compare)).transpose()
@@ -62,15 +73,19 @@ fn measure(
     let groups = bench.records();
     let records = groups.concat();
     let lines: String = records.iter().map(|record| format!("{}\n", json!(record))).collect();
-    export.iter().filter(|_| !lines.is_empty()).try_for_each(|file| file.append(&lines))?;
-    drop(deferral);
-    measured.and(signals::check())?;
-
-    let plotted = draw(plot, &Series::all("", records.clone()));
     let tables = || groups.iter().map(|group| measure::table(group)).collect::<Vec<_>>().join("\n\n");
-    let printed = output::line(if args.json { lines.trim_end().into() } else { tables() });
+    let ended = measured.and(signals::check());
+    // Neither output's failure costs the other.
+    let printed =
+        ended.and_then(|()| output::line(if args.json { lines.trim_end().into() } else { tables() }));
+    let exported = export.iter().filter(|_| !lines.is_empty()).try_for_each(|file| file.append(&lines));
+    drop(deferral);
+    if printed.as_ref().is_err_and(|failure| failure.code != 0) {
+        return exported.and(printed);
+    }
     bench.warn(&records);
-    plotted.and(printed)
+    let plotted = draw(plot.filter(|_| !records.is_empty()), &Series::all("", records.clone()));
+    exported.and(plotted).and(printed).and(signals::check())
 }
 
 fn compare(args: &BenchArgs, plot: Option<OutputFile>) -> Result<(), Failure> {
@@ -78,12 +93,16 @@ fn compare(args: &BenchArgs, plot: Option<OutputFile>) -> Result<(), Failure> {
     for path in &args.compare {
         all.extend(saved::read(path)?);
     }
-    draw(plot, &all)?;
-    if args.json {
-        return compare::objects(&all).into_iter().try_for_each(output::line);
+    let printed = print_comparison(&all, args.json);
+    draw(plot, &all).and(printed)
+}
+
+fn print_comparison(all: &[Series], is_json: bool) -> Result<(), Failure> {
+    if is_json {
+        return compare::objects(all).into_iter().try_for_each(output::line);
     }
-    output::line(compare::table(&all))?;
-    compare::caveats(&all).iter().for_each(|caveat| note(format!("warning: {caveat}")));
+    output::line(compare::table(all))?;
+    compare::caveats(all).iter().for_each(|caveat| note(format!("warning: {caveat}")));
     Ok(())
 }
 
