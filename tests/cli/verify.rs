@@ -121,6 +121,8 @@ fn unknown_closing_text_is_free_only_after_a_whole_answer() {
         ("Total permutations: 720\nTotal solutions: 4", [0, 0, 0]),
         ("Total ways queens can be placed: 7", [2, 2, 2]),
         ("Total: -4", [2, 2, 2]),
+        ("Total: 7.0", [2, 2, 2]),
+        ("-1", [2, 2, 2]),
         ("Total: NaN", [2, 2, 2]),
         ("Total: 7   Time: 4", [1, 1, 1]),
         ("No solutions found.", [1, 1, 1]),

@@ -119,7 +119,7 @@ fn outline_of(text: &str) -> (String, Vec<Option<u128>>) {
     let (mut outline, mut numbers) = (String::new(), Vec::new());
     for token in tokens(text) {
         let (piece, number) = match token {
-            Token::Number(_) | Token::Stamp(_) if has_negative => ("~", Some(None)),
+            Token::Number(_) | Token::Stamp(_) if has_negative => ("-", Some(None)),
             Token::Number(value) => ("#", Some(value)),
             Token::Stamp(value) => ("~", Some(value)),
             Token::Word(word) => (word, None),

@@ -193,7 +193,8 @@ impl Parser {
             return Ok(());
         }
         self.skipped_lines += u64::from(phrase.begins_line);
-        let drawn = drawn_as(phrase);
+        // Python underlines the place of an error so.
+        let drawn = drawn_as(phrase).filter(|_| !text.contains("^^"));
         let is_board =
             drawn.is_some() || Lists::of(phrase, None).is_some_and(|list| list.size > 2 && !list.is_joined);
         let is_header = names_columns(text) && (self.ledger.boards == 0 || self.given.format.is_some());

@@ -26,7 +26,7 @@ pub(super) enum Kind {
 const PATTERNS: [(Kind, &str); 18] = [
     (Kind::Prompt, "(enter|input|please) ..."),
     (Kind::Time, "[WHOSE] CLOCK [time|taken|elapsed] [UNIT] [is|was] (#|DURATION)"),
-    (Kind::Time, "[total|done|finished|solved|completed] [in|after] DURATION"),
+    (Kind::Time, "[done|finished|solved|completed] [in|after] DURATION|total (#|~) UNIT"),
     (Kind::Time, "(ms|seconds) (#|~)"),
     (Kind::Statistic, "[total] [number of] WORK [visited|explored|expanded|used] (#|~) [kb|mb|gb]"),
     (Kind::Statistic, "[after|with|visited|explored] # WORK [visited|explored|expanded|used]"),
