@@ -124,11 +124,7 @@ impl Constraints {
 
     /// Those that the flags name.
     pub(crate) fn rules(&self) -> Rules {
-        match (self.superqueens, self.toroidal) {
-            (true, _) => Rules::Superqueens,
-            (_, true) => Rules::Toroidal,
-            _ => Rules::Classic,
-        }
+        self.game.rules()
     }
 
     /// The largest board that a search takes with these flags, and what completes "the range ...". `None` for an empty

@@ -122,3 +122,21 @@ fn plots_have_a_line_for_each_machine_and_the_ideal() {
         );
     }
 }
+
+#[test]
+fn several_algorithms_and_other_rules_are_timed_and_never_compared() {
+    let folder = tempdir().unwrap();
+    let timed = |request: &str| {
+        objects(&run_in(folder.path(), &format!("bench {request} -t 1 --runs 1 --json --export all")).ok())
+    };
+    let classic = timed("11 --algorithm split,bitmask");
+    assert!(classic.len() == 2 && classic[0]["algorithm"] == "split" && classic[1]["algorithm"] == "bitmask");
+    let torus = timed("11 --toroidal");
+    assert!(torus[0]["rules"] == "toroidal" && torus[0]["count"] == "88", "{torus:?}");
+    let compared = run_in(folder.path(), "bench --compare all");
+    assert!(
+        compared.out.contains("N = 11, toroidal, bitmask") && compared.err.contains("B is not comparable"),
+        "{compared:?}"
+    );
+    run_in(folder.path(), "bench 11 --superqueens --algorithm bitmask,split").fails(2, "classic");
+}

@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand};
 pub(crate) use count::CountArgs;
 use nq_fast::{Algorithm, Export, Format};
 use shared::{Cache, Memory, Notation};
-pub(crate) use shared::{Common, Constraints, Progress};
+pub(crate) use shared::{Common, Constraints, Game, Progress};
 
 use super::values::{all_but, base, in_range, pieces, seed, size, whole};
 
@@ -268,9 +268,11 @@ pub(crate) struct BenchArgs {
     /// The size or a range A..B, up to 28, the last with a confirmed count; or `auto`, to suit this machine
     #[arg(value_name = "N", default_value = "19", allow_negative_numbers = true)]
     pub size: String,
-    /// The method
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t)]
-    pub algorithm: Algorithm,
+    /// The method, or a list of them
+    #[arg(short, long, value_enum, ignore_case = true, value_delimiter = ',', default_value = "auto")]
+    pub algorithm: Vec<Algorithm>,
+    #[command(flatten)]
+    pub game: Game,
     /// Runs at each thread count [default: 5, or as many as fit in 25 s]
     #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = |text: &str| in_range(text, 1, 10_000))]
     pub runs: Option<u64>,
@@ -281,7 +283,7 @@ pub(crate) struct BenchArgs {
     #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
     /// Time nothing, and show these saved runs side by side
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "algorithm", "runs", "label", "export", "bytes"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["size", "algorithm", "superqueens", "toroidal", "runs", "label", "export", "bytes"])]
     pub compare: Vec<PathBuf>,
     /// Also draw the results, to a file that ends in .svg
     #[arg(long, value_name = "FILE")]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use nq_fast::{Error, Format, Kernel, Marks, Style};
+use nq_fast::{Error, Format, Kernel, Marks, Rules, Style};
 
 use crate::cli::machine;
 use crate::cli::values::{Numbers, base, given_queens, memory_size, queens, thread_range};
@@ -72,14 +72,30 @@ pub(crate) enum Progress {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "The board")]
-pub(crate) struct Constraints {
+pub(crate) struct Game {
     /// Queens also move as knights
     #[arg(long, conflicts_with = "toroidal")]
-    pub superqueens: bool,
+    superqueens: bool,
     /// Diagonals wrap round the edges of the board
     #[arg(long)]
-    pub toroidal: bool,
+    toroidal: bool,
+}
+
+impl Game {
+    pub(crate) fn rules(&self) -> Rules {
+        match (self.superqueens, self.toroidal) {
+            (true, _) => Rules::Superqueens,
+            (_, true) => Rules::Toroidal,
+            _ => Rules::Classic,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The board")]
+pub(crate) struct Constraints {
+    #[command(flatten)]
+    pub game: Game,
     /// How many queens to place, or a range A..B; a side may then be up to 64 [default: the shorter side]
     #[arg(long, value_name = "K", value_parser = queens, hide = true, allow_negative_numbers = true)]
     pub queens: Option<Numbers>,

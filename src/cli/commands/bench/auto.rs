@@ -29,7 +29,7 @@ pub(super) fn size<E>(
     let mut best = (8, time(8)?);
     for n in 9..=largest {
         let seconds = time(n)?;
-        if seconds < AIM_SECONDS || distance(seconds) < distance(best.1) {
+        if distance(seconds) <= distance(best.1) {
             best = (n, seconds);
         }
         // The next size takes at least twice as long, so it could be no nearer.
@@ -41,12 +41,12 @@ pub(super) fn size<E>(
 }
 
 /// Of `counts`, which ascend, the most that fit in the budget. The largest takes `seconds`.
-pub(super) fn affordable(counts: &[usize], seconds: f64, cores: Cores, kernels: usize) -> Vec<usize> {
+pub(super) fn affordable(counts: &[usize], seconds: f64, cores: Cores, methods: usize) -> Vec<usize> {
     let busy_cores = |threads: usize| threads.min(cores.physical) as f64;
     let core_seconds = seconds * counts.last().map_or(1.0, |&most| busy_cores(most));
     let whole = |counts: &[usize]| {
         let round: f64 = counts.iter().map(|&threads| core_seconds / busy_cores(threads)).sum();
-        round * RUNS as f64 * kernels as f64
+        round * RUNS as f64 * methods as f64
     };
     let first = (0..counts.len()).find(|&first| whole(&counts[first..]) <= BUDGET_SECONDS);
     counts[first.unwrap_or(counts.len() - 1)..].to_vec()

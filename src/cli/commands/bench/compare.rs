@@ -12,7 +12,7 @@ use crate::cli::runtime::output::{self, duration};
 /// One line of the table, with a point for each series that has one.
 struct Row<'a> {
     n: usize,
-    algorithm: &'a str,
+    work: String,
     /// `None` for each one's fastest.
     threads: Option<usize>,
     points: Vec<Option<&'a Record>>,
@@ -33,8 +33,8 @@ impl Row<'_> {
 fn rows(all: &[Series]) -> Vec<Row<'_>> {
     let points = || all.iter().flat_map(|series| &series.records);
     let mut rows = Vec::new();
-    for (n, algorithm) in points().map(|point| (point.n, &*point.algorithm)).collect::<BTreeSet<_>>() {
-        let is_same_work = |point: &&Record| point.n == n && point.algorithm == algorithm;
+    for (n, work) in points().map(|point| (point.n, point.work())).collect::<BTreeSet<_>>() {
+        let is_same_work = |point: &&Record| point.n == n && point.work() == work;
         let counts: BTreeSet<_> = points().filter(is_same_work).map(|point| point.threads).collect();
         let fastest = (counts.len() > 1).then_some(None);
         for threads in counts.into_iter().map(Some).chain(fastest) {
@@ -43,7 +43,7 @@ fn rows(all: &[Series]) -> Vec<Row<'_>> {
             };
             let faster = |a: &&Record, b: &&Record| a.runs.median().total_cmp(&b.runs.median());
             let points = all.iter().map(|series| series.records.iter().filter(fits).min_by(faster)).collect();
-            rows.push(Row { n, algorithm, threads, points });
+            rows.push(Row { n, work: work.clone(), threads, points });
         }
     }
     rows
@@ -97,7 +97,7 @@ pub(super) fn table(all: &[Series]) -> String {
     for (index, series) in all.iter().enumerate() {
         lines.push(format!("{}  {}\n   {}", letter(index), series.name(), describe(series)));
     }
-    for same_work in rows(all).chunk_by(|a, b| (a.n, a.algorithm) == (b.n, b.algorithm)) {
+    for same_work in rows(all).chunk_by(|a, b| (a.n, &a.work) == (b.n, &b.work)) {
         let mut cells =
             vec![["threads".into()].into_iter().chain((0..all.len()).map(letter)).collect::<Vec<_>>()];
         for row in same_work {
@@ -116,9 +116,8 @@ pub(super) fn table(all: &[Series]) -> String {
             cells.push([threads].into_iter().chain((0..all.len()).map(cell)).collect());
         }
         let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let (n, algorithm) = (same_work[0].n, printable(same_work[0].algorithm));
-        lines
-            .push(format!("\nN = {n}, {algorithm}: median time (speed as a multiple, ± one standard error)"));
+        let Row { n, work, .. } = &same_work[0];
+        lines.push(format!("\nN = {n}, {work}: median time (speed as a multiple, ± one standard error)"));
         for row in &cells {
             let padded = row.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column)));
             lines.push(padded.collect::<Vec<_>>().join("   "));
@@ -141,7 +140,8 @@ pub(super) fn objects(all: &[Series]) -> Vec<Value> {
                 "cpu": point.sitting.cpu,
                 "file": all[index].file,
                 "n": row.n,
-                "algorithm": row.algorithm,
+                "rules": point.rules,
+            "algorithm": point.algorithm,
                 "kernel": point.kernel,
                 "threads": point.threads,
                 "median_seconds": point.runs.median(),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-use nq_fast::{Algorithm, Board, Counter, Kernel, Report};
+use nq_fast::{Algorithm, Board, Counter, Kernel, Report, Rules};
 
 use super::auto::{self, Cores};
 use super::record::{Record, Sitting, printable};
@@ -11,14 +11,20 @@ use super::times::{TRUSTED_SECONDS, Times};
 use crate::cli::args::{BenchArgs, Common};
 use crate::cli::input;
 use crate::cli::machine;
-use crate::cli::runtime::failure::Failure;
+use crate::cli::runtime::failure::{CHECK_FAILED, Failure};
 use crate::cli::runtime::output::{duration, note, plural};
 use crate::cli::runtime::supervise::{Stake, Supervisor};
 
 /// Without `--runs`, the seconds that the runs of one size and kernel should fit in.
 const DEFAULT_SECONDS: f64 = 25.0;
 
-/// One size on one kernel.
+#[derive(Clone, Copy)]
+struct Method {
+    algorithm: Algorithm,
+    kernel: Kernel,
+}
+
+/// One size by one method.
 struct Group {
     n: usize,
     kernel: Kernel,
@@ -31,7 +37,7 @@ pub(super) struct Bench<'a> {
     args: &'a BenchArgs,
     common: &'a Common,
     sizes: RangeInclusive<usize>,
-    kernels: Vec<Kernel>,
+    methods: Vec<Method>,
     threads: Vec<usize>,
     runs: Option<u64>,
     sitting: Sitting,
@@ -42,18 +48,25 @@ impl<'a> Bench<'a> {
     pub(super) fn new(args: &'a BenchArgs, common: &'a Common) -> Result<Self, Failure> {
         let cores = Cores { physical: machine::physical_cores(), logical: machine::cpus() };
         let mut threads: Vec<_> = match &common.threads[..] {
-            [] if matches!(args.algorithm, Algorithm::Classic | Algorithm::Permutation) => vec![1],
+            [] if args
+                .algorithm
+                .iter()
+                .all(|algorithm| matches!(algorithm, Algorithm::Classic | Algorithm::Permutation)) =>
+            {
+                vec![1]
+            }
             [] => auto::usual_threads(cores),
             given => given.iter().cloned().flatten().collect(),
         };
         threads.sort_unstable();
         threads.dedup();
         let kernels = common.resolved_kernels()?;
+        let on_each_kernel = |&algorithm| kernels.iter().map(move |&kernel| Method { algorithm, kernel });
         let mut bench = Self {
             args,
             common,
             sizes: 0..=0,
-            kernels,
+            methods: args.algorithm.iter().flat_map(on_each_kernel).collect(),
             threads,
             runs: args.runs,
             sitting: Sitting::now(args.label.clone(), args.cache.bytes),
@@ -67,23 +80,35 @@ impl<'a> Bench<'a> {
                 Counter::LARGEST_CHECKED,
                 "with a published count to check against",
             )?;
-            Counter::new(Board::new(*bench.sizes.end())?).algorithm(args.algorithm).check()?;
+            bench.check(*bench.sizes.end())?;
         }
         Ok(bench)
     }
 
+    fn counter(&self, n: usize, Method { algorithm, kernel }: Method) -> Result<Counter, Failure> {
+        Ok(Counter::new(Board::new(n)?.with_rules(self.args.game.rules())?)
+            .algorithm(algorithm)
+            .kernel(kernel))
+    }
+
+    fn check(&self, n: usize) -> Result<(), Failure> {
+        self.methods.iter().try_for_each(|&method| Ok(self.counter(n, method)?.check()?))
+    }
+
     fn choose(&mut self, cores: Cores) -> Result<(), Failure> {
         let most = self.threads[self.threads.len() - 1];
-        let is_allowed = |&n: &usize| {
-            Board::new(n)
-                .is_ok_and(|board| Counter::new(board).algorithm(self.args.algorithm).check().is_ok())
+        let largest = (0..=Counter::LARGEST_CHECKED).rfind(|&n| self.check(n).is_ok()).unwrap_or(0);
+        // The slowest algorithm sets the size.
+        let first_kernel = self.methods[0].kernel;
+        let slowest = |n| {
+            let mut methods = self.methods.iter().filter(|method| method.kernel == first_kernel);
+            methods.try_fold(0.0, |seconds: f64, &method| {
+                Ok::<_, Failure>(seconds.max(self.time(n, method, most, "choosing")?.seconds))
+            })
         };
-        let largest = (0..=Counter::LARGEST_CHECKED).rfind(is_allowed).unwrap_or(0);
-        let (n, seconds) = auto::size(largest, |n| {
-            Ok::<_, Failure>(self.time(n, self.kernels[0], most, "choosing")?.seconds)
-        })?;
+        let (n, seconds) = auto::size(largest, slowest)?;
         if self.common.threads.is_empty() {
-            self.threads = auto::affordable(&self.threads, seconds, cores, self.kernels.len());
+            self.threads = auto::affordable(&self.threads, seconds, cores, self.methods.len());
         }
         self.sizes = n..=n;
         let runs = *self.runs.get_or_insert(auto::RUNS);
@@ -93,8 +118,14 @@ impl<'a> Bench<'a> {
             "nq-fast bench {n} --threads {} --runs {runs}",
             list(self.threads.iter().map(usize::to_string).collect())
         );
-        if self.args.algorithm != Algorithm::Auto {
-            command += &format!(" --algorithm {}", self.args.algorithm);
+        if self.args.game.rules() != Rules::Classic {
+            command += &format!(" --{}", self.args.game.rules());
+        }
+        if self.args.algorithm != [Algorithm::Auto] {
+            command += &format!(
+                " --algorithm {}",
+                list(self.args.algorithm.iter().map(Algorithm::to_string).collect())
+            );
         }
         if self.common.kernels != [Kernel::Auto] {
             command +=
@@ -106,9 +137,8 @@ impl<'a> Bench<'a> {
     }
 
     /// It fails on a count that differs from the published one.
-    fn time(&self, n: usize, kernel: Kernel, threads: usize, label: &str) -> Result<Report, Failure> {
-        let counter = Counter::new(Board::new(n)?).algorithm(self.args.algorithm).kernel(kernel);
-        let mut counter = counter.memory_limit(machine::memory_allowed());
+    fn time(&self, n: usize, method: Method, threads: usize, label: &str) -> Result<Report, Failure> {
+        let mut counter = self.counter(n, method)?.memory_limit(machine::memory_allowed());
         if let Some(bytes) = self.args.cache.bytes {
             counter = counter.cache(bytes);
         }
@@ -120,22 +150,29 @@ impl<'a> Bench<'a> {
     pub(super) fn measure(&mut self) -> Result<(), Failure> {
         let start = Instant::now();
         let configurations: Vec<_> =
-            self.sizes.clone().flat_map(|n| self.kernels.iter().map(move |&kernel| (n, kernel))).collect();
+            self.sizes.clone().flat_map(|n| self.methods.iter().map(move |&method| (n, method))).collect();
         // Round by round, so that a slow spell of the machine touches every configuration alike.
         for round in 1..=self.runs.unwrap_or(auto::RUNS) {
             let mut round_seconds = 0.0;
-            for (index, &(n, kernel)) in configurations.iter().enumerate() {
+            for (index, &(n, method)) in configurations.iter().enumerate() {
                 if round == 1 {
-                    let warm_up = self.time(n, kernel, self.threads[self.threads.len() - 1], "warm-up")?;
+                    let warm_up = self.time(n, method, self.threads[self.threads.len() - 1], "warm-up")?;
                     self.groups.push(Group {
                         n,
-                        kernel,
+                        kernel: method.kernel,
                         warm_up,
                         times: vec![Times::default(); self.threads.len()],
                     });
                 }
                 for at in 0..self.threads.len() {
-                    let seconds = self.time(n, kernel, self.threads[at], &format!("run {round}"))?.seconds;
+                    let Report { count, seconds, .. } =
+                        self.time(n, method, self.threads[at], &format!("run {round}"))?;
+                    if self.groups.iter().any(|group| group.n == n && group.warm_up.count != count) {
+                        return Err(Failure {
+                            code: CHECK_FAILED,
+                            message: Some(format!("two counts of N = {n} differ")),
+                        });
+                    }
                     self.groups[index].times[at].0.push(seconds.max(1e-9));
                     round_seconds += seconds;
                 }
@@ -156,6 +193,7 @@ impl<'a> Bench<'a> {
                 let speedup = runs.speed_over(&times[0]).value;
                 Record {
                     n: *n,
+                    rules: self.args.game.rules().to_string(),
                     runs: runs.clone(),
                     count: count.to_string(),
                     algorithm: warm_up.algorithm.to_string(),
@@ -194,7 +232,9 @@ impl<'a> Bench<'a> {
 
     /// A size that takes about half a second. A run that is nearly all set-up says little about it.
     fn long_enough(&self, threads: usize) -> usize {
-        let on_two_threads = match self.args.algorithm {
+        let on_two_threads = match self.args.algorithm[0] {
+            _ if self.args.game.rules() == Rules::Toroidal => 23,
+            _ if self.args.game.rules() == Rules::Superqueens => 19,
             Algorithm::Permutation => 11,
             Algorithm::Classic => 13,
             Algorithm::Bitmask => 17,
@@ -207,12 +247,14 @@ impl<'a> Bench<'a> {
 
 /// Of the records of one size and kernel.
 pub(super) fn table(records: &[Record]) -> String {
-    let Record { n, algorithm, kernel, runs, count, sitting, .. } = &records[0];
+    let Record { n, rules, kernel, runs, count, sitting, .. } = &records[0];
+    let work = records[0].work();
+    let source = if *rules == Rules::Classic.to_string() { "the published " } else { "" };
     let Sitting { label, cpu, physical_cores, logical_cores, .. } = sitting;
     let label = label.as_deref().map_or(String::new(), |label| printable(label) + "\n");
     let mut text = format!(
         "{label}{cpu}: {physical_cores} physical and {logical_cores} logical cores\n\
-         N = {n}, {algorithm} on the {kernel} kernel, {} each, every count equal to the published {count}\n\n\
+         N = {n}, {work} on the {kernel} kernel, {} each, every count equal to {source}{count}\n\n\
          threads       median   spread  speed-up  efficiency  solutions/s",
         plural(runs.0.len(), "run"),
     );

@@ -1,6 +1,7 @@
 //! `bench`: it times counts or reads saved times, and shows them as a table, as JSON or as a plot.
 
 mod auto;
+mod axis;
 mod compare;
 mod measure;
 mod plot;

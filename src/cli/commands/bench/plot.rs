@@ -1,13 +1,15 @@
 //! The picture of one benchmark or several: time, and speed-up by threads.
 
+use std::collections::BTreeMap;
 use std::error::Error;
+use std::f64::consts::TAU;
 
 use plotters::coord::Shift;
-use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use super::axis::{self, Axis};
 use super::compare::letter;
-use super::record::{Record, printable};
+use super::record::Record;
 use super::saved::Series;
 use crate::cli::runtime::output::plural;
 
@@ -22,137 +24,173 @@ const INKS: [RGBColor; 6] = [
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
 ];
+/// Regular polygons: their corners, and the share of a turn from the top to the first.
+const MARKERS: [(u32, f64); 5] = [(12, 0.0), (4, 0.125), (3, 0.0), (4, 0.0), (3, 0.5)];
 const LINE_HEIGHT: u32 = 20;
+const PANEL_WIDTH: u32 = 490;
+const CHART_HEIGHT: u32 = 400;
+const FONT: (&str, u32) = ("sans-serif", 17);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), Box<dyn Error>>;
 
-/// For each place across: the least, the median and the most of the runs.
+struct Mark {
+    across: f64,
+    /// Of the slowest or the quickest run, of the median, and of the other.
+    heights: [f64; 3],
+}
+
 struct Line {
     name: String,
-    ink: RGBColor,
-    marks: Vec<(f64, [f64; 3])>,
+    marks: Vec<Mark>,
+}
+
+struct Panel {
+    title: &'static str,
+    is_by_size: bool,
+    is_speed_up: bool,
+    lines: Vec<Line>,
 }
 
 fn seconds(record: &Record) -> [f64; 3] {
     [record.runs.least(), record.runs.median(), record.runs.most()]
 }
 
-/// A line for each group of each series' records, which has a name.
-fn lines(all: &[Series], groups: impl Fn(&Series) -> Vec<(String, Vec<(f64, [f64; 3])>)>) -> Vec<Line> {
-    let named = all.iter().enumerate().flat_map(|(index, series)| {
-        groups(series).into_iter().map(move |(name, marks)| (format!("{}, {name}", letter(index)), marks))
-    });
-    named.zip(INKS.iter().cycle()).map(|((name, marks), &ink)| Line { name, ink, marks }).collect()
+/// A line for the records of each series that have one name. `mark` is also given the first of them.
+fn lines(
+    all: &[Series],
+    name: impl Fn(&Series, &Record) -> Option<(usize, String)>,
+    mark: impl Fn(&Record, &Record) -> Mark,
+) -> Vec<Line> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (index, series) in all.iter().enumerate() {
+        for record in &series.records {
+            if let Some((order, name)) = name(series, record) {
+                groups.entry((index, order, name)).or_default().push(record);
+            }
+        }
+    }
+    let line = |((index, _, name), records): (_, Vec<&Record>)| Line {
+        name: format!("{}, {name}", letter(index)),
+        marks: records.iter().map(|record| mark(record, records[0])).collect(),
+    };
+    groups.into_iter().map(line).collect()
 }
 
 /// `height` takes the seconds of a run, and the record with the fewest threads.
 fn by_threads(all: &[Series], height: fn(f64, &Record) -> f64) -> Vec<Line> {
-    let group = |records: &[Record]| {
-        let mark =
-            |record: &Record| (record.threads as f64, seconds(record).map(|run| height(run, &records[0])));
-        (
-            format!("N = {}, {}", records[0].n, printable(&records[0].algorithm)),
-            records.iter().map(mark).collect(),
-        )
-    };
-    lines(all, |series| {
-        series.records.chunk_by(|a, b| (a.n, &a.algorithm) == (b.n, &b.algorithm)).map(group).collect()
+    let name = |_: &Series, record: &Record| Some((record.n, format!("N = {}, {}", record.n, record.work())));
+    lines(all, name, |record, fewest| Mark {
+        across: record.threads as f64,
+        heights: seconds(record).map(|run| height(run, fewest)),
     })
 }
 
 /// For the fewest and for the most threads.
 fn by_size(all: &[Series]) -> Vec<Line> {
-    lines(all, |series| {
+    let name = |series: &Series, record: &Record| {
         let counts = || series.records.iter().map(|record| record.threads);
-        let mut ends: Vec<_> = counts().min().into_iter().chain(counts().max()).collect();
-        ends.dedup();
-        let group = |threads: usize| {
-            let records = series.records.iter().filter(|record| record.threads == threads);
-            (plural(threads, "thread"), records.map(|record| (record.n as f64, seconds(record))).collect())
-        };
-        ends.into_iter().map(group).collect()
-    })
-}
-
-fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
-}
-
-fn across(lines: &[Line]) -> (f64, f64) {
-    extent(lines.iter().flat_map(|line| &line.marks).map(|mark| mark.0))
+        let is_end = [counts().min(), counts().max()].contains(&Some(record.threads));
+        is_end.then(|| (record.threads, format!("{}, {}", record.work(), plural(record.threads, "thread"))))
+    };
+    lines(all, name, |record, _| Mark { across: record.n as f64, heights: seconds(record) })
 }
 
 pub(super) fn draw(all: &[Series]) -> Result<String, Box<dyn Error>> {
-    let mut svg = String::new();
+    let is_by_size =
+        all.iter().any(|series| series.records.iter().any(|record| record.n != series.records[0].n));
+    let times = if is_by_size { by_size(all) } else { by_threads(all, |run, _| run) };
+    // The fewest threads are taken to be ideal, so that all lines share one ideal line.
+    let scaling = by_threads(all, |run, fewest| fewest.runs.median() * fewest.threads as f64 / run);
+    let legend_height = LINE_HEIGHT * (times.len().max(scaling.len() + 1) as u32 + 1);
     let heading_height = LINE_HEIGHT * (all.len() as u32 + 2);
-    let picture = SVGBackend::with_string(&mut svg, (980, heading_height + 420)).into_drawing_area();
+
+    let mut svg = String::new();
+    let size = (2 * PANEL_WIDTH, heading_height + CHART_HEIGHT + legend_height);
+    let picture = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     picture.fill(&WHITE)?;
     let names = all.iter().enumerate().map(|(index, series)| format!("{}: {}", letter(index), series.name()));
     for (text, row) in [HEADING.into()].into_iter().chain(names).zip(0..) {
-        picture.draw(&Text::new(text, (20, 12 + row * LINE_HEIGHT as i32), ("sans-serif", 17)))?;
+        picture.draw(&Text::new(text, (20, 12 + row * LINE_HEIGHT as i32), FONT))?;
     }
-    let (left, right) = picture.margin(heading_height, 0, 0, 0).split_horizontally(490);
-
-    // The fewest threads are taken to be ideal, so that all lines share one ideal line.
-    let mut scaling = by_threads(all, |run, fewest| fewest.runs.median() * fewest.threads as f64 / run);
-    let (fewest, most) = across(&scaling);
-    let threads = || (fewest / 1.15..most * 1.15).log_scale().base(2.0);
-    if all.iter().any(|series| series.records.iter().any(|record| record.n != series.records[0].n)) {
-        let times = by_size(all);
-        let (least, largest) = across(&times);
-        panel(&left, &times, least - 0.3..largest + 0.3, ["Median time, and range", "N", "seconds"])?;
-    } else {
-        panel(
-            &left,
-            &by_threads(all, |run, _| run),
-            threads(),
-            ["Median time, and range", "threads", "seconds"],
-        )?;
-    }
-    let marks = vec![(fewest, [fewest; 3]), (most, [most; 3])];
-    scaling.insert(0, Line { name: "ideal".into(), ink: RGBColor(190, 190, 190), marks });
-    panel(&right, &scaling, threads(), ["Scaling from the fewest threads", "threads", "speed-up"])?;
+    let (left, right) = picture.margin(heading_height, 0, 0, 0).split_horizontally(PANEL_WIDTH);
+    // Where the panels have the same lines, they have the same looks.
+    let first_look = if is_by_size { times.len() } else { 0 };
+    Panel { title: "Median time, and range", is_by_size, is_speed_up: false, lines: times }.draw(&left, 0)?;
+    Panel { title: "Speed-up from the fewest threads", is_by_size: false, is_speed_up: true, lines: scaling }
+        .draw(&right, first_look)?;
     picture.present()?;
     drop((left, right, picture));
     Ok(svg)
 }
 
-fn panel<X>(area: &Area, lines: &[Line], axis: X, [title, across, up]: [&str; 3]) -> Drawn
-where
-    X: AsRangedCoord<Value = f64>,
-    X::CoordDescType: ValueFormatter<f64>,
-{
-    let (low, high) = extent(lines.iter().flat_map(|line| &line.marks).flat_map(|mark| mark.1));
-    let mut chart = ChartBuilder::on(area)
-        .caption(title, ("sans-serif", 17))
-        .margin(12)
-        .set_left_and_bottom_label_area_size(54)
-        .build_cartesian_2d(axis, (low / 1.5..high * 1.5).log_scale().base(2.0))?;
-    let whole = |value: &f64| if value.fract() == 0.0 { value.to_string() } else { String::new() };
-    let short = |value: &f64| format!("{value:.*}", (2.0 - value.log10()).clamp(0.0, 9.0) as usize);
-    let mut mesh = chart.configure_mesh();
-    mesh.x_desc(across).y_desc(up).label_style(("sans-serif", 15)).max_light_lines(0);
-    mesh.x_label_formatter(&whole).y_label_formatter(&short).draw()?;
-    for Line { name, ink, marks } in lines {
-        let stroke = ink.stroke_width(2);
-        let ranges = marks.iter().map(|&(x, [least, median, most])| {
-            ErrorBar::new_vertical(x, least, median, most, ink.filled(), 6)
-        });
-        chart.draw_series(ranges)?;
-        let line = chart
-            .draw_series(LineSeries::new(marks.iter().map(|&(x, [_, median, _])| (x, median)), stroke))?;
-        line.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], stroke));
-    }
-    let corner = if up == "seconds" && across == "threads" {
-        SeriesLabelPosition::UpperRight
-    } else {
-        SeriesLabelPosition::UpperLeft
+fn ink(look: usize) -> RGBAColor {
+    /// Steps of this share of a turn never come back to one hue.
+    const GOLDEN: f64 = 0.381_966;
+    let other = || HSLColor((look as f64 * GOLDEN).fract(), 0.7, 0.3).to_rgba();
+    INKS.get(look).map_or_else(other, Color::to_rgba)
+}
+
+fn marker(look: usize, (x, y): (i32, i32)) -> Polygon<(i32, i32)> {
+    let (corners, turn) = MARKERS[look % MARKERS.len()];
+    let radius = if corners > 4 { 4.5 } else { 6.0 };
+    let corner = |corner| {
+        let (right, up) = (TAU * (turn + f64::from(corner) / f64::from(corners))).sin_cos();
+        (x + (radius * right).round() as i32, y - (radius * up).round() as i32)
     };
-    Ok(chart
-        .configure_series_labels()
-        .position(corner)
-        .label_font(("sans-serif", 15))
-        .background_style(WHITE.mix(0.8))
-        .draw()?)
+    Polygon::new((0..corners).map(corner).collect::<Vec<_>>(), ink(look).filled())
+}
+
+impl Panel {
+    fn draw(&self, area: &Area, first_look: usize) -> Drawn {
+        let (area, legend) = area.split_vertically(CHART_HEIGHT);
+        let marks = || self.lines.iter().flat_map(|line| &line.marks);
+        let mut places: Vec<_> = marks().map(|mark| mark.across).collect();
+        places.sort_by(f64::total_cmp);
+        let ideal = if self.is_speed_up { vec![places[0], places[places.len() - 1]] } else { Vec::new() };
+        let heights: Vec<_> = marks().flat_map(|mark| mark.heights).chain(ideal.iter().copied()).collect();
+        let (across, name) = if self.is_by_size {
+            (Axis::of_sizes(&places), "N")
+        } else {
+            (Axis::of_threads(&places), "threads")
+        };
+        let mut chart = ChartBuilder::on(&area)
+            .caption(self.title, FONT)
+            .margin(12)
+            .x_label_area_size(44)
+            .y_label_area_size(64)
+            .build_cartesian_2d(across, Axis::round(&heights))?;
+        let height =
+            |&value: &f64| if self.is_speed_up { axis::figure(value) + "×" } else { axis::time(value) };
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc(name).label_style(FONT).bold_line_style(BLACK.mix(0.1));
+        mesh.x_label_formatter(&|&value| axis::figure(value)).y_label_formatter(&height).draw()?;
+
+        // Draws one row of the legend, and returns the middle of its stroke.
+        let explain = |row: usize, name: &str, stroke: ShapeStyle| -> Result<_, Box<dyn Error>> {
+            let y = (row as i32 * 2 + 1) * LINE_HEIGHT as i32 / 2;
+            legend.draw(&PathElement::new([(76, y), (108, y)], stroke))?;
+            legend.draw(&Text::new(name, (118, y - 6), FONT))?;
+            Ok((92, y))
+        };
+        if self.is_speed_up {
+            let stroke = RGBColor(190, 190, 190).stroke_width(4);
+            chart.draw_series(LineSeries::new(ideal.iter().map(|&threads| (threads, threads)), stroke))?;
+            explain(self.lines.len(), "ideal", stroke)?;
+        }
+        for (row, Line { name, marks }) in self.lines.iter().enumerate() {
+            let look = first_look + row;
+            let stroke = ink(look).stroke_width(2);
+            chart.draw_series(LineSeries::new(
+                marks.iter().map(|mark| (mark.across, mark.heights[1])),
+                stroke,
+            ))?;
+            for &Mark { across, heights: [first, median, last] } in marks {
+                chart.draw_series([PathElement::new([(across, first), (across, last)], ink(look))])?;
+                chart.draw_series([EmptyElement::at((across, median)) + marker(look, (0, 0))])?;
+            }
+            legend.draw(&marker(look, explain(row, name, stroke)?))?;
+        }
+        Ok(())
+    }
 }

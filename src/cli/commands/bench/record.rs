@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs::read_to_string;
 use std::time::SystemTime;
 
+use nq_fast::Rules;
 use serde::{Deserialize, Serialize};
 use sysinfo::System;
 
@@ -14,6 +15,8 @@ use crate::cli::machine;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     pub n: usize,
+    #[serde(default = "classic")]
+    pub rules: String,
     pub runs: Times,
     pub count: String,
     pub algorithm: String,
@@ -25,6 +28,18 @@ pub(super) struct Record {
     pub solutions_per_second: f64,
     #[serde(flatten)]
     pub sitting: Sitting,
+}
+
+fn classic() -> String {
+    Rules::Classic.to_string()
+}
+
+impl Record {
+    /// Its algorithm, and any other rules than the classic ones. Only times of the same work and size compare.
+    pub(super) fn work(&self) -> String {
+        let rules = if self.rules == classic() { String::new() } else { format!("{}, ", self.rules) };
+        printable(&(rules + &self.algorithm))
+    }
 }
 
 /// The machine, the build and the occasion.

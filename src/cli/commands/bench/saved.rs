@@ -22,7 +22,7 @@ pub(super) struct Series {
 impl Series {
     /// Each record joins the latest series of its sitting, unless that has its configuration already.
     pub(super) fn all(file: &str, records: Vec<Record>) -> Vec<Self> {
-        let configuration = |record: &Record| (record.n, record.algorithm.clone(), record.threads);
+        let configuration = |record: &Record| (record.n, record.work(), record.threads);
         let mut all: Vec<Self> = Vec::new();
         for record in records {
             let is_its =
