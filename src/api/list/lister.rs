@@ -235,12 +235,12 @@ impl Lister {
     /// What the two rounds of solutions may take, each.
     fn round_bytes(&self) -> u64 {
         let spare = self.memory.unwrap_or(u64::MAX).saturating_sub(PROGRAM_BYTES + thread_bytes());
-        (ROUND_BYTES * rayon::current_num_threads() as u64).min(spare / 16)
+        (ROUND_BYTES * rayon::current_num_threads() as u64).min(spare / 48)
     }
 
-    /// The solver gets the memory that the rounds leave. Their buffers double as they grow.
+    /// The solver gets the memory that the rounds leave. Each of their buffers stays as large as it has ever been.
     fn means(&self) -> Result<Means, Error> {
-        let memory = self.memory.map(|bytes| bytes - thread_bytes() - 4 * self.round_bytes());
+        let memory = self.memory.map(|bytes| bytes - thread_bytes() - 12 * self.round_bytes());
         Ok(Means::new(self.kernel.backend()?, memory, &self.monitor))
     }
 
