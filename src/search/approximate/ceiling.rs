@@ -8,9 +8,9 @@
 
 /// Half of the distance that is promised.
 const MOST_EXCESS: f64 = 0.0005;
-/// The probes that the tail is judged by, and how many times as many must have met a solution.
+/// The probes that the tail is judged by, and the fewest that must have met a solution.
 const HEAVIEST: usize = 64;
-const LIVE_FOR_EACH: u64 = 8;
+pub(super) const LEAST_LIVE: u64 = 512;
 /// The most that those may weigh on average over the next one, less 1. From 1 on, the weights have no variance.
 const WIDEST_SPREAD: f64 = 0.8;
 /// The most probes that one solution may cost.
@@ -44,7 +44,7 @@ impl Tail {
 
     /// `None` if the weights are too few or too uneven to vouch for any.
     pub(super) fn ceiling(&self) -> Option<Ceiling> {
-        if self.live < LIVE_FOR_EACH * HEAVIEST as u64 || !self.sum.is_finite() {
+        if self.live < LEAST_LIVE || !self.sum.is_finite() {
             return None;
         }
         let mut weight = self.heaviest[HEAVIEST];

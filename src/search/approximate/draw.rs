@@ -3,7 +3,7 @@
 //! A probe's weight is one over the chance of the solution that it picks. So if it is kept with a chance in proportion to
 //! its weight, all solutions are equally likely. The weight at which it is always kept is the [ceiling](super::ceiling).
 
-use super::ceiling::Tail;
+use super::ceiling::{LEAST_LIVE, Tail};
 use super::moments::Moments;
 use super::probe::{Detail, Outcome};
 use super::prober::Prober;
@@ -81,7 +81,9 @@ impl Draw {
             if moments.is_trusted() && probes >= least_probes && draw.tail.ceiling().is_some() {
                 return Ok(Prospect::Many { draw: Box::new(draw), solutions });
             }
-            if probes >= most_probes || (live == 0 && probes >= 4 * BLOCK) {
+            // At that rate too few would meet a solution to vouch for a ceiling.
+            let is_hopeless = probes >= 2 * BLOCK && 2 * live * most_probes < LEAST_LIVE * probes;
+            if probes >= most_probes || is_hopeless {
                 // An unbiased guess is seldom this much too high.
                 return Ok(if solutions > 100.0 * few as f64 { Prospect::Uneven } else { Prospect::Few });
             }
