@@ -33,7 +33,7 @@ pub(super) struct StatedSize {
 }
 
 pub(super) struct Clause {
-    /// Its words in lower case, with `#` for a whole number and `~` for any other.
+    /// Its words in lower case, with `#` for a whole number and `~` for any other. Beside a negative one, each is `-`.
     pub outline: String,
     pub meaning: Meaning,
     pub size: Option<StatedSize>,
@@ -42,6 +42,13 @@ pub(super) struct Clause {
     /// Whether its first number may be that of a record.
     pub is_numbered: bool,
     pub is_prompt: bool,
+}
+
+impl Clause {
+    /// How many it has, with any that are negative.
+    pub(super) fn whole_numbers(&self) -> usize {
+        self.outline.matches(['#', '-']).count()
+    }
 }
 
 /// The headings of a long listing all have one outline, which is looked up once.

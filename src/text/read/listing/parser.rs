@@ -263,8 +263,7 @@ impl Parser {
         };
         if clauses.iter().any(is_unknown) {
             self.vacant.extend(stands_as_a_record.then(|| place.clone()));
-            let loose =
-                clauses.iter().filter(|clause| clause.size.is_none()).map(|clause| clause.numbers.len());
+            let loose = clauses.iter().filter(|clause| clause.size.is_none()).map(Clause::whole_numbers);
             self.check_for_row(&place, loose.sum())?;
         }
         if self.ledger.boards == 0 {
@@ -281,9 +280,7 @@ impl Parser {
     /// Two columns in a row may be part of a board. With enough of them, a whole one may have been missed.
     fn check_for_row(&mut self, place: &Place, numbers: usize) -> Result<(), Error> {
         let size = self.ledger.size.filter(|&size| size > 3).or(self.given.size).unwrap_or(100);
-        let is_row =
-            (numbers > 1 && has_two_in_a_row(&place.text, size)) || (numbers > 2 && !has_word(&place.text));
-        if !is_row {
+        if numbers < 2 || (has_word(&place.text) && !has_two_in_a_row(&place.text, size)) {
             return Ok(());
         }
         let refusal = place.refusal("has a row of numbers, and is not written as the boards are");
