@@ -16,10 +16,14 @@ fn extent(values: &[f64]) -> Range<f64> {
 }
 
 impl Axis {
-    /// A logarithmic one from tick to tick, at 1, 2 and 5 times the powers of ten, or over a long range at those alone.
+    /// A logarithmic one from tick to tick. They are round multiples of the powers of ten, and fewer over a long range.
     pub(super) fn round(values: &[f64]) -> Self {
         let Range { start: low, end: high } = extent(values);
-        let steps: &[f64] = if high / low > 2000.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let steps: &[f64] = match high / low {
+            2000.0.. => &[1.0],
+            6.0.. => &[1.0, 2.0, 5.0],
+            _ => &[1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0],
+        };
         let all: Vec<_> =
             (-20..24).flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power))).collect();
         let first = all.partition_point(|&tick| tick < low).saturating_sub(1);
