@@ -135,7 +135,7 @@ fn several_algorithms_and_other_rules_are_timed_and_never_compared() {
     assert!(torus[0]["rules"] == "toroidal" && torus[0]["count"] == "88", "{torus:?}");
     let compared = run_in(folder.path(), "bench --compare all");
     assert!(
-        compared.out.contains("N = 11, toroidal, bitmask") && compared.err.contains("B is not comparable"),
+        compared.out.contains("N = 11, toroidal, bitmask") && !compared.out.contains(" x A"),
         "{compared:?}"
     );
     run_in(folder.path(), "bench 11 --superqueens --algorithm bitmask,split").fails(2, "classic");

@@ -89,7 +89,7 @@ fn bench_takes_ranges_and_draws_them() {
     );
     assert!(timed.err.contains("nq-fast bench 19"), "{timed:?}");
     assert_eq!(timed.ok().lines().count(), 2 * 3 * 2);
-    assert!(std::fs::read_to_string(folder.path().join("p.svg")).unwrap().contains("B, 3 threads"));
+    assert!(std::fs::read_to_string(folder.path().join("p.svg")).unwrap().contains("B, bitmask, 3 threads"));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn an_estimate_whose_time_is_up_is_a_lower_bound() {
 
 #[test]
 fn a_deadline_that_no_probe_meets_gives_no_estimate() {
-    let late = run("count 6000 --approximate --seconds 0.001");
+    let late = run("count 9000 --approximate --seconds 0.01");
     assert!(late.err.contains("no probe ended in time"), "{late:?}");
     assert_eq!(late.ok(), "no estimate\n");
 }

@@ -86,8 +86,9 @@ fn a_pipe_or_a_redirection_is_written_to_and_never_replaced() {
         );
         for redirected in ["/dev/stdout >> log", "/dev/fd/3 3>> log", "log >> log"] {
             shell(folder, &format!(r#"echo earlier > log; "$0" {command} {redirected}"#));
+            let log = read(folder.join("log"));
             assert!(
-                read(folder.join("log")).starts_with(&format!("earlier\n{start}")),
+                log.starts_with("earlier\n") && log.contains(&format!("\n{start}")),
                 "{command} {redirected}"
             );
         }

@@ -77,6 +77,6 @@ fn what_cannot_be_fair_is_refused() {
         ("8 --algorithm classic", "no random order"),
         ("20 --limit 9999999999 --memory 1G", "memory"),
     ] {
-        run(&format!("list {request} --random")).fails(2, cause);
+        run(&format!("list {request} --random -f compact")).fails(2, cause);
     }
 }
