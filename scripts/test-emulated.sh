@@ -38,7 +38,7 @@ check() {
         'count 14..15 --format-version 2' 'count 10 --by depth' 'count 20..21 --symmetric half-turn' \
         'count 14 --superqueens' 'count 17 --toroidal' 'count 40..41 --symmetric quarter-turn' 'count 9x12 --queens 3..8' \
         'count 4x50' 'list 13 --toroidal' 'list 12 --superqueens' \
-        'count 40 --approximate --probes 2000 --seed 3'; do
+        'count 40 --approximate --probes 2000 --seed 3' 'list 18 --random --limit 5 --seed 3'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}") <("$@" "${words[@]}" || echo failed)
     done
