@@ -35,6 +35,13 @@ pub(crate) struct Backtracker {
     found: Mutex<u128>,
 }
 
+/// `len` must be a power of two.
+fn even_pieces(len: u64) -> Pieces {
+    let units = UNITS / len;
+    let piece = |index| Piece { span: index * units..(index + 1) * units, layer: None, size: 0 };
+    Pieces((0..len).map(piece).collect())
+}
+
 impl Backtracker {
     /// As a checkpoint has it.
     pub(crate) fn new(question: &Question) -> Self {
@@ -45,17 +52,17 @@ impl Backtracker {
     pub(crate) fn unsaved(question: &Question, most: u128) -> Self {
         let pieces = question.pieces();
         let for_threads = (128 * rayon::current_num_threads() as u64).next_power_of_two().min(pieces.pow(3));
-        Self { most, ..Self::in_pieces(question, pieces.max(for_threads)) }
+        let coarse = Self::in_pieces(question, for_threads);
+        // A wide board has thousands, whose records would take longer than a small tree does.
+        let worthwhile = (coarse.expected_seconds() / STRIDE_SECONDS).min(pieces as f64) as u64;
+        Self { most, pieces: even_pieces(worthwhile.next_power_of_two().max(for_threads)), ..coarse }
     }
 
-    /// `len` must be a power of two.
     fn in_pieces(question: &Question, len: u64) -> Self {
-        let units = UNITS / len;
-        let piece = |index| Piece { span: index * units..(index + 1) * units, layer: None, size: 0 };
         Self {
             parts: Parts::new(question),
             divisor: question.divisor(),
-            pieces: Pieces((0..len).map(piece).collect()),
+            pieces: even_pieces(len),
             expected_seconds: OnceLock::new(),
             most: u128::MAX,
             found: Mutex::new(0),
