@@ -186,6 +186,9 @@ fn a_table_of_counts_is_checked_row_by_row() {
     for sizes in ["4..8", "1..4", "0..12", "7..8"] {
         pipe(&run(&format!("count {sizes}")).ok(), "verify").ok();
     }
+    for separator in [",", ";", ": "] {
+        pipe(&run("count 4..8").ok().replace('\t', separator), "verify").ok();
+    }
     pipe(&run("count 5..8 --unique").ok(), "verify --unique").ok();
     rejects(
         "n count time\n6 4 0.1\n7 41 0.1\n8 92 0.2\n",

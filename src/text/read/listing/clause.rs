@@ -145,8 +145,8 @@ fn cut(text: &str) -> Vec<&str> {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         let follows_digit = before.ends_with(char::is_numeric);
         let is_end = match c {
-            ';' | '|' | '[' | ']' | '{' | '}' | '\n' => true,
-            ',' => !(follows_digit && after.starts_with(char::is_numeric)),
+            '|' | '[' | ']' | '{' | '}' | '\n' => true,
+            ',' | ';' => !(follows_digit && after.starts_with(char::is_numeric)),
             '.' | '!' => after.starts_with(' ') && !before.ends_with("no"),
             '(' => {
                 before.ends_with(' ')
