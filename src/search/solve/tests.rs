@@ -207,7 +207,7 @@ fn the_search_by_rows_agrees_with_the_tightest_on_taller_boards() {
             (Board::new(n).unwrap().with_rules(rules).unwrap(), rules.solve(n, Some(1)).unwrap().unwrap());
         for square in (0..n * n).map(|at| Square::new(at / n, at % n)) {
             if planted[square.row] as usize != square.column
-                && random.usize(..n) >= if n > 30 { 5 } else { 7 }
+                && random.usize(..n) >= if n > 30 { 4 } else { 6 }
             {
                 board.block(square).unwrap();
             }

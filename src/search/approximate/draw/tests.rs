@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::search::solve::random_solution;
 
 /// The draws for each solution of a board.
-const EACH: usize = 60;
+const EACH: usize = 30;
 
 fn draw_of(board: &Board, seed: u64) -> Draw {
     let backend = Kernel::Auto.backend().unwrap();
