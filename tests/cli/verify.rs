@@ -147,6 +147,16 @@ fn text_between_boards_is_like_that_around_them() {
 }
 
 #[test]
+fn a_figure_of_zeros_and_ones_is_no_row() {
+    for format in ["compact", "board", "jsonl"] {
+        for figure in ["Steps: 1010", "Time: 0.01", "{\"count\": 2, \"seconds\": 0.001}"] {
+            let text = run(&format!("list 4 --format {format}")).ok() + figure + "\n";
+            assert_eq!(pipe(&text, "verify").ok(), "2 boards: 2 valid\n", "{text}");
+        }
+    }
+}
+
+#[test]
 fn prompts_and_headings_are_no_boards() {
     let rows = "□ □ ♛ □\n♛ □ □ □\n□ □ □ ♛\n□ ♛ □ □\n";
     let mirrored: String = rows.lines().rev().flat_map(|row| [row, "\n"]).collect();

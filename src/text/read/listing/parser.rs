@@ -116,7 +116,9 @@ impl Parser {
     pub(super) fn read(&mut self, mut phrase: Phrase) -> Result<(), Error> {
         self.exact.iter_mut().for_each(|exact| exact.read(&phrase));
         let mut parts = Vec::new();
-        let is_taken = self.shape.take(&mut phrase, &mut parts);
+        let is_figure = self.is_figure_like_a_row(&phrase);
+        parts.extend(is_figure.then(|| self.shape.end()).flatten().map(Part::Record));
+        let is_taken = !is_figure && self.shape.take(&mut phrase, &mut parts);
         for part in parts {
             match part {
                 Part::Record(record) => self.record(record)?,
@@ -126,9 +128,21 @@ impl Parser {
             }
         }
         if !is_taken {
-            self.text(&phrase)?;
+            self.text(&phrase, is_figure)?;
         }
         self.exact.as_mut().map_or(Ok(false), |exact| exact.compare(false)).map(drop)
+    }
+
+    /// The digits of `Steps: 1010` or `Time: 0.01` would also read as cells.
+    fn is_figure_like_a_row(&mut self, phrase: &Phrase) -> bool {
+        let is_known = |clause: &Clause| {
+            matches!(clause.meaning, Meaning::Harmless | Meaning::Total { .. }) && clause.size.is_none()
+        };
+        phrase.text.trim_end_matches(is_border).ends_with(['0', '1'])
+            && phrase.text.contains(':')
+            && has_word(&phrase.text)
+            && drawn_as(phrase).is_some()
+            && self.clauses.of(&phrase.text).last().is_some_and(is_known)
     }
 
     fn record(&mut self, record: Record) -> Result<(), Error> {
@@ -180,7 +194,7 @@ impl Parser {
     }
 
     /// Takes a phrase that is no part of a record.
-    fn text(&mut self, phrase: &Phrase) -> Result<(), Error> {
+    fn text(&mut self, phrase: &Phrase, is_figure: bool) -> Result<(), Error> {
         let (text, own) = (&phrase.text[..], outline(&phrase.text));
         // An empty bracket stands where pairs or rows would.
         let opening = own.trim_start_matches(',').trim_end_matches([']', '}']);
@@ -193,8 +207,8 @@ impl Parser {
             return Ok(());
         }
         self.skipped_lines += u64::from(phrase.begins_line);
-        // Python underlines the place of an error so.
-        let drawn = drawn_as(phrase).filter(|_| !text.contains("^^"));
+        // Python underlines the place of an error with carets.
+        let drawn = drawn_as(phrase).filter(|_| !is_figure && !text.contains("^^"));
         let is_board =
             drawn.is_some() || Lists::of(phrase, None).is_some_and(|list| list.size > 2 && !list.is_joined);
         let is_header = names_columns(text) && (self.ledger.boards == 0 || self.given.format.is_some());
