@@ -17,6 +17,7 @@
 //! | look inside a count | [`Counter::by_square`] and its kin, and [`Board::trace`] |
 //! | estimate a count that is out of reach | [`Sampler`] |
 //! | list | [`solutions`], or [`Lister`] for all threads |
+//! | list in a random order, with equal chances | [`Lister::random`] |
 //! | find one solution | [`construct`], [`random_solution`] or [`Board::solve`], or [`Solver`] for options |
 //! | prove that there is none, or ask another solver | [`Solver::prove`] and [`Board::export`] |
 //! | check one | [`verify`] |
