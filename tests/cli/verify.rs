@@ -157,6 +157,16 @@ fn a_figure_of_zeros_and_ones_is_no_row() {
 }
 
 #[test]
+fn a_word_of_few_letters_is_no_faulty_board() {
+    for format in ["compact", "board"] {
+        for (closing, code) in [("oops", 0), ("none", 0), ("11 oops", 2), ("3 none", 2)] {
+            let text = run(&format!("list 4 --format {format}")).ok() + closing + "\n";
+            assert_eq!(pipe(&text, "verify").code, code, "{text}");
+        }
+    }
+}
+
+#[test]
 fn prompts_and_headings_are_no_boards() {
     let rows = "□ □ ♛ □\n♛ □ □ □\n□ □ □ ♛\n□ ♛ □ □\n";
     let mirrored: String = rows.lines().rev().flat_map(|row| [row, "\n"]).collect();

@@ -74,7 +74,12 @@ fn is_row(row: &str) -> bool {
     };
     let is_solid = marks.len() == 1 && (marks[0].starts_with("--") || !row.trim().contains(is_border));
     let is_line = is_rule(row) && (is_solid || row.contains(['+', '=', '─']));
-    len > 3 && marks.len() <= 3 && marks.iter().all(is_mark) && !is_line
+    // As in `oops`.
+    let is_letters = |mark: &&str| {
+        mark.chars().all(char::is_alphabetic) && !mark.is_empty() && !is_usual(mark, Content::Queen)
+    };
+    let is_prose = marks.len() == 3 && marks.iter().all(is_letters);
+    len > 3 && marks.len() <= 3 && marks.iter().all(is_mark) && !is_line && !is_prose
 }
 
 /// The text before the rows of a phrase, and those rows.

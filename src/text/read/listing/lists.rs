@@ -137,7 +137,8 @@ impl Lists {
     fn is_list(&self, values: &[&str], label: &str) -> bool {
         let fits = values.iter().all(|value| number(value) <= Some(self.size as u32));
         let least = if self.is_joined { self.size - 1 } else { 2 };
-        let is_enough = values.len() >= least || label.ends_with(['[', '(', '{']);
+        let numbers = values.iter().filter(|value| number(value).is_some()).count();
+        let is_enough = numbers >= least || label.ends_with(['[', '(', '{']);
         let is_prompted =
             |long: &str, short| long.strip_suffix(short).is_some_and(|rest| rest.ends_with(ends_label));
         match self.taken {
