@@ -29,6 +29,7 @@ mod solve;
 mod terminal;
 mod usage;
 mod verify;
+mod verify_text;
 
 use std::path::Path;
 use std::process::Command;
