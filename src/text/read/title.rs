@@ -13,7 +13,7 @@ pub(super) fn check(line: u64, text: &str, n: usize) -> Result<(), Error> {
     let is_binary = lower.chars().all(|c| "01,;".contains(c) || c.is_whitespace());
     let what = match () {
         () if names_square(&lower, n) => "a square",
-        () if has_two_in_a_row(&lower, n) || names_line(&lower) => "a row and a column",
+        () if names_pair(&lower, n) => "a row and a column",
         () if !names_cells(&lower).is_empty() || (is_binary && !is_rule(&lower)) => "a row of cells",
         () => return Ok(()),
     };
@@ -42,20 +42,30 @@ fn without_signs(text: &str) -> Vec<Token<'_>> {
     tokens(text).into_iter().filter(|token| !matches!(token, Token::Sign(_))).collect()
 }
 
-/// Two numbers up to `largest`, with no word between them but `col`, `column` or one letter.
-pub(super) fn has_two_in_a_row(text: &str, largest: usize) -> bool {
-    let lower = text.to_lowercase();
-    let mut tokens = without_signs(&lower);
-    tokens.retain(|token| !matches!(token, Token::Word(word) if ["col", "column"].contains(word) || (word.len() == 1 && *word != "x")));
-    tokens.windows(2).any(|two| matches!(*two, [Token::Number(first), Token::Number(second)] if first.max(second) <= Some(largest as u128)))
+fn has_neighbours_up_to(tokens: &[Token], largest: usize) -> bool {
+    tokens.windows(2).any(|two| match *two {
+        [Token::Number(first), Token::Number(second)] => first.max(second) <= Some(largest as u128),
+        _ => false,
+    })
 }
 
-/// A number after the name of a line.
-fn names_line(text: &str) -> bool {
-    let is_name = |name| ["row", "col", "column", "rank", "r"].contains(&name);
-    without_signs(text)
-        .windows(2)
-        .any(|two| matches!(*two, [Token::Word(name), Token::Number(_)] if is_name(name)))
+/// Two numbers up to `largest` with no word between them, or one after the name of a line.
+fn names_pair(text: &str, largest: usize) -> bool {
+    let tokens = without_signs(text);
+    let names_line = |two: &[Token]| match *two {
+        [Token::Word(name), Token::Number(_)] => ["row", "col", "column", "rank", "r"].contains(&name),
+        _ => false,
+    };
+    has_neighbours_up_to(&tokens, largest) || tokens.windows(2).any(names_line)
+}
+
+/// Two numbers up to `largest`, with no word between them but `col`, `column` or one letter.
+pub(super) fn has_two_in_a_row(text: &str, largest: usize) -> bool {
+    let is_link = |word: &str| ["col", "column"].contains(&word) || (word.len() == 1 && word != "x");
+    let lower = text.to_lowercase();
+    let mut tokens = without_signs(&lower);
+    tokens.retain(|token| !matches!(token, Token::Word(word) if is_link(word)));
+    has_neighbours_up_to(&tokens, largest)
 }
 
 /// The first three or more marks in a row, outside any word, of which one is free and one is not.

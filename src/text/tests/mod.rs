@@ -274,6 +274,7 @@ fn a_board_file_reads_the_same_however_it_was_saved() {
         ("4\n- Q - -\n- - - -\n- - - *\n- - - -\n", &both),
         ("_,Q,_,_\n_,_,_,_\n_,_,_,#\n_,_,_,_\n", &both),
         ("----\n----\n---x\n----\n", &blocked),
+        ("Puzzle 1 v 2\n....\n....\n...x\n....\n", &blocked),
         ("+-------+\n|.|Q|.|.|\n|.|.|.|.|\n|.|.|.|.|\n|.|.|.|.|\n+-------+\n", &queen),
         (",Q,,\n,,,\n,,,x\n,,,\n", &both),
         (";a;b;c;d\n4;;Q;;\n3;;;;\n2;;;;#\n1;;;;\n", &both),
