@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::base::error::Error;
+use crate::text::read::excerpt;
+
 /// More outlines than this between the records cannot all be meant.
 const MOST_STRANGERS: usize = 1000;
 
@@ -13,6 +16,16 @@ pub(super) struct Place {
     pub text: String,
     /// Whether it shares its line with a record.
     pub is_beside_record: bool,
+}
+
+impl Place {
+    pub(super) fn quoted_with(&self, cause: &str) -> String {
+        format!("line {}: {} {cause}", self.line, excerpt(&self.text))
+    }
+
+    pub(super) fn refusal(&self, cause: &str) -> Error {
+        Error::Unaccounted(self.quoted_with(cause))
+    }
 }
 
 #[derive(Default)]

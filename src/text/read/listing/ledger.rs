@@ -40,12 +40,6 @@ pub(super) struct Ledger {
     pending: Vec<Said>,
 }
 
-impl Place {
-    pub(super) fn refusal(&self, cause: &str) -> Error {
-        Error::Unaccounted(format!("line {}: {} {cause}", self.line, excerpt(&self.text)))
-    }
-}
-
 impl Said {
     fn bare(&self) -> Option<u128> {
         if let Meaning::Bare(value) = self.clause.meaning { Some(value) } else { None }
@@ -85,11 +79,7 @@ impl Ledger {
         }
         self.pending.push(Said { clause, place });
         match self.pending.last_chunk::<4>().filter(|four| four.iter().all(|said| said.bare().is_some())) {
-            Some([Said { place, .. }, ..]) => Err(Error::Unmarked(format!(
-                "line {}: {} may begin a stream",
-                place.line,
-                excerpt(&place.text)
-            ))),
+            Some([Said { place, .. }, ..]) => Err(Error::Unmarked(place.quoted_with("may begin a stream"))),
             None => Ok(()),
         }
     }

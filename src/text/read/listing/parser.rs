@@ -67,10 +67,6 @@ fn label_of(shape: &Shape, phrases: &[Phrase]) -> String {
     }
 }
 
-fn refusal(phrase: &Phrase, cause: &str) -> String {
-    format!("line {}: {} {cause}", phrase.line, excerpt(&phrase.text))
-}
-
 impl Parser {
     pub(super) fn new(first: Option<First>, opening: &[Phrase], given: Given, exact: Option<Exact>) -> Self {
         let ledger = Ledger::new(first.as_ref().map(|first| first.size), given.size);
@@ -232,7 +228,7 @@ impl Parser {
             self.announced = Some(phrase.line);
         } else if is_board && self.first_line > 0 {
             let cause = format!("is not written as the board on line {} is", self.first_line);
-            return Err(Error::TwoForms(refusal(phrase, &cause)));
+            return Err(Error::TwoForms(place.quoted_with(&cause)));
         } else if is_board || names_cells(text).contains(&Content::Queen) || is_start || is_stray {
             let refusal = place.refusal("may be part of a board, but is no whole one");
             match () {
