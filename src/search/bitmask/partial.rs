@@ -49,10 +49,6 @@ impl Partial {
         self.columns[queen.row] = queen.column as u8;
     }
 
-    fn is_stuck(&self) -> bool {
-        members(self.rows.unfilled).any(|row| self.rows.open[row] == 0)
-    }
-
     /// With a queen on each free square of the first row that is left. There must be such a row.
     pub(crate) fn children(&self) -> impl Iterator<Item = Self> {
         let row = self.rows.first();
@@ -61,7 +57,7 @@ impl Partial {
             child.place(Square::new(row, column));
             child
         };
-        members(self.rows.open[row]).map(child).filter(|child| !child.is_stuck())
+        members(self.rows.open[row]).map(child).filter(|child| !child.rows.is_stuck())
     }
 
     /// It must have no row left.
@@ -79,7 +75,7 @@ impl Partial {
         match self.rows_left() {
             0 => return visit(self),
             1..=FEW_ROWS => return self.children().try_for_each(|child| child.complete(tracer, most, visit)),
-            _ if self.is_stuck() => return ControlFlow::Continue(()),
+            _ if self.rows.is_stuck() => return ControlFlow::Continue(()),
             _ => {}
         }
         let traced = self.rows_left().min(Path::MOST_ROWS_FROM_ONE_START);

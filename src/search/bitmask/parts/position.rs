@@ -75,7 +75,7 @@ impl Position {
 
     /// Whether it is plain that it has no solution.
     pub fn is_stuck(&self) -> bool {
-        matches!(self, Self::Rows(rows) if members(rows.unfilled).any(|row| rows.open[row] == 0))
+        matches!(self, Self::Rows(rows) if rows.is_stuck())
     }
 
     /// The solutions that begin with one of these moves, or 1 if it is one itself. They are too few if it is stopped. A

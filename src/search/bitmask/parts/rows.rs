@@ -34,6 +34,11 @@ impl Rows {
         self.turn.is_some()
     }
 
+    /// Whether some row has no open square.
+    pub fn is_stuck(&self) -> bool {
+        members(self.unfilled).any(|row| self.open[row] == 0)
+    }
+
     pub fn first(&self) -> usize {
         self.unfilled.trailing_zeros() as usize
     }
