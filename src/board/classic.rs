@@ -49,6 +49,15 @@ impl Board {
         }
         relaxed
     }
+
+    /// What is left of [that board](Self::relaxed), unless it is plain that this one has no solution.
+    pub(crate) fn relaxed_remainder(&self) -> Option<Remainder> {
+        match self.as_classic() {
+            Some(board) => board.viable_remainder(),
+            None if self.rules.rules_out(self.size) => None,
+            None => Classic(&self.relaxed()).viable_remainder(),
+        }
+    }
 }
 
 impl Classic<'_> {

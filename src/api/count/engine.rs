@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::simd::{Backend, Kernel};
 use crate::board::{Board, Classic, LARGEST_NARROW, Rules};
 use crate::job::{Count, Job, Shard};
-use crate::search::bitmask::{Backtracker, Question};
+use crate::search::bitmask::{self, Question};
 use crate::search::solve::{self, Means, Trial};
 use crate::split;
 use crate::split::numbering::{LARGEST_SPLIT, Version};
@@ -129,8 +129,7 @@ impl Counter {
     fn fastest_on_constrained<'a>(&self, board: &'a Board, backend: Backend) -> Result<Engine<'a>, Error> {
         let (n, monitor) = (board.size(), self.monitor.without_progress());
         let question = self.question();
-        let (in_order, tightest) =
-            (Backtracker::unsaved(&question, u128::MAX).expected_seconds(), solve::expected_seconds(board));
+        let (in_order, tightest) = (bitmask::expected_seconds(&question), solve::expected_seconds(board));
         let solver = |expected_seconds| Engine::Solver { board, expected_seconds };
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
         if n > LARGEST_SPLIT {

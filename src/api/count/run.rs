@@ -14,7 +14,7 @@ use crate::base::units::exact_quotient;
 use crate::board::{Board, Classic, LARGEST_NARROW, Turn};
 use crate::job::{self, Count, Job, Saving, Shard, published};
 use crate::search::backtrack::{SymmetricSearch, classic, permutation};
-use crate::search::bitmask::Backtracker;
+use crate::search::bitmask::{self, Backtracker};
 use crate::search::solve::{self, Means};
 use crate::split;
 
@@ -82,7 +82,7 @@ impl Counter {
                 Count::Split { problem, version: self.version(board, backend) }
             }
             None => {
-                self.warn_if_endless(Backtracker::new(&self.question()).expected_seconds());
+                self.warn_if_endless(bitmask::expected_seconds(&self.question()));
                 Count::Parts(self.question())
             }
         };

@@ -10,7 +10,7 @@ use super::scalar::{Pause, Walker};
 use super::wide::WideWalker;
 use crate::base::error::Error;
 use crate::base::square::Square;
-use crate::board::{Board, Classic, LARGEST_NARROW, Solution};
+use crate::board::{Board, LARGEST_NARROW, Solution};
 use crate::search::bitmask::Attacks;
 use crate::search::solve::{Leaper, Means};
 
@@ -60,8 +60,7 @@ impl Guided {
         for column in (n.div_ceil(2)..n).filter(|_| is_left_half) {
             board.block(Square::new(0, column)).expect("the square is on the board");
         }
-        let remainder = board.relaxed().as_classic().and_then(Classic::viable_remainder);
-        let (rows, plain) = match remainder.filter(|_| !rules.rules_out(n)) {
+        let (rows, plain) = match board.relaxed_remainder() {
             None => (Vec::new(), None),
             Some(_) if n <= LARGEST_NARROW => (
                 (0..depth).collect(),

@@ -35,6 +35,16 @@ pub(crate) struct Backtracker {
     found: Mutex<u128>,
 }
 
+/// A quick guess at the core time of a count.
+pub(crate) fn expected_seconds(question: &Question) -> f64 {
+    guess_seconds(&Parts::new(question), question.pieces())
+}
+
+/// A count of one piece is too short to be worth a guess.
+fn guess_seconds(parts: &Parts, pieces: u64) -> f64 {
+    if pieces == 1 { 0.0 } else { expected_moves(parts) * SECONDS_PER_MOVE }
+}
+
 /// `len` must be a power of two.
 fn even_pieces(len: u64) -> Pieces {
     let units = UNITS / len;
@@ -69,11 +79,9 @@ impl Backtracker {
         }
     }
 
-    /// A quick guess at its core time. That of one piece is too short to be worth a guess.
+    /// As [`expected_seconds`], made only once.
     pub(crate) fn expected_seconds(&self) -> f64 {
-        let guess =
-            || if self.pieces.len() == 1 { 0.0 } else { expected_moves(&self.parts) * SECONDS_PER_MOVE };
-        *self.expected_seconds.get_or_init(guess)
+        *self.expected_seconds.get_or_init(|| guess_seconds(&self.parts, self.pieces.len() as u64))
     }
 
     /// Whether even single units are short enough.

@@ -13,8 +13,8 @@ use super::means::{Means, Share};
 use super::tightest::{self, Tightest};
 use crate::base::error::Error;
 use crate::base::random::Random;
-use crate::board::{Board, Classic, LARGEST_NARROW, Remainder, Rules, Solution};
-use crate::search::bitmask::{Backtracker, Question};
+use crate::board::{Board, LARGEST_NARROW, Remainder, Rules, Solution};
+use crate::search::bitmask::{self, Question};
 
 /// So many of the solutions of a race are checked against the board.
 const CHECKED: usize = 16;
@@ -63,12 +63,7 @@ pub(super) fn run<U>(
 ) -> Result<Verdict<U>, Error> {
     means.monitor.check()?;
     *nanoseconds += SET_UP;
-    let remainder = match board.as_classic() {
-        Some(board) => board.viable_remainder(),
-        None if board.rules().rules_out(board.size()) => None,
-        None => board.relaxed().as_classic().and_then(Classic::viable_remainder),
-    };
-    let Some(remainder) = &remainder else { return Ok(Verdict::All(Found::default())) };
+    let Some(remainder) = &board.relaxed_remainder() else { return Ok(Verdict::All(Found::default())) };
     let random = Random::new(means.seed);
     let mut race =
         Race { board, remainder, want, means, random, diver: None, entrants: Vec::new(), exact_entries: 0 };
@@ -203,8 +198,7 @@ impl<'a> Race<'a> {
 
     /// Whether random paths through the two trees say that going row by row would be quicker than tightest first.
     pub(super) fn suits_rows(&self) -> bool {
-        let by_rows =
-            || Backtracker::unsaved(&Question::of_board(self.board, false), u128::MAX).expected_seconds();
+        let by_rows = || bitmask::expected_seconds(&Question::of_board(self.board, false));
         self.board.size() <= ByRows::LARGEST && by_rows() < tightest::expected_seconds(self.board)
     }
 
