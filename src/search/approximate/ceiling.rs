@@ -11,7 +11,7 @@ const MOST_EXCESS: f64 = 0.0005;
 /// The probes that the tail is judged by, and the fewest that must have met a solution.
 const HEAVIEST: usize = 64;
 pub(super) const LEAST_LIVE: u64 = 512;
-/// The most that those may weigh on average over the next one, less 1. From 1 on, the weights have no variance.
+/// The most that the heaviest may weigh on average over the next one, less 1. From 1 on, the weights have no variance.
 const WIDEST_SPREAD: f64 = 0.8;
 /// The most probes that one solution may cost.
 const MOST_PROBES_EACH: f64 = 20_000.0;

@@ -13,8 +13,7 @@ use super::scalar::{Pause, Walker};
 use crate::base::error::Error;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules, Solution, is_canonical};
-use crate::search::bitmask::Attacks;
-use crate::search::bitmask::{self, Path};
+use crate::search::bitmask::{self, Attacks, Path};
 use crate::search::solve::Means;
 
 /// For each thread in a round. More would only search further past the first solution.

@@ -7,9 +7,7 @@ use super::log::{Assumption, Log, Stop};
 use crate::base::error::Error;
 use crate::base::simd::Single;
 use crate::board::Remainder;
-use crate::search::lines::Bound;
-use crate::search::lines::Crossing;
-use crate::search::lines::{LOOKS_AT_THE_ROOT, LOOKS_ELSEWHERE, crossings, square};
+use crate::search::lines::{Bound, Crossing, LOOKS_AT_THE_ROOT, LOOKS_ELSEWHERE, crossings, square};
 use crate::text::export::{Formula, Line};
 
 /// Where weights are looked for.

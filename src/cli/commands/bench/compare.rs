@@ -141,7 +141,7 @@ pub(super) fn objects(all: &[Series]) -> Vec<Value> {
                 "file": all[index].file,
                 "n": row.n,
                 "rules": point.rules,
-            "algorithm": point.algorithm,
+                "algorithm": point.algorithm,
                 "kernel": point.kernel,
                 "threads": point.threads,
                 "median_seconds": point.runs.median(),

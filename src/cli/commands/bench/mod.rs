@@ -36,16 +36,16 @@ const RESULTS: Kind = Kind {
     is_appended: true,
 };
 
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
 pub(crate) fn run(args: &BenchArgs, common: &Common) -> Result<(), Failure> {
-    let is_new_with = |path: &Path, extensions: &[&str]| {
-        let own = path.extension().unwrap_or_default();
-        (!path.exists()).then(|| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-    };
-    if let Some(path) = args.plot.as_deref().filter(|path| is_new_with(path, &["svg"]) == Some(false)) {
+    if let Some(path) = args.plot.as_deref().filter(|path| !path.exists() && !ends_in(path, &["svg"])) {
         return Err(Failure::usage(format!("--plot writes SVG, so {} must end in .svg", path.display())));
     }
     let tables = ["csv", "tsv", "xls", "xlsx", "ods"];
-    if let Some(path) = args.export.as_deref().filter(|path| is_new_with(path, &tables) == Some(true)) {
+    if let Some(path) = args.export.as_deref().filter(|path| !path.exists() && ends_in(path, &tables)) {
         return Err(Failure::usage(format!(
             "--export writes lines of JSON, so {} should end in .jsonl",
             path.display()

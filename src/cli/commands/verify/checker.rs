@@ -22,7 +22,7 @@ pub(super) struct Checker<'a> {
     args: &'a VerifyArgs,
     common: &'a Common,
     /// One listing among several gets only its summary.
-    is_alone: bool,
+    pub is_alone: bool,
     /// The size that every board must have, once known.
     size: Option<usize>,
     board: Option<Board>,

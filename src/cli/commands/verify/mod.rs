@@ -49,9 +49,8 @@ fn verify(path: &Path, args: &VerifyArgs, common: &Common) -> Result<u8, Failure
         Err(Failure { code: 2, message: Some(refusal) }) => checker.tally.refusal = Some(refusal),
         outcome => outcome?,
     }
-    let Checker { tally, rules, mut out, .. } = checker;
+    let Checker { tally, rules, is_alone, mut out, .. } = checker;
     let code = tally.exit_code();
-    let is_alone = args.files.len() < 2;
     let name = path.display().to_string();
     let summary = match &tally.refusal {
         _ if args.json => {

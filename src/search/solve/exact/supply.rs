@@ -115,7 +115,7 @@ impl Supply {
         })
     }
 
-    pub(super) fn is_sifting_useless(&self) -> bool {
+    fn is_sifting_useless(&self) -> bool {
         let survivors = lock(&self.survivors).len();
         survivors > self.sizes.survivors && 2 * survivors as u64 > self.begun.load(Relaxed)
     }
