@@ -34,10 +34,12 @@ pub(crate) fn attacked(queen: u64, distance: usize) -> u64 {
     queen | queen << (distance % 64) | queen >> (distance % 64)
 }
 
+/// The golden ratio, modulo 1, in 64 bits. Its multiples lie evenly, however many are taken.
+pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Each of `0..len` once, in an order of which every stretch is an even sample of the whole.
 pub(crate) fn spread(len: usize) -> impl Iterator<Item = usize> {
     let mut order: Vec<_> = (0..len).collect();
-    // Multiples of the golden ratio, modulo 1.
-    order.sort_unstable_by_key(|&i| (i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    order.sort_unstable_by_key(|&i| (i as u64).wrapping_mul(GOLDEN));
     order.into_iter()
 }

@@ -116,6 +116,11 @@ fn a_range_takes_constraints_that_fit_every_size() {
 fn a_limit_ends_a_count_that_is_out_of_reach() {
     assert_eq!(run("count 60 --queen r1c5,r2c9 --limit 2").ok(), "2\n");
     assert_eq!(run("count 1000 --queen r1c1 --limit 1001").ok(), "1001\n");
+    // A search in order meets no solution of these for minutes.
+    for board in ["28", "30", "32", "64", "63x64", "64 --queens 63 --queen a5", "50 --superqueens"] {
+        assert_eq!(run(&format!("count {board} --limit 1000000")).ok(), "1000000\n", "{board}");
+    }
+    assert_eq!(run("count 31 --toroidal --limit 10000").ok(), "10000\n");
     assert_eq!(run("count 6..8 --limit 50").ok(), "6\t4\n7\t40\n8\t50\n");
     let object = run("count 30 --limit 1000 --json").json();
     assert_eq!((&object["count"], &object["limit"]), (&"1000".into(), &"1000".into()));

@@ -31,7 +31,7 @@ fn cores_from(kernel: Kernel) -> usize {
     }
 }
 
-/// Past this size the backtracker may go long without a solution, so a limit below the next is left to the solver.
+/// On a constrained board past this size, the solver reaches a limit below the next before an engine could be chosen.
 const LARGEST_STEADY: usize = 24;
 const LOW_LIMIT: u128 = 100_000;
 
@@ -83,7 +83,11 @@ impl Counter {
         if board.rules().rules_out(n) || self.most == Some(0) {
             return Ok(Engine::Counted(0));
         }
-        let is_for_solver = |most| n > LARGEST_SPLIT || (n > LARGEST_STEADY && most < LOW_LIMIT);
+        if let Some(most) = self.most.filter(|&most| solve::count_lattices(board) >= most) {
+            return Ok(Engine::Counted(most));
+        }
+        let is_for_solver =
+            |most| !board.is_empty() && (n > LARGEST_SPLIT || (n > LARGEST_STEADY && most < LOW_LIMIT));
         if n > LARGEST_NARROW || self.most.is_some_and(is_for_solver) {
             return Ok(Engine::Solver { board, expected_seconds: 0.0 });
         }
@@ -108,7 +112,7 @@ impl Counter {
     }
 
     fn may_pay_to_split(&self, n: usize) -> bool {
-        n >= SPLIT_FROM && self.most.is_none_or(|most| most >= visits_in_a_split(n))
+        n >= SPLIT_FROM && self.most.is_none_or(|most| n <= LARGEST_SPLIT && most >= visits_in_a_split(n))
     }
 
     fn split(&self, board: Classic, version: Version) -> Job {
@@ -128,13 +132,14 @@ impl Counter {
 
     fn fastest_on_constrained<'a>(&self, board: &'a Board, backend: Backend) -> Result<Engine<'a>, Error> {
         let (n, monitor) = (board.size(), self.monitor.without_progress());
-        let question = self.question();
-        let (in_order, tightest) = (bitmask::expected_seconds(&question), solve::expected_seconds(board));
+        let tightest = solve::expected_seconds(board);
         let solver = |expected_seconds| Engine::Solver { board, expected_seconds };
         // Samples miss the deep parts of a fixed-order tree, so its guess runs low on wide boards.
         if n > LARGEST_SPLIT {
             return Ok(solver(tightest));
         }
+        let question = self.question();
+        let in_order = bitmask::expected_seconds(&question);
         let (mut best, mut seconds) = if tightest < in_order {
             (solver(tightest), tightest)
         } else {

@@ -172,7 +172,7 @@ impl Counter {
     ) -> Result<Estimate, Error> {
         let numbering = match self.shard {
             Some(_) => Backtracker::new(question),
-            None => Backtracker::unsaved(question, u128::MAX),
+            None => Backtracker::unsaved(question),
         };
         if !numbering.can_be_timed() {
             let shards = f64::from(self.shard.map_or(1, Shard::count));

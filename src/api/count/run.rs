@@ -161,8 +161,15 @@ impl Counter {
             }
             Engine::Counted(count) => *count,
             Engine::Split { job, .. } => job.count(backend, *limits, monitor)?,
+            Engine::Bitmask(question)
+                if self.most.is_some()
+                    && bitmask::is_seen_to_reach(question, most, backend, limits.memory, monitor)? =>
+            {
+                most
+            }
             Engine::Bitmask(question) => {
-                let backtracker = Backtracker::unsaved(question, most);
+                let backtracker = Backtracker::unsaved(question);
+                monitor.set(0.0);
                 self.warn_if_endless(backtracker.expected_seconds());
                 Job::of(Box::new(backtracker)).count(backend, *limits, monitor)?
             }

@@ -1,11 +1,11 @@
 //! The backtracker as a job sees it. Its units are tiny, so a worker takes as many at once as last a moment.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::parts::{Parts, Position, Question, UNITS};
 use super::sieve::{Sieve, Vectors};
-use super::size::expected_moves;
+use super::size::guess_seconds;
 use crate::base::clock::Stopwatch;
 use crate::base::error::Error;
 use crate::base::machine::PROGRAM_BYTES;
@@ -18,8 +18,6 @@ use crate::base::units::{
 const BYTES_PER_THREAD: u64 = 2 << 20;
 /// The records of a piece.
 const BYTES_PER_PIECE: u64 = 400;
-/// Measured with AVX2, within a factor of about two either way.
-const SECONDS_PER_MOVE: f64 = 1e-9;
 /// About the time of the units that a worker takes at once, and an estimate as one sample.
 const STRIDE_SECONDS: f64 = 0.008;
 /// A stride that lasts this long is given up for a shorter one, so that work is saved often however uneven it is.
@@ -30,19 +28,21 @@ pub(crate) struct Backtracker {
     divisor: u128,
     pieces: Pieces,
     expected_seconds: OnceLock<f64>,
-    /// Once this many solutions are found, all other units count as empty.
-    most: u128,
-    found: Mutex<u128>,
 }
 
-/// A quick guess at the core time of a count.
-pub(crate) fn expected_seconds(question: &Question) -> f64 {
-    guess_seconds(&Parts::new(question), question.pieces())
+/// As many of these threads as the memory allows, beside so many bytes of records.
+pub(super) fn fit_threads(threads: usize, records: u64, memory: Option<u64>) -> Result<Fit, Error> {
+    let shared = PROGRAM_BYTES + records;
+    Error::check_memory(shared + BYTES_PER_THREAD, memory)?;
+    let affordable = memory.map_or(u64::MAX, |memory| (memory - shared) / BYTES_PER_THREAD);
+    let threads = affordable.min(threads as u64);
+    Ok(Fit { threads: threads as usize, peak_bytes: shared + threads * BYTES_PER_THREAD, ..Fit::default() })
 }
 
-/// A count of one piece is too short to be worth a guess.
-fn guess_seconds(parts: &Parts, pieces: u64) -> f64 {
-    if pieces == 1 { 0.0 } else { expected_moves(parts) * SECONDS_PER_MOVE }
+/// The units that last a moment in a count of this time: a power of two, and no more than one of so many pieces.
+pub(super) fn units_per_stride(expected_seconds: f64, pieces: u64) -> u64 {
+    let units = (UNITS as f64 * STRIDE_SECONDS / expected_seconds) as u64;
+    1 << units.clamp(1, UNITS / pieces).ilog2()
 }
 
 /// `len` must be a power of two.
@@ -58,14 +58,14 @@ impl Backtracker {
         Self::in_pieces(question, question.pieces())
     }
 
-    /// For a count that is not saved, and may stop at `most`. It has enough pieces for all the threads.
-    pub(crate) fn unsaved(question: &Question, most: u128) -> Self {
+    /// For a count that is not saved. It has enough pieces for all the threads.
+    pub(crate) fn unsaved(question: &Question) -> Self {
         let pieces = question.pieces();
         let for_threads = (128 * rayon::current_num_threads() as u64).next_power_of_two().min(pieces.pow(3));
         let coarse = Self::in_pieces(question, for_threads);
         // A wide board has thousands, whose records would take longer than a small tree does.
         let worthwhile = (coarse.expected_seconds() / STRIDE_SECONDS).min(pieces as f64) as u64;
-        Self { most, pieces: even_pieces(worthwhile.next_power_of_two().max(for_threads)), ..coarse }
+        Self { pieces: even_pieces(worthwhile.next_power_of_two().max(for_threads)), ..coarse }
     }
 
     fn in_pieces(question: &Question, len: u64) -> Self {
@@ -74,12 +74,10 @@ impl Backtracker {
             divisor: question.divisor(),
             pieces: even_pieces(len),
             expected_seconds: OnceLock::new(),
-            most: u128::MAX,
-            found: Mutex::new(0),
         }
     }
 
-    /// As [`expected_seconds`], made only once.
+    /// A quick guess at its core time.
     pub(crate) fn expected_seconds(&self) -> f64 {
         *self.expected_seconds.get_or_init(|| guess_seconds(&self.parts, self.pieces.len() as u64))
     }
@@ -87,13 +85,6 @@ impl Backtracker {
     /// Whether even single units are short enough.
     pub(crate) fn can_be_timed(&self) -> bool {
         self.expected_seconds() / UNITS as f64 <= STRIDE_SECONDS
-    }
-
-    /// Adds to the solutions that all workers have found, and returns the sum.
-    fn add_found(&self, solutions: u128) -> u128 {
-        let mut found = self.found.lock().expect("no thread panics");
-        *found += solutions;
-        *found
     }
 }
 
@@ -107,17 +98,12 @@ impl Numbered for Backtracker {
     }
 
     fn fit(&self, threads: usize, limits: Limits) -> Result<Fit, Error> {
-        let shared = PROGRAM_BYTES + BYTES_PER_PIECE * (self.pieces.len() as u64 - 1);
         // A count of one piece is over before another thread wakes, and before its batches fill.
-        let (threads, each) =
-            if self.pieces.len() == 1 { (1, 0) } else { (threads as u64, BYTES_PER_THREAD) };
-        Error::check_memory(shared + each, limits.memory)?;
-        let threads = limits
-            .memory
-            .and_then(|limit| (limit - shared).checked_div(each))
-            .unwrap_or(threads)
-            .min(threads);
-        Ok(Fit { threads: threads as usize, peak_bytes: shared + threads * each, ..Fit::default() })
+        if self.pieces.len() == 1 {
+            Error::check_memory(PROGRAM_BYTES, limits.memory)?;
+            return Ok(Fit { threads: 1, peak_bytes: PROGRAM_BYTES, ..Fit::default() });
+        }
+        fit_threads(threads, BYTES_PER_PIECE * self.pieces.len() as u64, limits.memory)
     }
 
     fn worker(&self, method: Method, _: Fit) -> Box<dyn Worker + '_> {
@@ -125,7 +111,12 @@ impl Numbered for Backtracker {
             Method::Fast(backend) => Some(Sieve::new(Vectors::new(backend))),
             Method::Plain => None,
         };
-        Box::new(Strider { count: self, sieve, stride: self.units_per_sample(), pace: Pace::default() })
+        Box::new(Strider {
+            parts: &self.parts,
+            sieve,
+            stride: self.units_per_sample(),
+            pace: Pace::default(),
+        })
     }
 
     fn total(&self, sixths: u128) -> Result<u128, Error> {
@@ -133,13 +124,12 @@ impl Numbered for Backtracker {
     }
 
     fn units_per_sample(&self) -> u64 {
-        let units = (UNITS as f64 * STRIDE_SECONDS / self.expected_seconds()) as u64;
-        1 << units.clamp(1, UNITS / self.pieces.len() as u64).ilog2()
+        units_per_stride(self.expected_seconds(), self.pieces.len() as u64)
     }
 }
 
 struct Strider<'a> {
-    count: &'a Backtracker,
+    parts: &'a Parts,
     /// Without one it is the plain search.
     sieve: Option<Sieve>,
     /// How many units it takes at once.
@@ -155,15 +145,14 @@ struct Pace {
 }
 
 impl Strider<'_> {
-    /// The solutions of some units, or at least as many as the count still needs. `None` if `monitor` is cancelled.
+    /// The solutions of some units, or `None` if `monitor` is cancelled.
     fn solutions(&mut self, units: &Span, monitor: &Monitor) -> Option<u128> {
-        let Self { count, sieve, pace, stride } = self;
+        let Self { parts, sieve, pace, stride } = self;
         let clock = Stopwatch::start();
-        let is_enough = |own: u128| count.most < u128::MAX && count.add_found(0) + own >= count.most;
+        let stop = |_| monitor.is_cancelled();
         let mut sum = 0;
         let mut visits = 0u64;
-        count.parts.cover(units, &mut |position: &Position, moves, weight| {
-            let stop = |found| monitor.is_cancelled() || is_enough(sum + found * u128::from(weight));
+        parts.cover(units, &mut |position: &Position, moves, weight| {
             let found = match sieve {
                 Some(sieve) => sieve.count(position, moves, &stop),
                 None => position.count(moves, &stop),
@@ -171,7 +160,7 @@ impl Strider<'_> {
             sum += found * u128::from(weight);
             // A part may take less time than a look at the clock.
             visits += 1;
-            !(is_enough(sum) || visits.is_multiple_of(16) && monitor.is_cancelled())
+            !(visits.is_multiple_of(16) && monitor.is_cancelled())
         });
         if monitor.is_cancelled() {
             return None;
@@ -187,19 +176,16 @@ impl Strider<'_> {
 
 impl Worker for Strider<'_> {
     fn advance(&mut self, span: &Span, monitor: &Monitor) -> Result<Done, Error> {
-        while self.count.add_found(0) < self.count.most {
+        loop {
             let len = self.stride.min(span.end - span.start);
             let units = span.start..span.start + len;
             let patience = monitor.without_progress().within((len > 1).then_some(TOO_SLOW));
-            let Some(solutions) = self.solutions(&units, &patience) else {
-                monitor.check()?;
-                self.stride = len.div_ceil(256);
-                self.pace = Pace::default();
-                continue;
-            };
-            self.count.add_found(solutions);
-            return Ok(Done { end: units.end, sixths: SIXTHS * solutions });
+            if let Some(solutions) = self.solutions(&units, &patience) {
+                return Ok(Done { end: units.end, sixths: SIXTHS * solutions });
+            }
+            monitor.check()?;
+            self.stride = len.div_ceil(256);
+            self.pace = Pace::default();
         }
-        Ok(Done { end: span.end, sixths: 0 })
     }
 }

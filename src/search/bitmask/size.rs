@@ -1,6 +1,6 @@
 //! A quick guess at the size of a search, from random paths through it.
 
-use super::parts::{Parts, Position};
+use super::parts::{Parts, Position, Question};
 use crate::base::bits::members;
 use crate::base::random::Random;
 
@@ -8,9 +8,21 @@ use crate::base::random::Random;
 const PATHS: usize = 256;
 /// The groups that are tried for each of them, since most may be empty.
 const GROUPS_PER_PATH: u64 = 8;
+/// Measured with AVX2, within a factor of about two either way.
+const SECONDS_PER_MOVE: f64 = 1e-9;
+
+/// About the core time of a count.
+pub(crate) fn expected_seconds(question: &Question) -> f64 {
+    guess_seconds(&Parts::new(question), question.pieces())
+}
+
+/// A count of one piece is too short to be worth a guess.
+pub(super) fn guess_seconds(parts: &Parts, pieces: u64) -> f64 {
+    if pieces == 1 { 0.0 } else { expected_moves(parts) * SECONDS_PER_MOVE }
+}
 
 /// About how many moves the sieve makes.
-pub(super) fn expected_moves(parts: &Parts) -> f64 {
+fn expected_moves(parts: &Parts) -> f64 {
     let random = &mut Random::new(0);
     let tried = parts.groups().min(GROUPS_PER_PATH * PATHS as u64);
     let mut sample = Vec::new();

@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 
 use super::complete::Want;
-use super::formula::lattice::lattices;
 use super::means::Means;
 use super::race::{self, Race, Verdict};
 use super::schedule;
@@ -22,9 +21,6 @@ const SETTLED_SECONDS: f64 = 2.0;
 pub(crate) fn count(board: &Board, most: u128, means: &Means) -> Result<u128, Error> {
     if most == 0 {
         return Ok(0);
-    }
-    if most < u128::MAX && lattices(board, 0).count() as u128 >= most {
-        return Ok(most);
     }
     // On a wide board a complete search may take very long to reach any solution, where local search takes a moment.
     if most == 1 || (most < u128::MAX && board.size() > LARGEST_NARROW) {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::choices::{Choices, Group};
 use super::sizes::Sizes;
+use crate::base::bits::GOLDEN;
 
 /// The groups that are handed out from at once. More threads than that share them.
 const SHELVES: usize = 8;
@@ -84,7 +85,7 @@ impl Supply {
 
     /// Those in an even mix, since a prime step visits each once. The seed says where it starts.
     fn mixed(&self, at: u64) -> u64 {
-        let start = u128::from(self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let start = u128::from(self.seed.wrapping_mul(GOLDEN));
         ((start + u128::from(at + 1) * 0x1fff_ffff_ffff_ffff) % u128::from(self.len())) as u64
     }
 

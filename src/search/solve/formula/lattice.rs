@@ -22,3 +22,7 @@ pub(in crate::search::solve) fn lattices(board: &Board, seed: u64) -> impl Itera
     let all = numbers.into_iter().map(move |number| lattice(n, number / n, number % n));
     all.filter(|solution| board.verify(solution.columns()).is_ok())
 }
+
+pub(crate) fn count_lattices(board: &Board) -> u128 {
+    lattices(board, 0).count() as u128
+}
