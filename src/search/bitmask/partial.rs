@@ -6,7 +6,7 @@ use super::parts::Rows;
 use super::sieve::{Path, Tracer};
 use crate::base::bits::{below, members};
 use crate::base::square::Square;
-use crate::board::{Board, Solution};
+use crate::board::Board;
 
 /// With no more rows left than this, the sieve's set-up would take longer than a plain search.
 const FEW_ROWS: usize = 6;
@@ -60,31 +60,70 @@ impl Partial {
         members(self.rows.open[row]).map(child).filter(|child| !child.rows.is_stuck())
     }
 
-    /// It must have no row left.
-    pub(crate) fn solution(&self) -> Solution {
-        Solution(self.columns[..self.rows.columns].iter().map(|&column| column.into()).collect())
-    }
-
-    /// Visits its completions: all of them, or else at least `most`.
+    /// Visits the columns of its completions: all of them, or else at least `most`. It must have no more rows left than
+    /// one pass takes.
     pub(crate) fn complete<B>(
         &self,
         tracer: &mut Tracer,
         most: usize,
-        visit: &mut impl FnMut(&Self) -> ControlFlow<B>,
+        visit: &mut impl FnMut(&[u8]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        match self.rows_left() {
-            0 => return visit(self),
-            1..=FEW_ROWS => return self.children().try_for_each(|child| child.complete(tracer, most, visit)),
-            _ if self.rows.is_stuck() => return ControlFlow::Continue(()),
-            _ => {}
+        if self.rows.is_stuck() {
+            return ControlFlow::Continue(());
         }
-        let traced = self.rows_left().min(Path::MOST_ROWS_FROM_ONE_START);
-        for path in tracer.beginnings(&self.rows, traced, most) {
-            let mut begun = self.clone();
-            for rows_below in (0..traced).rev() {
-                begun.place(Square::new(begun.rows.first(), path.column(rows_below) as usize));
+        let rows: Vec<_> = members(self.rows.unfilled).collect();
+        let traced = if rows.len() > FEW_ROWS { rows.len().min(Path::MOST_ROWS_FROM_ONE_START) } else { 0 };
+        let (upper, lower) = rows.split_at(traced);
+        let last_rows = LastRows::new(&self.rows, lower);
+        let mut columns = self.columns;
+        let columns = &mut columns[..self.rows.columns];
+        if upper.is_empty() {
+            return last_rows.fill(columns, visit);
+        }
+        tracer.beginnings(&self.rows, traced, most).into_iter().try_for_each(|path| {
+            let mut last_rows = last_rows;
+            for (rows_below, &row) in upper.iter().rev().enumerate() {
+                columns[row] = path.column(rows_below) as u8;
+                last_rows.avoid(Square::new(row, columns[row].into()));
             }
-            begun.complete(tracer, most, visit)?;
+            last_rows.fill(columns, visit)
+        })
+    }
+}
+
+/// A few rows to fill by plain search. It is small, since each solution takes several copies.
+#[derive(Clone, Copy)]
+struct LastRows<'a> {
+    board: &'a Rows,
+    rows: &'a [usize],
+    /// For each of those, from the last.
+    open: [u64; FEW_ROWS],
+}
+
+impl<'a> LastRows<'a> {
+    fn new(board: &'a Rows, rows: &'a [usize]) -> Self {
+        let mut open = [0; FEW_ROWS];
+        for (place, &row) in rows.iter().rev().enumerate() {
+            open[place] = board.open[row];
+        }
+        Self { board, rows, open }
+    }
+
+    /// The queen must be above them all.
+    #[inline(always)]
+    fn avoid(&mut self, queen: Square) {
+        for (open, row) in self.open.iter_mut().zip(self.rows.iter().rev()) {
+            *open &= !self.board.rules.attacked(1 << queen.column, row - queen.row, self.board.columns);
+        }
+    }
+
+    fn fill<B>(self, columns: &mut [u8], visit: &mut impl FnMut(&[u8]) -> ControlFlow<B>) -> ControlFlow<B> {
+        let Some((&row, rows)) = self.rows.split_first() else { return visit(columns) };
+        for column in members(self.open[rows.len()]) {
+            columns[row] = column as u8;
+            let mut rest = Self { rows, ..self };
+            rest.avoid(Square::new(row, column));
+            rest.fill(columns, visit)?;
         }
         ControlFlow::Continue(())
     }

@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use super::complete::{Basket, Complete, Ending, Progress};
 use super::frontier::{Frontier, Part, Room, Stint, Waiting};
 use crate::base::simd::Backend;
-use crate::board::Board;
+use crate::board::{Board, Solution};
 use crate::search::bitmask::{Partial, Tracer};
 
 /// Measured, with AVX2.
 const NANOSECONDS_PER_MOVE: u64 = 1;
 const NANOSECONDS_PER_BRANCH: u64 = 2000;
-const NANOSECONDS_PER_SOLUTION: u64 = 400;
+const NANOSECONDS_PER_SOLUTION: u64 = 200;
 /// A tree with more rows than this is cut at its first rows, so that all threads have some, and its size shows.
 const SMALL: usize = 12;
 const FIRST_ROWS: usize = 2;
@@ -57,9 +57,9 @@ impl Complete for ByRows {
                     let share = share / children.len() as f64;
                     leftovers.extend(children.into_iter().map(|branch| Part { branch, share }));
                 } else {
-                    branch.complete(&mut tracer, hand.room(), &mut |solved| {
+                    branch.complete(&mut tracer, hand.room(), &mut |columns| {
                         spent += NANOSECONDS_PER_SOLUTION;
-                        hand.add(|| solved.solution())
+                        hand.add(|| Solution(columns.iter().map(|&column| column.into()).collect()))
                     })?;
                     spent += std::mem::take(&mut tracer.moves) * NANOSECONDS_PER_MOVE;
                 }
