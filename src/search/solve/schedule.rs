@@ -96,8 +96,9 @@ pub(super) fn attempt(race: &mut Race, wanted: u64, allowance: u64) -> Result<Ro
     race.enter_bounded()?;
     race.turn(Method::Bounded, MILLISECOND)?;
     while !has_too_many(race) {
-        enter_exact_when_due(race, allowance);
-        if race.general_nanoseconds() < allowance || race.most_found() > 0 {
+        let patience = if race.most_found() > 0 { u64::MAX } else { allowance };
+        enter_exact_when_due(race, patience);
+        if race.general_nanoseconds() < patience {
             race.turn(next_to_run(race), TURN.min(allowance.max(race.nanoseconds()) / 4))?;
         } else if race.progress_of(Method::Exact).is_some_and(|exact| exact.is_within_reach) {
             race.turn(Method::Exact, TURN)?;
