@@ -32,6 +32,16 @@ pub(crate) enum Appetite {
     Unknown,
 }
 
+impl Appetite {
+    fn likely(self) -> u64 {
+        match self {
+            Self::All => u64::MAX,
+            Self::UpTo(most) => most,
+            Self::Unknown => 10_000,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Guided {
     board: Board,
@@ -154,7 +164,7 @@ impl Guided {
         let leaper =
             Leaper { board: &self.board, rows: &self.rows, is_constrained: self.is_constrained, means };
         if std::mem::take(&mut self.may_try_whole)
-            && let Some(rest) = leaper.to_the_end(&place, self.wants_all(means))?
+            && let Some(rest) = leaper.to_the_end(&place, self.appetite.likely())?
         {
             self.ready = rest.into();
             self.plain = None;
@@ -170,14 +180,6 @@ impl Guided {
         self.found += leap.solutions.len() as u64;
         self.ready = leap.solutions.into();
         Ok(())
-    }
-
-    fn wants_all(&self, means: &Means) -> bool {
-        match self.appetite {
-            Appetite::All => true,
-            Appetite::UpTo(most) => most >= means.most_kept(self.board.size()),
-            Appetite::Unknown => false,
-        }
     }
 
     /// It grows with what has been found, so that the first solution comes as soon as it can.

@@ -19,6 +19,8 @@ const PARTS_ON_AN_EMPTY_BOARD: u64 = 256;
 const PARTS_ON_A_CONSTRAINED_ONE: u64 = 4;
 /// How long after its first solution a whole board is searched, for a caller who may want only a few.
 const SHORT_WAIT: u64 = 200 * MILLISECOND;
+/// Such a caller is better served by leaps if the board has so many times more.
+const PLENTY: u64 = 16;
 
 /// A place in the order of solutions.
 pub(crate) struct Place {
@@ -46,18 +48,20 @@ pub(crate) struct Leaper<'a> {
 }
 
 impl Leaper<'_> {
-    /// All the solutions after a place, if the whole board has few. Unless the caller `wants_all`, they must come soon.
-    pub(crate) fn to_the_end(&self, from: &Place, wants_all: bool) -> Result<Option<Vec<Solution>>, Error> {
-        let most = self.means.most_kept(self.board.size());
+    /// All the solutions after a place, if the whole board has few. If fewer still are `wanted`, they must come soon.
+    pub(crate) fn to_the_end(&self, from: &Place, wanted: u64) -> Result<Option<Vec<Solution>>, Error> {
+        let plenty = wanted.saturating_mul(PLENTY).max(1);
+        let most = self.means.most_kept(self.board.size()).min(plenty);
+        let wants_all = wanted >= most;
+        // An early guess can be far too high.
+        let too_many = if wants_all { 1000 * most } else { plenty } as f64;
         let mut first_found_at = None;
         let give_up = |race: &Race| {
             if race.most_found() == 0 {
                 return None;
             }
             let waited = race.nanoseconds() - *first_found_at.get_or_insert(race.general_nanoseconds());
-            // An early guess can be far too high.
-            let has_too_many = race.expected_solutions() > 1000.0 * most as f64;
-            (has_too_many || (!wants_all && waited > SHORT_WAIT)).then_some(Roomy)
+            (race.expected_solutions() > too_many || (!wants_all && waited > SHORT_WAIT)).then_some(Roomy)
         };
         let want = Want { most: most.into(), is_kept: true };
         let means = self.means.without_progress();
