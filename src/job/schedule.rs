@@ -28,7 +28,9 @@ impl Job {
             // A cut costs one extra table, so only a span that could hold up the end is cut.
             let parts = (self.cost(span) / (0.4 * share)).ceil().max(1.0) as u64;
             let len = (span.end - span.start).div_ceil(parts);
-            tasks.extend(span.clone().step_by(len as usize).map(|start| start..span.end.min(start + len)));
+            // `step_by` would take a `usize`, which may be too short.
+            let starts = (0..).map(|part| span.start + part * len).take_while(|&start| start < span.end);
+            tasks.extend(starts.map(|start| start..span.end.min(start + len)));
         }
         let largest = tasks.iter().map(|span| self.cost(span)).fold(0.0, f64::max);
         let mut reserve = 3.0 * largest * workers as f64;

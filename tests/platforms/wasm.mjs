@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 
 const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
 const queens = instance.exports;
-assert.equal(queens.count(12), 14200);
+assert.deepEqual([8, 11, 12].map((n) => queens.count(n)), [92, 2680, 14200]);
 assert.equal(queens.count_constrained(12), 500);
 assert.equal(queens.list(9), 352);
 assert.deepEqual([6, 30, 200].map((n) => queens.solve(n)), [0, 1, 1]);
