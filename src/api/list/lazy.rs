@@ -5,8 +5,8 @@ use std::iter::FusedIterator;
 use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Solution};
-use crate::search::backtrack::{Appetite, Guided};
-use crate::search::solve::Means;
+use crate::search::backtrack::Guided;
+use crate::search::solve::{Appetite, Means};
 
 /// The solutions of a board, found as they are asked for, in lexicographic order. Where plain search
 /// stalls, the solver finds the next one, on the current rayon pool.

@@ -13,8 +13,8 @@ use crate::base::monitor::Monitor;
 use crate::base::simd::Kernel;
 use crate::board::{Board, Classic, LARGEST_NARROW, is_canonical};
 use crate::search::approximate::Draw;
-use crate::search::backtrack::{Appetite, Chunk, Guided, Listing, classic, permutation};
-use crate::search::solve::Means;
+use crate::search::backtrack::{Chunk, Guided, Listing, classic, permutation};
+use crate::search::solve::{Appetite, Means};
 use crate::text::write::{Format, Style, svg};
 
 /// The most boards in a picture: without a limit, and with it.

@@ -12,7 +12,7 @@ use crate::base::error::Error;
 use crate::base::square::Square;
 use crate::board::{Board, LARGEST_NARROW, Solution};
 use crate::search::bitmask::Attacks;
-use crate::search::solve::{Leaper, Means};
+use crate::search::solve::{Appetite, Leaper, Means};
 
 /// The steps between two looks at the pace, and about how long one takes.
 const STEPS: u32 = 1 << 14;
@@ -22,24 +22,6 @@ const NANOSECONDS_PER_STEP: u64 = 10;
 enum AnyWalker {
     Narrow(Walker),
     Wide(Box<WideWalker>),
-}
-
-/// How many solutions the caller is likely to take.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Appetite {
-    All,
-    UpTo(u64),
-    Unknown,
-}
-
-impl Appetite {
-    fn likely(self) -> u64 {
-        match self {
-            Self::All => u64::MAX,
-            Self::UpTo(most) => most,
-            Self::Unknown => 10_000,
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -164,7 +146,7 @@ impl Guided {
         let leaper =
             Leaper { board: &self.board, rows: &self.rows, is_constrained: self.is_constrained, means };
         if std::mem::take(&mut self.may_try_whole)
-            && let Some(rest) = leaper.to_the_end(&place, self.appetite.likely())?
+            && let Some(rest) = leaper.to_the_end(&place, self.appetite)?
         {
             self.ready = rest.into();
             self.plain = None;

@@ -8,13 +8,13 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::guided::{Appetite, Guided};
+use super::guided::Guided;
 use super::scalar::{Pause, Walker};
 use crate::base::error::Error;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules, Solution, is_canonical};
 use crate::search::bitmask::{self, Attacks, Path};
-use crate::search::solve::Means;
+use crate::search::solve::{Appetite, Means};
 
 /// For each thread in a round. More would only search further past the first solution.
 const MOST_PREFIXES: usize = 4096;

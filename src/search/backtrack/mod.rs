@@ -11,6 +11,6 @@ mod symmetric;
 mod tests;
 mod wide;
 
-pub(crate) use guided::{Appetite, Guided};
+pub(crate) use guided::Guided;
 pub(crate) use list::{Chunk, Listing};
 pub(crate) use symmetric::SymmetricSearch;

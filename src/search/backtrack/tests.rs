@@ -1,11 +1,11 @@
 use std::ops::ControlFlow;
 
-use super::{Appetite, Listing, SymmetricSearch, classic};
+use super::{Listing, SymmetricSearch, classic};
 use crate::base::monitor::Monitor;
 use crate::base::simd::Backend;
 use crate::board::{Board, Rules};
 use crate::search::solve;
-use crate::search::solve::{Means, random_solution};
+use crate::search::solve::{Appetite, Means, random_solution};
 
 fn collect(search: impl FnOnce(&mut dyn FnMut(&[u32]) -> ControlFlow<()>)) -> Vec<Vec<u32>> {
     let mut all = Vec::new();

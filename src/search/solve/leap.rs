@@ -19,8 +19,34 @@ const PARTS_ON_AN_EMPTY_BOARD: u64 = 256;
 const PARTS_ON_A_CONSTRAINED_ONE: u64 = 4;
 /// How long after its first solution a whole board is searched, for a caller who may want only a few.
 const SHORT_WAIT: u64 = 200 * MILLISECOND;
-/// Such a caller is better served by leaps if the board has so many times more.
-const PLENTY: u64 = 16;
+
+/// How many solutions the caller is likely to take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Appetite {
+    All,
+    UpTo(u64),
+    Unknown,
+}
+
+impl Appetite {
+    /// A board with more solutions than this is quicker to leap through than to search whole.
+    fn plenty(self) -> u64 {
+        match self {
+            Self::All => u64::MAX,
+            Self::UpTo(most) => most.saturating_mul(16).max(1),
+            Self::Unknown => 100_000,
+        }
+    }
+
+    /// Whether it is sure to take a good part of so many.
+    fn takes_much_of(self, solutions: f64) -> bool {
+        match self {
+            Self::All => true,
+            Self::UpTo(most) => 4.0 * most as f64 >= solutions,
+            Self::Unknown => false,
+        }
+    }
+}
 
 /// A place in the order of solutions.
 pub(crate) struct Place {
@@ -48,20 +74,24 @@ pub(crate) struct Leaper<'a> {
 }
 
 impl Leaper<'_> {
-    /// All the solutions after a place, if the whole board has few. If fewer still are `wanted`, they must come soon.
-    pub(crate) fn to_the_end(&self, from: &Place, wanted: u64) -> Result<Option<Vec<Solution>>, Error> {
-        let plenty = wanted.saturating_mul(PLENTY).max(1);
-        let most = self.means.most_kept(self.board.size()).min(plenty);
-        let wants_all = wanted >= most;
+    /// All the solutions after a place, if the whole board has few. They must come soon, unless many of them are wanted.
+    pub(crate) fn to_the_end(
+        &self,
+        from: &Place,
+        appetite: Appetite,
+    ) -> Result<Option<Vec<Solution>>, Error> {
+        let most = self.means.most_kept(self.board.size()).min(appetite.plenty());
         // An early guess can be far too high.
-        let too_many = if wants_all { 1000 * most } else { plenty } as f64;
+        let too_many = appetite.plenty().min(1000 * most) as f64;
         let mut first_found_at = None;
         let give_up = |race: &Race| {
             if race.most_found() == 0 {
                 return None;
             }
             let waited = race.nanoseconds() - *first_found_at.get_or_insert(race.general_nanoseconds());
-            (race.expected_solutions() > too_many || (!wants_all && waited > SHORT_WAIT)).then_some(Roomy)
+            let expected = race.expected_solutions();
+            (expected > too_many || (waited > SHORT_WAIT && !appetite.takes_much_of(expected)))
+                .then_some(Roomy)
         };
         let want = Want { most: most.into(), is_kept: true };
         let means = self.means.without_progress();

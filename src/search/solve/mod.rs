@@ -25,7 +25,7 @@ mod tightest;
 pub(crate) use count::{Trial, count, try_count};
 pub use formula::construct::construct;
 pub(crate) use formula::lattice::count_lattices;
-pub(crate) use leap::{Leaper, Place};
+pub(crate) use leap::{Appetite, Leaper, Place};
 pub use local::random::random_solution;
 pub(crate) use means::Means;
 pub use solver::Solver;

@@ -14,8 +14,9 @@ use crate::base::monitor::Monitor;
 use crate::base::simd::{Backend, Single};
 use crate::base::square::Square;
 use crate::board::{Board, Rules};
-use crate::search::backtrack::{Appetite, Guided, classic};
+use crate::search::backtrack::{Guided, classic};
 use crate::search::lines::{Bound, Crossing};
+use crate::search::solve::Appetite;
 
 pub(super) const EVERY: Want = Want { most: u128::MAX, is_kept: true };
 
