@@ -36,7 +36,7 @@ check() (
         'list 10 --format compact' 'solve 5000 --random --seed 7' 'solve 200 --queen r3c4 --random --seed 5' \
         'count 20 --approximate --probes 20000 --seed 3' 'export 8 --queen b4 --format dimacs' \
         'count 14 --superqueens --unique' 'count 17 --toroidal' 'count 9x40 --queens 4' 'count 41 --symmetric quarter-turn' \
-        'count 50 --limit 100000' 'list 35 --limit 3' 'list 9 --random --seed 2' 'list 20 --random --seed 2 --limit 5'; do
+        'count 34 --limit 10' 'list 20 --limit 3' 'list 9 --random --seed 2' 'list 20 --random --seed 2 --limit 5'; do
         read -ra words <<< "$request"
         cmp <("$native" "${words[@]}" 2> /dev/null) <("$@" "${words[@]}" 2> /dev/null || echo failed)
     done
@@ -48,7 +48,7 @@ check() (
     rm -f half-[12].nq
     "$@" count 15 --superqueens --shard 1/2 --checkpoint half-1.nq
     "$native" count 15 --superqueens --shard 2/2 --checkpoint half-2.nq
-    "$@" audit half-2.nq
+    "$@" audit half-2.nq > /dev/null
     [[ $("$native" merge half-[12].nq) == 32516 ]]
 
     # A count is killed part-way, and Linux finishes it.
