@@ -56,7 +56,7 @@ pub(crate) fn is_seen_to_reach(
             if index >= scout.blocks / SPARSENESS {
                 break;
             }
-            seen = add(scout.sample(index, limit - seen, &mut sieve));
+            seen = add(scout.sample(index, limit - seen, &mut sieve, monitor));
             monitor.set(seen as f64 / limit as f64);
         }
         Ok::<_, Error>(())
@@ -79,8 +79,8 @@ impl Scout {
         Some(Self { parts, blocks })
     }
 
-    /// Some of the solutions of one block. It may stop at `wanted`.
-    fn sample(&self, index: u64, wanted: u128, sieve: &mut Sieve) -> u128 {
+    /// Some of the solutions of one block. It may stop at `wanted`, or if `monitor` is cancelled.
+    fn sample(&self, index: u64, wanted: u128, sieve: &mut Sieve, monitor: &Monitor) -> u128 {
         // An odd factor gives each index a block of its own. The first block is the most barren, and comes last.
         let factor = (GOLDEN >> (64 - self.blocks.ilog2())) | 1;
         let block = (index + 1).wrapping_mul(factor) % self.blocks;
@@ -95,7 +95,8 @@ impl Scout {
                 is_over(found)
             };
             let found = count_a_branch(position, moves, random, sieve, &stop);
-            let goes_on = !is_over(found);
+            // A block may have millions of parts that are each too small for a look.
+            let goes_on = !is_over(found) && !monitor.is_cancelled();
             sum += found * u128::from(weight);
             goes_on
         });
@@ -129,7 +130,7 @@ mod tests {
     fn in_all_blocks(question: &Question, backend: Backend) -> u128 {
         let scout = Scout::new(question).unwrap();
         let mut sieve = Sieve::new(Vectors::new(backend));
-        (0..scout.blocks).map(|index| scout.sample(index, u128::MAX, &mut sieve)).sum()
+        (0..scout.blocks).map(|index| scout.sample(index, u128::MAX, &mut sieve, &Monitor::new())).sum()
     }
 
     #[test]
