@@ -179,10 +179,11 @@ impl<'a> Descent<'a> {
 
     fn finish(&mut self, free: usize, left: usize) -> ControlFlow<Ending> {
         let squares = &self.squares[..free];
-        self.bound.work += 8 * free as u64 + std::mem::take(&mut self.endgame.work);
         self.endgame.search(squares, left, &mut |chosen| {
             let last = (0..free).filter(|index| chosen >> index & 1 == 1).map(|index| &squares[index]);
             self.hand.add(|| solution(self.remainder, self.queens.iter().chain(last)))
-        })
+        })?;
+        self.bound.work += 8 * free as u64 + std::mem::take(&mut self.endgame.work);
+        ControlFlow::Continue(())
     }
 }
