@@ -34,10 +34,23 @@ const FONT: (&str, u32) = ("sans-serif", 17);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), Box<dyn Error>>;
 
+/// Where a record is drawn, with the heights of three of its runs.
 struct Mark {
     across: f64,
-    /// Of the slowest or the quickest run, of the median, and of the other.
-    heights: [f64; 3],
+    quickest: f64,
+    median: f64,
+    slowest: f64,
+}
+
+impl Mark {
+    fn new(across: usize, record: &Record, height: impl Fn(f64) -> f64) -> Self {
+        Self {
+            across: across as f64,
+            quickest: height(record.runs.least()),
+            median: height(record.runs.median()),
+            slowest: height(record.runs.most()),
+        }
+    }
 }
 
 struct Line {
@@ -45,15 +58,16 @@ struct Line {
     marks: Vec<Mark>,
 }
 
-struct Panel {
-    title: &'static str,
-    is_by_size: bool,
-    is_speed_up: bool,
-    lines: Vec<Line>,
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    TimeBySize,
+    TimeByThreads,
+    SpeedUp,
 }
 
-fn seconds(record: &Record) -> [f64; 3] {
-    [record.runs.least(), record.runs.median(), record.runs.most()]
+struct Panel {
+    subject: Subject,
+    lines: Vec<Line>,
 }
 
 /// A line for the records of each series that have one name. `mark` is also given the first of them.
@@ -80,10 +94,7 @@ fn lines(
 /// `height` takes the seconds of a run, and the record with the fewest threads.
 fn by_threads(all: &[Series], height: fn(f64, &Record) -> f64) -> Vec<Line> {
     let name = |_: &Series, record: &Record| Some((record.n, format!("N = {}, {}", record.n, record.work())));
-    lines(all, name, |record, fewest| Mark {
-        across: record.threads as f64,
-        heights: seconds(record).map(|run| height(run, fewest)),
-    })
+    lines(all, name, |record, fewest| Mark::new(record.threads, record, |run| height(run, fewest)))
 }
 
 /// For the fewest and for the most threads.
@@ -93,7 +104,7 @@ fn by_size(all: &[Series]) -> Vec<Line> {
         let is_end = [counts().min(), counts().max()].contains(&Some(record.threads));
         is_end.then(|| (record.threads, format!("{}, {}", record.work(), plural(record.threads, "thread"))))
     };
-    lines(all, name, |record, _| Mark { across: record.n as f64, heights: seconds(record) })
+    lines(all, name, |record, _| Mark::new(record.n, record, |run| run))
 }
 
 pub(super) fn draw(all: &[Series]) -> Result<String, Box<dyn Error>> {
@@ -116,9 +127,9 @@ pub(super) fn draw(all: &[Series]) -> Result<String, Box<dyn Error>> {
     let (left, right) = picture.margin(heading_height, 0, 0, 0).split_horizontally(PANEL_WIDTH);
     // Where the panels have the same lines, they have the same looks.
     let first_look = if is_by_size { times.len() } else { 0 };
-    Panel { title: "Median time, and range", is_by_size, is_speed_up: false, lines: times }.draw(&left, 0)?;
-    Panel { title: "Speed-up from the fewest threads", is_by_size: false, is_speed_up: true, lines: scaling }
-        .draw(&right, first_look)?;
+    let subject = if is_by_size { Subject::TimeBySize } else { Subject::TimeByThreads };
+    Panel { subject, lines: times }.draw(&left, 0)?;
+    Panel { subject: Subject::SpeedUp, lines: scaling }.draw(&right, first_look)?;
     picture.present()?;
     drop((left, right, picture));
     Ok(svg)
@@ -143,25 +154,27 @@ fn marker(look: usize, (x, y): (i32, i32)) -> Polygon<(i32, i32)> {
 
 impl Panel {
     fn draw(&self, area: &Area, first_look: usize) -> Drawn {
+        let is_speed_up = self.subject == Subject::SpeedUp;
+        let title = if is_speed_up { "Speed-up from the fewest threads" } else { "Median time, and range" };
         let (area, legend) = area.split_vertically(CHART_HEIGHT);
         let marks = || self.lines.iter().flat_map(|line| &line.marks);
         let mut places: Vec<_> = marks().map(|mark| mark.across).collect();
         places.sort_by(f64::total_cmp);
-        let ideal = if self.is_speed_up { vec![places[0], places[places.len() - 1]] } else { Vec::new() };
-        let heights: Vec<_> = marks().flat_map(|mark| mark.heights).chain(ideal.iter().copied()).collect();
-        let (across, name) = if self.is_by_size {
+        let ideal = if is_speed_up { vec![places[0], places[places.len() - 1]] } else { Vec::new() };
+        let heights: Vec<_> =
+            marks().flat_map(|mark| [mark.quickest, mark.slowest]).chain(ideal.iter().copied()).collect();
+        let (across, name) = if self.subject == Subject::TimeBySize {
             (Axis::of_sizes(&places), "N")
         } else {
             (Axis::of_threads(&places), "threads")
         };
         let mut chart = ChartBuilder::on(&area)
-            .caption(self.title, FONT)
+            .caption(title, FONT)
             .margin(12)
             .x_label_area_size(44)
             .y_label_area_size(64)
             .build_cartesian_2d(across, Axis::round(&heights))?;
-        let height =
-            |&value: &f64| if self.is_speed_up { axis::figure(value) + "×" } else { axis::time(value) };
+        let height = |&value: &f64| if is_speed_up { axis::figure(value) + "×" } else { axis::time(value) };
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(name).label_style(FONT).bold_line_style(BLACK.mix(0.1));
         mesh.x_label_formatter(&|&value| axis::figure(value)).y_label_formatter(&height).draw()?;
@@ -173,7 +186,7 @@ impl Panel {
             legend.draw(&Text::new(name, (118, y - 6), FONT))?;
             Ok((92, y))
         };
-        if self.is_speed_up {
+        if is_speed_up {
             let stroke = RGBColor(190, 190, 190).stroke_width(4);
             chart.draw_series(LineSeries::new(ideal.iter().map(|&threads| (threads, threads)), stroke))?;
             explain(self.lines.len(), "ideal", stroke)?;
@@ -181,12 +194,10 @@ impl Panel {
         for (row, Line { name, marks }) in self.lines.iter().enumerate() {
             let look = first_look + row;
             let stroke = ink(look).stroke_width(2);
-            chart.draw_series(LineSeries::new(
-                marks.iter().map(|mark| (mark.across, mark.heights[1])),
-                stroke,
-            ))?;
-            for &Mark { across, heights: [first, median, last] } in marks {
-                chart.draw_series([PathElement::new([(across, first), (across, last)], ink(look))])?;
+            chart
+                .draw_series(LineSeries::new(marks.iter().map(|mark| (mark.across, mark.median)), stroke))?;
+            for &Mark { across, quickest, median, slowest } in marks {
+                chart.draw_series([PathElement::new([(across, quickest), (across, slowest)], ink(look))])?;
                 chart.draw_series([EmptyElement::at((across, median)) + marker(look, (0, 0))])?;
             }
             legend.draw(&marker(look, explain(row, name, stroke)?))?;
