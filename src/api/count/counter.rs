@@ -108,8 +108,8 @@ impl Counter {
         Self { turn: Some(turn), ..self }
     }
 
-    /// Makes the result the lesser of the count and `most`, and stops there. An empty board may then be up to 10,000
-    /// wide. It is for a plain count, without classes, symmetry, checkpoint or breakdown.
+    /// Makes the result the lesser of the count and `most`, which is far quicker if that is far lower. An empty board may
+    /// then be up to 10,000 wide. It is for a plain count, without classes, symmetry, checkpoint or breakdown.
     ///
     /// ```
     /// # use nq_fast::{Board, Counter};

@@ -31,8 +31,8 @@ fn cores_from(kernel: Kernel) -> usize {
     }
 }
 
-/// On a constrained board past this size, the solver reaches a limit below the next before an engine could be chosen.
-const LARGEST_STEADY: usize = 24;
+/// On a larger constrained board, the solver reaches a [`LOW_LIMIT`] before the engines could be weighed.
+const LARGEST_QUICK_TO_WEIGH: usize = 24;
 const LOW_LIMIT: u128 = 100_000;
 
 /// Measured: the backtracker counts this many solutions in under half the time that the split takes for all.
@@ -86,8 +86,9 @@ impl Counter {
         if let Some(most) = self.most.filter(|&most| solve::count_lattices(board) >= most) {
             return Ok(Engine::Counted(most));
         }
-        let is_for_solver =
-            |most| !board.is_empty() && (n > LARGEST_SPLIT || (n > LARGEST_STEADY && most < LOW_LIMIT));
+        let is_for_solver = |most| {
+            !board.is_empty() && (n > LARGEST_SPLIT || (n > LARGEST_QUICK_TO_WEIGH && most < LOW_LIMIT))
+        };
         if n > LARGEST_NARROW || self.most.is_some_and(is_for_solver) {
             return Ok(Engine::Solver { board, expected_seconds: 0.0 });
         }
